@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/retry/Policy.h"
+#include "core/run/Client.h"
+
+namespace ratescope {
+
+/// Where a call stands when one of its attempts has ended.
+struct CallState {
+    /// Attempts that count against the policy's limit. Redirect hops do not.
+    std::uint32_t attemptsUsed = 0;
+    std::uint32_t redirects = 0;
+    /// The last back-off drawn, which decorrelated jitter builds on.
+    Duration lastBackoff{};
+    bool isWrite = false;
+    bool hasIdempotencyKey = false;
+};
+
+struct TimeLeft {
+    Duration call = forever;
+    Duration run = forever;
+};
+
+struct Decision {
+    Outcome outcome = Outcome::Success;
+    Reason reason = Reason::Succeeded;
+    /// The hint the policy went by, if it went by one.
+    MaybeDuration hint;
+    MaybeDuration wait;
+    Duration backoff{};
+};
+
+inline constexpr std::uint32_t maxRedirects = 10;
+
+/// What one call does after one reply. Budgets shared between calls are the engine's concern.
+Decision decide(const Policy& policy, const CallState& call, const Reply& reply, TimeLeft left,
+                Random& random);
+
+} // namespace ratescope

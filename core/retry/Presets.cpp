@@ -1,0 +1,56 @@
+#include "core/retry/Presets.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+
+std::span<const Preset> presets()
+{
+    static const std::array all{
+        Preset{"default",
+               "Exponential back-off with full jitter, never earlier than the server's hint.",
+               {}},
+        Preset{"none", "One attempt for each call.", {.attempts = 1}},
+        Preset{"apps-script",
+               "The helper often pasted into Google Apps Script: 1, 2, 4, 8 s, or a positive "
+               "Retry-After.",
+               {
+                   .backoff = {.base = 1s, .jitter = Jitter::None},
+                   .hintUse = HintUse::PreferPositive,
+                   .retryStatuses = StatusSet::parse("429, 5xx"),
+                   .retryNetworkErrors = false,
+                   .signalScope = SignalScope::Standard,
+                   .runTime = 6min,
+                   .runAttempts = 20'000,
+               }},
+        Preset{"fetch-retry",
+               "The helper often wrapped around fetch(): 1, 2, 4 s, whatever Retry-After says.",
+               {
+                   .attempts = 4,
+                   .backoff = {.base = 1s, .jitter = Jitter::None},
+                   .hintUse = HintUse::Ignore,
+                   .signalScope = SignalScope::Standard,
+               }},
+    };
+    return all;
+}
+
+const Preset& presetNamed(std::string_view name)
+{
+    std::vector<std::string_view> known;
+    for (const auto& preset : presets()) {
+        if (preset.name == keyword(name))
+            return preset;
+        known.push_back(preset.name);
+    }
+    throw InputError(fmt::format("\"{}\" is not one of {}", trimmed(name), alternatives(known)));
+}
+
+const Preset* presetMatching(const Policy& policy)
+{
+    const auto all = presets();
+    const auto found = std::ranges::find(all, policy, &Preset::policy);
+    return found == all.end() ? nullptr : &*found;
+}
+
+} // namespace ratescope

@@ -1,0 +1,27 @@
+#include "core/sim/VirtualApi.h"
+
+#include "core/api/Advertising.h"
+
+namespace ratescope {
+namespace {
+
+// Clients take their streams from zero upwards.
+constexpr std::uint32_t clockStream = ~0U;
+constexpr std::uint32_t apiStream = clockStream - 1;
+
+} // namespace
+
+ModelledApi::ModelledApi(const ApiSettings& settings, std::uint64_t seed)
+    : clockOffset_(Random(seed, clockStream).between(Duration(0), Duration(24h))),
+      model_(settings, Random(seed, apiStream), clockOffset_)
+{
+}
+
+VirtualApi::Response ModelledApi::handleArrival(Instant now, const Send& /*send*/)
+{
+    const auto answer = model_.handleArrival(now);
+    return {answer, advertisedSignals(model_.settings().limiter, answer,
+                                      WallTime(now.time_since_epoch() + clockOffset_))};
+}
+
+} // namespace ratescope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/api/ApiModel.h"
+#include "core/run/Client.h"
+
+namespace ratescope {
+
+/// The far end of a run on virtual time.
+class VirtualApi {
+public:
+    struct Response {
+        Answer answer;
+        Signals signals;
+    };
+
+    virtual ~VirtualApi() = default;
+
+    /// How long the next request is on its way. The answer's delay covers the way back.
+    virtual Duration travelTime() { return 0s; }
+    virtual Response handleArrival(Instant now, const Send& send) = 0;
+    virtual void handleDeparture(const Answer& /*answer*/) {}
+};
+
+/// The demo API's behaviour on virtual time.
+class ModelledApi final : public VirtualApi {
+public:
+    /// The seed also sets the server's clock, and so where clock-aligned windows fall.
+    ModelledApi(const ApiSettings& settings, std::uint64_t seed);
+
+    Response handleArrival(Instant now, const Send& send) override;
+    void handleDeparture(const Answer& answer) override { model_.handleDeparture(answer); }
+
+private:
+    Duration clockOffset_;
+    ApiModel model_;
+};
+
+} // namespace ratescope

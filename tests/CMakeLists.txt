@@ -1,0 +1,34 @@
+# One executable per file: bench/probe.cpp builds bench_probe. Those in bench/ need only core.
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+foreach(source IN LISTS benchmarks)
+    cmake_path(GET source STEM name)
+    add_executable(bench_${name} ${source})
+    target_link_libraries(bench_${name} PRIVATE ratescope_core)
+    set_target_properties(bench_${name} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+endforeach()
+
+if(RATESCOPE_CORE_ONLY)
+    return()
+endif()
+
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+# One executable per folder. CTest runs each class in it, named as its file, on its own.
+function(ratescope_add_tests layer)
+    add_executable(${layer}_tests)
+    ratescope_add_sources(${layer}_tests ${layer})
+    target_link_libraries(${layer}_tests PRIVATE ratescope_test_runner ${ARGN})
+    file(GLOB_RECURSE classes CONFIGURE_DEPENDS ${layer}/*Test.cpp)
+    foreach(source IN LISTS classes)
+        cmake_path(GET source STEM class)
+        add_test(NAME ${layer}.${class} COMMAND ${layer}_tests ${class})
+        set_tests_properties(${layer}.${class} PROPERTIES TIMEOUT 300)
+    endforeach()
+endfunction()
+
+add_library(ratescope_test_runner STATIC support/Test.cpp)
+target_link_libraries(ratescope_test_runner PUBLIC ratescope_core Qt6::Test rapidcheck)
+target_compile_definitions(ratescope_test_runner PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+ratescope_add_tests(core)
