@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/analysis/Checks.h"
+#include "core/api/ApiModel.h"
+#include "core/probe/FoundLimit.h"
+#include "core/request/Connection.h"
+#include "core/request/Variables.h"
+#include "core/retry/Policy.h"
+#include "core/retry/Traffic.h"
+#include "core/signals/Rule.h"
+#include "core/sim/SimulationSettings.h"
+
+namespace ratescope {
+
+/// A request, its traffic and its policy: everything one file holds.
+struct Profile {
+    std::string name;
+    /// Shown above the charts.
+    std::string caption;
+    /// Files the profile's secrets in the keychain. Empty until it has any.
+    std::string id;
+
+    Request request;
+    Traffic traffic;
+    Policy policy;
+    Connection connection;
+    SignalSettings signals;
+    Checks checks;
+    /// How the demo API behaves, for the target "demo".
+    ApiSettings demo{
+        .limiter = {.capacity = 10, .rate = {10}, .hint = HintStyle::Seconds},
+        .latency = 40ms,
+        .latencyJitter = 15ms,
+    };
+    SimulationSettings simulation;
+    ProbeSettings probe;
+    FoundLimit found;
+
+    Variables variables;
+    /// Named sets of variables. The chosen one overrides `variables`.
+    std::map<std::string, Variables, std::less<>> environments;
+    std::string environment;
+
+    bool operator==(const Profile&) const = default;
+};
+
+/// What the first launch shows, and what the target "demo" runs.
+Profile demoProfile();
+
+} // namespace ratescope

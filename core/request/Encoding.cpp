@@ -1,0 +1,96 @@
+#include "core/request/Encoding.h"
+
+#include <boost/beast/core/detail/base64.hpp>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+
+namespace ratescope {
+namespace {
+
+namespace base64 = boost::beast::detail::base64;
+
+template <class Predicate>
+std::string percentEncodedIf(std::string_view text, Predicate mustEncode)
+{
+    std::string result;
+    for (const char c : text) {
+        if (mustEncode(c))
+            fmt::format_to(std::back_inserter(result), "%{:02X}", static_cast<unsigned char>(c));
+        else
+            result += c;
+    }
+    return result;
+}
+
+} // namespace
+
+std::string percentEncoded(std::string_view text)
+{
+    constexpr std::string_view unreserved =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~";
+    return percentEncodedIf(text,
+                            [&](char c) { return unreserved.find(c) == std::string_view::npos; });
+}
+
+std::string percentEncodedOnly(std::string_view text, std::string_view characters)
+{
+    return percentEncodedIf(text,
+                            [&](char c) { return characters.find(c) != std::string_view::npos; });
+}
+
+std::string percentDecoded(std::string_view text)
+{
+    std::string result;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        auto byte = static_cast<unsigned char>(text[at]);
+        unsigned char decoded = 0;
+        const char* digits = text.data() + at + 1;
+        if (byte == '%' && at + 2 < text.size() &&
+            std::from_chars(digits, digits + 2, decoded, 16).ptr == digits + 2) {
+            byte = decoded;
+            at += 2;
+        }
+        result += static_cast<char>(byte);
+    }
+    return result;
+}
+
+std::string formDecoded(std::string_view text)
+{
+    std::string spaced(text);
+    std::ranges::replace(spaced, '+', ' ');
+    return percentDecoded(spaced);
+}
+
+std::string jsonEscaped(std::string_view text)
+{
+    const auto quoted =
+        nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    return quoted.substr(1, quoted.size() - 2);
+}
+
+std::string jsonUnescaped(std::string_view text)
+{
+    const auto value = nlohmann::json::parse(fmt::format("\"{}\"", text), nullptr, false);
+    return value.is_string() ? value.get<std::string>() : std::string(text);
+}
+
+std::string base64Encoded(std::string_view bytes)
+{
+    std::string text(base64::encoded_size(bytes.size()), '\0');
+    base64::encode(text.data(), bytes.data(), bytes.size());
+    return text;
+}
+
+std::optional<std::string> base64Decoded(std::string_view text)
+{
+    std::string bytes(text.size(), '\0');
+    const auto [written, read] = base64::decode(bytes.data(), text.data(), text.size());
+    if (text.find_first_not_of('=', read) != std::string_view::npos)
+        return std::nullopt;
+    return bytes.substr(0, written);
+}
+
+} // namespace ratescope

@@ -1,0 +1,85 @@
+#include "core/request/Request.h"
+
+#include "core/request/Encoding.h"
+
+namespace ratescope {
+namespace {
+
+struct UrlParts {
+    explicit UrlParts(std::string_view url)
+    {
+        const auto hash = std::min(url.find('#'), url.size());
+        const auto question = std::min(url.find('?'), hash);
+        base = url.substr(0, question);
+        query = question < hash ? url.substr(question + 1, hash - question - 1) : "";
+        fragment = url.substr(hash);
+    }
+
+    std::string_view base;
+    std::string_view query;
+    std::string_view fragment;
+};
+
+} // namespace
+
+bool isDemoTarget(std::string_view url)
+{
+    url = trimmed(url);
+    return equalsIgnoringCase(url.substr(0, url.find_first_of("/?")), demoTarget);
+}
+
+bool isWriteMethod(std::string_view method)
+{
+    // A method that is not known to be repeatable is taken for a write.
+    constexpr auto repeatable = names("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE", "QUERY");
+    return std::ranges::find(repeatable, uppered(trimmed(method))) == repeatable.end();
+}
+
+const Field* findField(const Fields& fields, std::string_view name)
+{
+    const auto found = std::ranges::find_if(fields, [&](const Field& field) {
+        return field.enabled && equalsIgnoringCase(trimmed(field.name), name);
+    });
+    return found == fields.end() ? nullptr : &*found;
+}
+
+Field parseHeaderLine(std::string_view line)
+{
+    line = trimmed(line);
+    const bool hasColon = line.find(':') != std::string_view::npos;
+    // The line is left out of the message, since it may be a credential.
+    if (!hasColon && !line.ends_with(';'))
+        throw InputError("has no colon; write it as 'Name: value'");
+    const auto [name, value] = splitOnce(line, hasColon ? ':' : ';');
+    return {std::string(name), std::string(value)};
+}
+
+Fields queryTable(const Request& request)
+{
+    Fields table;
+    for (const auto parameter : split(UrlParts(request.url).query, "&")) {
+        const auto [name, value] = splitOnce(parameter, '=');
+        table.push_back({std::string(name), std::string(value)});
+    }
+    table.insert(table.end(), request.disabledQuery.begin(), request.disabledQuery.end());
+    return table;
+}
+
+void setQueryTable(Request& request, const Fields& table)
+{
+    const UrlParts parts(request.url);
+    std::string url(parts.base);
+    request.disabledQuery.clear();
+    for (const auto& field : table) {
+        if (!field.enabled) {
+            request.disabledQuery.push_back(field);
+            continue;
+        }
+        url += url.size() == parts.base.size() ? '?' : '&';
+        url +=
+            percentEncodedOnly(field.name, "&#= ") + "=" + percentEncodedOnly(field.value, "&# ");
+    }
+    request.url = url.append(parts.fragment);
+}
+
+} // namespace ratescope

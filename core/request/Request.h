@@ -1,0 +1,110 @@
+#pragma once
+
+#include "core/base/Names.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ratescope {
+
+/// A row of a header, query or form table.
+struct Field {
+    std::string name;
+    std::string value;
+    bool enabled = true;
+    /// Multipart only: `value` is the path of a file to upload.
+    bool isFile = false;
+    /// Multipart only, and optional.
+    std::string contentType;
+
+    bool operator==(const Field&) const = default;
+};
+
+using Fields = std::vector<Field>;
+
+enum class BodyKind : std::uint8_t { None, Text, Json, Form, Multipart, File };
+constexpr auto namesOf(BodyKind)
+{
+    return names("none", "text", "json", "form", "multipart", "file");
+}
+
+struct Body {
+    BodyKind kind = BodyKind::None;
+    /// Text and JSON.
+    std::string text;
+    /// Form and multipart.
+    Fields fields;
+    std::string file;
+
+    bool operator==(const Body&) const = default;
+};
+
+enum class AuthKind : std::uint8_t { None, Bearer, Basic, ApiKey, OAuth2 };
+constexpr auto namesOf(AuthKind)
+{
+    return names("none", "bearer", "basic", "api-key", "oauth2");
+}
+
+enum class KeyPlace : std::uint8_t { Header, Query };
+constexpr auto namesOf(KeyPlace)
+{
+    return names("header", "query");
+}
+
+/// Where an OAuth 2 client proves itself: in a Basic header, or in the form.
+enum class ClientAuth : std::uint8_t { Basic, Body };
+constexpr auto namesOf(ClientAuth)
+{
+    return names("basic", "body");
+}
+
+struct Auth {
+    AuthKind kind = AuthKind::None;
+    std::string token;
+    std::string user;
+    std::string password;
+    std::string keyName = "X-API-Key";
+    std::string key;
+    KeyPlace keyPlace = KeyPlace::Header;
+    std::string tokenUrl;
+    std::string clientId;
+    std::string clientSecret;
+    std::string scope;
+    ClientAuth clientAuth = ClientAuth::Basic;
+
+    bool operator==(const Auth&) const = default;
+};
+
+/// A request as the user wrote it. Any text in it may hold {{variables}}.
+struct Request {
+    std::string method = "GET";
+    /// With its query. "demo" stands for the built-in API.
+    std::string url;
+    /// Query parameters that are switched off, spelled as they would be in the URL.
+    Fields disabledQuery;
+    Fields headers;
+    Body body;
+    Auth auth;
+
+    bool operator==(const Request&) const = default;
+};
+
+inline constexpr std::string_view demoTarget = "demo";
+
+/// "demo", or "demo/some/path".
+bool isDemoTarget(std::string_view url);
+/// Whether sending it twice could do its work twice, as with POST and PATCH.
+bool isWriteMethod(std::string_view method);
+
+/// The first enabled row of that name in any letter case, or null.
+const Field* findField(const Fields& fields, std::string_view name);
+
+/// Reads curl's "Name: value", or "Name;" for an empty value. Throws InputError.
+Field parseHeaderLine(std::string_view line);
+
+/// The URL's parameters, then those that are switched off; and the reverse.
+Fields queryTable(const Request& request);
+void setQueryTable(Request& request, const Fields& table);
+
+} // namespace ratescope

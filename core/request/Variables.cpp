@@ -1,0 +1,150 @@
+#include "core/request/Variables.h"
+
+#include "core/request/Encoding.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+namespace ratescope {
+namespace {
+
+constexpr const char* namePattern = R"(\$?[\pL_][\pL\pN_.-]*)";
+
+/// Follows a text from its start, to know what a value at the current place must be safe for.
+class Escaper {
+public:
+    explicit Escaper(Syntax syntax) : syntax_(syntax) {}
+
+    void pass(std::string_view text)
+    {
+        for (const char c : text) {
+            if (syntax_ == Syntax::Url && c == '?')
+                syntax_ = Syntax::Form;
+            inString_ ^= c == '"' && !afterBackslash_;
+            afterBackslash_ = c == '\\' && !afterBackslash_;
+        }
+    }
+
+    std::string escaped(const std::string& value) const
+    {
+        if (syntax_ == Syntax::Form)
+            return percentEncoded(value);
+        return syntax_ == Syntax::Json && inString_ ? jsonEscaped(value) : value;
+    }
+
+private:
+    Syntax syntax_;
+    bool inString_ = false;
+    bool afterBackslash_ = false;
+};
+
+std::vector<std::string_view> sentAuthTexts(const Auth& auth)
+{
+    switch (auth.kind) {
+    case AuthKind::None: break;
+    case AuthKind::Bearer: return {auth.token};
+    case AuthKind::Basic: return {auth.user, auth.password};
+    case AuthKind::ApiKey: return {auth.keyName, auth.key};
+    case AuthKind::OAuth2: return {auth.tokenUrl, auth.clientId, auth.clientSecret, auth.scope};
+    }
+    return {};
+}
+
+} // namespace
+
+Syntax bodySyntax(const Request& request)
+{
+    const auto text = trimmed(request.body.text);
+    if (request.body.kind == BodyKind::Json || text.starts_with('[') ||
+        (text.starts_with('{') && !text.starts_with("{{")))
+        return Syntax::Json;
+    const auto* type = findField(request.headers, "content-type");
+    const bool isForm = type && containsIgnoringCase(type->value, "x-www-form-urlencoded") &&
+                        text.find('=') != std::string_view::npos;
+    return isForm ? Syntax::Form : Syntax::Plain;
+}
+
+bool isVariableName(std::string_view name)
+{
+    static const RE2 pattern(namePattern);
+    return !isGenerated(name) && RE2::FullMatch({name.data(), name.size()}, pattern);
+}
+
+std::string referenceTo(std::string_view name)
+{
+    return fmt::format("{{{{{}}}}}", name);
+}
+
+std::string substituted(std::string_view text, Syntax syntax, const Lookup& lookup)
+{
+    static const RE2 reference(fmt::format(R"(\{{\{{ *({}) *\}}\}})", namePattern));
+    if (text.find("{{") == std::string_view::npos)
+        return std::string(text);
+    std::string result;
+    Escaper escaper(syntax);
+    std::array<re2::StringPiece, 2> match;
+    while (reference.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED,
+                           match.data(), 2)) {
+        const auto before = text.substr(0, static_cast<std::size_t>(match[0].data() - text.data()));
+        escaper.pass(before);
+        result.append(before).append(escaper.escaped(lookup({match[1].data(), match[1].size()})));
+        text.remove_prefix(before.size() + match[0].size());
+    }
+    return result.append(text);
+}
+
+VariableNames variablesIn(std::string_view text)
+{
+    VariableNames found;
+    substituted(text, Syntax::Plain, [&](std::string_view name) {
+        found.emplace(name);
+        return std::string();
+    });
+    return found;
+}
+
+VariableNames variablesIn(const Request& request)
+{
+    auto texts = sentAuthTexts(request.auth);
+    texts.emplace_back(request.url);
+    const auto addFields = [&](const Fields& fields) {
+        for (const auto& field : fields) {
+            if (field.enabled && !field.isFile)
+                texts.insert(texts.end(), {field.name, field.value});
+        }
+    };
+    addFields(request.headers);
+    const auto kind = request.body.kind;
+    if (kind == BodyKind::Text || kind == BodyKind::Json)
+        texts.emplace_back(request.body.text);
+    else if (kind == BodyKind::Form || kind == BodyKind::Multipart)
+        addFields(request.body.fields);
+
+    VariableNames found;
+    for (const auto text : texts)
+        found.merge(variablesIn(text));
+    return found;
+}
+
+Variables parseDotEnv(std::string_view text)
+{
+    static const RE2 blank(R"([ \t]*(?:#[^\n]*)?\r?(?:\n|$))");
+    static const RE2 assignment(
+        R"re([ \t]*(?:export[ \t]+)?([^\s=#]+)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\r\n]*?))(?:[ \t]+#[^\n]*)?[ \t]*\r?(?:\n|$))re");
+    Variables variables;
+    re2::StringPiece rest(text.data(), text.size());
+    while (!rest.empty()) {
+        std::string name;
+        std::string doubleQuoted;
+        std::string singleQuoted;
+        std::string bare;
+        if (RE2::Consume(&rest, assignment, &name, &doubleQuoted, &singleQuoted, &bare))
+            variables[name] = jsonUnescaped(doubleQuoted).append(singleQuoted).append(bare);
+        else if (!RE2::Consume(&rest, blank))
+            throw InputError(fmt::format("line {}", 1 + std::count(text.data(), rest.data(), '\n')),
+                             "is not NAME=VALUE");
+    }
+    return variables;
+}
+
+} // namespace ratescope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/http/Header.h"
+#include "core/request/Variables.h"
+
+#include <memory>
+
+namespace ratescope {
+
+/// A request with nothing left to fill in.
+struct WireRequest {
+    std::string method;
+    std::string url;
+    /// Each name occurs once.
+    Headers headers;
+    /// Null for a request with no body, which differs from an empty one.
+    std::shared_ptr<const std::string> body;
+};
+
+/// The bytes of each file that a body names, by the path as written.
+using FileContents = std::map<std::string, std::shared_ptr<const std::string>, std::less<>>;
+
+std::vector<std::string> filesIn(const Request& request);
+
+/// Fills in the variables, encodes the body and applies all auth but OAuth 2, whose token comes
+/// later. Throws an InputError that names the field, and never quotes a value.
+WireRequest toWire(const Request& request, const Lookup& lookup, const FileContents& files);
+
+/// Replaces any header of that name.
+void setHeader(Headers& headers, std::string_view name, std::string value);
+
+} // namespace ratescope
