@@ -51,6 +51,7 @@ if(NOT RATESCOPE_CORE_ONLY)
     set(CMAKE_AUTORCC ON)
     # `signals` is one of this product's own words, so Qt's keyword macros stay off.
     add_compile_definitions(QT_NO_KEYWORDS)
+    add_subdirectory(app)
 endif()
 
 if(RATESCOPE_TESTS)

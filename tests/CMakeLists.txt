@@ -32,3 +32,11 @@ target_link_libraries(ratescope_test_runner PUBLIC ratescope_core Qt6::Test rapi
 target_compile_definitions(ratescope_test_runner PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 ratescope_add_tests(core)
+
+add_library(ratescope_test_support STATIC)
+ratescope_add_sources(ratescope_test_support support/world)
+target_link_libraries(ratescope_test_support PUBLIC ratescope_test_runner ratescope_app)
+target_compile_definitions(ratescope_test_support PUBLIC PROGRAM="$<TARGET_FILE:ratescope>")
+add_dependencies(ratescope_test_support ratescope)
+
+ratescope_add_tests(app ratescope_test_support)

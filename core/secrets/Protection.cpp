@@ -119,8 +119,7 @@ private:
         for (int number = 1;; ++number) {
             auto name = number == 1 ? wanted : fmt::format("{}_{}", wanted, number);
             const auto known = secrets_.find(name);
-            // A name already in use keeps its value, so that undoing an edit finds it again.
-            if (known != secrets_.end() ? known->second == value : !taken_.contains(name)) {
+            if (taken_.insert(name).second || (known != secrets_.end() && known->second == value)) {
                 secrets_[name] = value;
                 return name;
             }

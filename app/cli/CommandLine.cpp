@@ -1,0 +1,104 @@
+#include "app/cli/CommandLine.h"
+
+#include "app/cli/Command.h"
+#include "core/base/InputError.h"
+#include "core/base/Text.h"
+#include "core/settings/Setting.h"
+
+#include <QCoreApplication>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+Action defineSettings(CLI::App& /*command*/)
+{
+    return [] {
+        fmt::print("{}", settingsReference());
+        return ExitCode::Success;
+    };
+}
+
+struct Command {
+    const char* name;
+    const char* summary;
+    Action (*define)(CLI::App&);
+};
+
+constexpr std::array commands{
+    Command{"run", "Make calls under a retry policy and report what happened", defineRun},
+    Command{"probe", "Find an API's limit", defineProbe},
+    Command{"simulate", "Try a policy against a model of a limit, sending nothing", defineSimulate},
+    Command{"compare", "Simulate several policies side by side", defineCompare},
+    Command{"tune", "Search for the best policy for a limit and a job", defineTune},
+    Command{"serve", "Run the demo API on loopback", defineServe},
+    Command{"import", "Make profiles from curl commands, .http files, HAR or Postman",
+            defineImport},
+    Command{"export", "Write a report, the attempts, or the policy as code", defineExport},
+    Command{"settings", "List every key for --set and for profiles", defineSettings},
+};
+
+ExitCode fail(std::string_view message, ExitCode code)
+{
+    fmt::print(stderr, "ratescope: {}\n", printable(message));
+    return code;
+}
+
+ExitCode dispatch(int& argc, char** argv)
+{
+    CLI::App program("RateScope tests how an HTTP API limits its callers, and how retries "
+                     "fare.\nWith no subcommand it opens the window.",
+                     "ratescope");
+    program.set_version_flag("--version", "RateScope " RATESCOPE_VERSION);
+    program.require_subcommand(0, 1);
+    std::vector<std::pair<CLI::App*, Action>> actions;
+    for (const auto& command : commands) {
+        auto* subcommand = program.add_subcommand(command.name, command.summary);
+        actions.emplace_back(subcommand, command.define(*subcommand));
+    }
+    program.footer("Exit codes: 0 success, 1 a call failed or a check was missed, 2 bad usage, bad "
+                   "file or\nmissing consent, 3 could not run, 130 interrupted.");
+
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::ExtrasError&) {
+        // The stray words are not quoted: a header that lost its quotes may hold a credential.
+        const auto extras = program.remaining(true);
+        const bool isOption = !extras.empty() && extras.front().starts_with('-');
+        return fail(
+            isOption ? fmt::format("{} is not an option here; see --help",
+                                   splitOnce(extras.front(), '=').first)
+                     : "too many arguments; put quotes around a value with spaces, and see --help",
+            ExitCode::BadUsage);
+    } catch (const CLI::ParseError& error) {
+        return program.exit(error) == 0 ? ExitCode::Success : ExitCode::BadUsage;
+    }
+
+    for (const auto& [subcommand, action] : actions) {
+        if (subcommand->parsed()) {
+            const QCoreApplication application(argc, argv);
+            return action();
+        }
+    }
+    return ExitCode::BadUsage;
+}
+
+} // namespace
+
+int runCommandLine(int argc, char** argv)
+{
+    QCoreApplication::setOrganizationName("RateScope");
+    QCoreApplication::setApplicationName("RateScope");
+    QCoreApplication::setApplicationVersion(RATESCOPE_VERSION);
+    try {
+        return static_cast<int>(dispatch(argc, argv));
+    } catch (const InputError& error) {
+        return static_cast<int>(fail(error.what(), ExitCode::BadUsage));
+    } catch (const std::exception& error) {
+        return static_cast<int>(fail(error.what(), ExitCode::CouldNotRun));
+    }
+}
+
+} // namespace ratescope

@@ -1,0 +1,275 @@
+#include "app/cli/ProfileOptions.h"
+
+#include "app/secrets/Disclosure.h"
+#include "app/secrets/Keychain.h"
+#include "app/storage/Files.h"
+#include "app/storage/RecordingFile.h"
+#include "core/base/Units.h"
+#include "core/retry/Presets.h"
+#include "core/settings/Setting.h"
+
+#include <QEventLoop>
+#include <QTimer>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+constexpr std::uint32_t concurrencyWithRate = 256;
+
+CLI::Option* addValue(CLI::App& command, const std::string& flags,
+                      std::optional<std::string>& value, const std::string& valueName,
+                      const std::string& help)
+{
+    return command
+        .add_option_function<std::string>(
+            flags, [&value](const std::string& given) { value = given; }, help)
+        ->type_name(valueName)
+        ->take_last();
+}
+
+/// As in curl: "@file" stands for the file's text without its line breaks.
+std::string dataOf(const std::string& argument)
+{
+    if (!argument.starts_with('@'))
+        return argument;
+    auto text = inField("-d", [&] {
+        return readFile(QString::fromStdString(argument.substr(1)), largestProfile).toStdString();
+    });
+    std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
+    return text;
+}
+
+std::vector<std::string> headerLinesOf(const std::string& argument)
+{
+    if (!argument.starts_with('@'))
+        return {argument};
+    std::vector<std::string> lines;
+    for (const auto& line :
+         QString::fromStdString(
+             readTextFile(QString::fromStdString(argument.substr(1)), largestProfile))
+             .split('\n')) {
+        if (!line.trimmed().isEmpty())
+            lines.push_back(line.toStdString());
+    }
+    return lines;
+}
+
+Secrets waitForKeychain(const std::string& profileId)
+{
+    Secrets secrets;
+    QEventLoop loop;
+    readSecrets(profileId, &loop, [&](const std::optional<Secrets>& stored) {
+        secrets = stored.value_or(Secrets());
+        loop.quit();
+    });
+    // Long enough to unlock a keychain; a script with nobody at the screen then goes on without it.
+    QTimer::singleShot(60s, &loop, &QEventLoop::quit);
+    loop.exec();
+    return secrets;
+}
+
+} // namespace
+
+void addRepeatable(CLI::App& command, const std::string& flags, std::vector<std::string>& values,
+                   const std::string& valueName, const std::string& help)
+{
+    // Not CLI11's own lists, which would split a value in [brackets] at its commas.
+    command
+        .add_option(
+            flags,
+            [&values](const CLI::results_t& given) {
+                values = given;
+                return true;
+            },
+            help)
+        ->type_name(valueName)
+        ->take_all();
+}
+
+Variables parseVariableOptions(const std::vector<std::string>& assignments)
+{
+    Variables variables;
+    for (const auto& assignment : assignments) {
+        const auto equals = assignment.find('=');
+        const auto name = trimmed(std::string_view(assignment).substr(0, equals));
+        if (equals == std::string::npos || !isVariableName(name))
+            throw InputError("--var", "write it as NAME=VALUE");
+        variables[std::string(name)] = assignment.substr(equals + 1);
+    }
+    return variables;
+}
+
+void ProfileOptions::addTarget(CLI::App& command, bool required)
+{
+    addValue(command, "TARGET", target_, "", "A URL, a profile, or demo for the built-in API")
+        ->required(required);
+}
+
+void ProfileOptions::addRequestOptions(CLI::App& command)
+{
+    addValue(command, "-X,--request", method_, "METHOD", "The method (GET, or POST with -d)");
+    addRepeatable(command, "-H,--header", headers_, "'NAME: VALUE'", "A header; repeat for more");
+    addRepeatable(command, "-d,--data", data_, "BODY", "The body, or @FILE, as in curl");
+    addRepeatable(command, "--var", variables_, "NAME=VALUE", "The value of {{NAME}}");
+    addValue(command, "--env", environment_, "NAME", "One of the profile's environments");
+    addShorthand(command, "--timeout", "policy.timeout", "30s");
+    command.add_flag("-y,--yes", yes_, "Agree to what would otherwise need asking");
+}
+
+void ProfileOptions::addTrafficOptions(CLI::App& command)
+{
+    addShorthand(command, "--calls", "traffic.calls", "N");
+    addShorthand(command, "--duration", "traffic.duration", "2m");
+    command.get_option("--calls")->excludes("--duration");
+    addShorthand(command, "--concurrency", "traffic.concurrency", "N");
+    addShorthand(command, "--rate", "traffic.rate", "50/s");
+    std::vector<std::string_view> known;
+    for (const auto& preset : presets())
+        known.push_back(preset.name);
+    addValue(command, "--policy", preset_, "PRESET", alternatives(known));
+}
+
+void ProfileOptions::addApiOptions(CLI::App& command)
+{
+    addValue(command, "--limit", limit_, "SPEC",
+             fmt::format("The demo or simulated API's limiter, one of:\n"
+                         "  token-bucket:rate=20/s,capacity=11\n  "
+                         "fixed-window:limit=40,window=2s[,align=first|clock]\n"
+                         "  sliding-log:limit=40,window=2s\n  sliding-counter:limit=40,window=2s\n "
+                         " concurrency:limit=8\n"
+                         "Any may add count-refusals, and hint=STYLE:\n  {}",
+                         alternatives(namesOf(HintStyle{}))));
+    addShorthand(command, "--latency", "demo.latency", "40ms");
+}
+
+void ProfileOptions::addSettingOptions(CLI::App& command)
+{
+    addRepeatable(command, "--set", assignments_, "KEY=VALUE",
+                  "Any setting; `ratescope settings` lists them");
+    addValue(command, "--seed", seed_, "N", "Makes the random draws repeatable");
+}
+
+void ProfileOptions::addShorthand(CLI::App& command, const std::string& flag, std::string_view key,
+                                  const std::string& valueName)
+{
+    const auto& setting = settingNamed(key);
+    command
+        .add_option_function<std::string>(
+            flag,
+            [this, flag, key = setting.key](const std::string& value) {
+                shorthands_[key] = {flag, value};
+            },
+            std::string(setting.help))
+        ->type_name(valueName)
+        ->take_last();
+}
+
+QString ProfileOptions::profilePath() const
+{
+    const auto target = QString::fromStdString(target_.value_or(""));
+    if (target.contains("://") || target == demoTarget.data())
+        return {};
+    return QFileInfo::exists(target) || target.endsWith(".json", Qt::CaseInsensitive) ? target
+                                                                                      : QString();
+}
+
+Profile ProfileOptions::profile(const Profile& fallback) const
+{
+    auto profile = fallback;
+    if (const auto path = profilePath(); !path.isEmpty()) {
+        profile = RecordingFile::isRecording(path) ? RecordingFile(path).info().profile
+                                                   : readProfile(path);
+    } else if (target_) {
+        profile = isDemoTarget(*target_) ? demoProfile() : Profile();
+        profile.request.url = *target_;
+    }
+    if (profilePath().isEmpty() && shorthands_.contains("traffic.rate"))
+        profile.traffic.concurrency = concurrencyWithRate;
+
+    if (preset_)
+        profile.policy = inField("--policy", [&] { return presetNamed(*preset_).policy; });
+    applyRequestOptions(profile.request);
+    if (environment_ && !profile.environments.contains(*environment_))
+        throw InputError("--env",
+                         fmt::format("the profile has no environment \"{}\"", *environment_));
+    profile.environment = environment_.value_or(profile.environment);
+    if (limit_)
+        profile.demo = {.limiter = inField("--limit", [&] { return parseLimiterSpec(*limit_); })};
+    if (shorthands_.contains("traffic.calls"))
+        profile.traffic.duration.reset();
+    for (const auto& shorthand : shorthands_)
+        inField(shorthand.second.flag,
+                [&] { settingNamed(shorthand.first).set(profile, shorthand.second.value); });
+    for (const auto& assignment : assignments_)
+        applyAssignment(profile, assignment);
+    return profile;
+}
+
+void ProfileOptions::applyRequestOptions(Request& request) const
+{
+    Fields added;
+    bool typeGiven = false;
+    for (const auto& argument : headers_) {
+        for (const auto& line : inField("-H", [&] { return headerLinesOf(argument); })) {
+            const auto header = inField("-H", [&] { return parseHeaderLine(line); });
+            std::erase_if(request.headers, [&](const Field& field) {
+                return equalsIgnoringCase(field.name, header.name);
+            });
+            typeGiven |= equalsIgnoringCase(header.name, "content-type");
+            // As in curl, "Name:" takes a header away and "Name;" sends it empty.
+            if (!header.value.empty() || trimmed(line).ends_with(';'))
+                added.push_back(header);
+        }
+    }
+    request.headers.insert(request.headers.end(), added.begin(), added.end());
+
+    if (!data_.empty()) {
+        std::vector<std::string> pieces;
+        std::ranges::transform(data_, std::back_inserter(pieces), dataOf);
+        const bool staysJson = request.body.kind == BodyKind::Json;
+        request.body = {staysJson ? BodyKind::Json : BodyKind::Text,
+                        fmt::format("{}", fmt::join(pieces, "&"))};
+        if (!staysJson && !typeGiven && !findField(request.headers, "content-type"))
+            request.headers.push_back({"Content-Type", "application/x-www-form-urlencoded"});
+        if (equalsIgnoringCase(request.method, "GET"))
+            request.method = "POST";
+    }
+    request.method = method_.value_or(request.method);
+}
+
+RunPlan ProfileOptions::plan(Profile profile) const
+{
+    const auto path = profilePath();
+    const QDir base = path.isEmpty() ? QDir::current() : QFileInfo(path).absoluteDir();
+    VariableSources sources{.given = parseVariableOptions(variables_)};
+    protectSecrets(profile, sources.typed);
+
+    // The keychain and .env are opened only by a run that needs them.
+    auto variables = resolveVariables(profile, sources);
+    if (!variables.unset.empty()) {
+        auto ambient = ambientSources(base);
+        sources.process = std::move(ambient.process);
+        sources.dotEnv = std::move(ambient.dotEnv);
+        if (!profile.id.empty())
+            sources.keychain = waitForKeychain(profile.id);
+        variables = resolveVariables(profile, sources);
+    }
+
+    auto plan = planRun(profile, variables, base, seed());
+    if (const Disclosure disclosure(profile, variables, base);
+        !path.isEmpty() && !yes_ && disclosure.needsConsent())
+        throw InputError(fmt::format("this profile would send {} to {}. Add --yes to agree.",
+                                     fmt::join(disclosure.items(), ", "),
+                                     fmt::join(disclosure.destinations(), " and ")));
+    return plan;
+}
+
+std::uint64_t ProfileOptions::seed() const
+{
+    return seed_ ? inField("--seed", [&] { return parseCount(*seed_); }) : freshSeed_;
+}
+
+} // namespace ratescope

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "app/cli/Command.h"
+#include "app/run/RunPlan.h"
+
+#include <QDir>
+
+namespace ratescope {
+
+/// The options that subcommands share, and the profile they add up to.
+class ProfileOptions {
+public:
+    /// TARGET: a URL, a profile, or "demo".
+    void addTarget(CLI::App& command, bool required = true);
+    /// -X, -H, -d, --var, --env, --timeout, --yes
+    void addRequestOptions(CLI::App& command);
+    /// --calls, --duration, --concurrency, --rate, --policy
+    void addTrafficOptions(CLI::App& command);
+    /// --limit and --latency, which go into the profile's demo settings.
+    void addApiOptions(CLI::App& command);
+    /// --set and --seed
+    void addSettingOptions(CLI::App& command);
+    /// A flag that is short for --set KEY=…
+    void addShorthand(CLI::App& command, const std::string& flag, std::string_view key,
+                      const std::string& valueName);
+
+    /// Later wins: the target's profile, --policy, other flags, --set. With no target it starts
+    /// from `fallback`. Throws InputError.
+    Profile profile(const Profile& fallback = {}) const;
+    /// Fills in the variables and checks consent. Throws InputError; sends nothing.
+    RunPlan plan(Profile profile) const;
+
+    std::uint64_t seed() const;
+    bool hasLimit() const { return limit_.has_value(); }
+    bool consents() const { return yes_; }
+    /// Empty unless the target is a profile.
+    QString profilePath() const;
+
+private:
+    void applyRequestOptions(Request& request) const;
+
+    std::optional<std::string> target_;
+    std::optional<std::string> method_;
+    std::vector<std::string> headers_;
+    std::vector<std::string> data_;
+    std::vector<std::string> variables_;
+    std::optional<std::string> environment_;
+    std::optional<std::string> preset_;
+    std::optional<std::string> limit_;
+    std::optional<std::string> seed_;
+    std::vector<std::string> assignments_;
+    bool yes_ = false;
+    std::uint64_t freshSeed_ = freshSeed();
+
+    struct Shorthand {
+        std::string flag;
+        std::string value;
+    };
+    /// By the key each stands for.
+    std::map<std::string_view, Shorthand> shorthands_;
+};
+
+/// Reads the values of --var. Throws InputError.
+Variables parseVariableOptions(const std::vector<std::string>& assignments);
+
+/// Adds an option that may be given many times, with one value each.
+void addRepeatable(CLI::App& command, const std::string& flags, std::vector<std::string>& values,
+                   const std::string& valueName, const std::string& help);
+
+} // namespace ratescope

@@ -1,0 +1,81 @@
+#include "app/cli/RunCommand.h"
+
+#include "app/cli/ProfileOptions.h"
+#include "app/platform/Platform.h"
+#include "app/storage/Files.h"
+#include "core/settings/Setting.h"
+
+#include <QEventLoop>
+
+#include <CLI/CLI.hpp>
+
+namespace ratescope {
+
+Ending runToEnd(LiveRun& run, RunOutput& output)
+{
+    QEventLoop loop;
+    auto ending = Ending::Finished;
+    QString failure;
+    onInterrupt(&loop, [&] {
+        ending = Ending::Interrupted;
+        run.stop();
+    });
+    QObject::connect(&run, &LiveRun::batchReady, &loop,
+                     [&](const RunBatch& batch) { output.add(batch); });
+    QObject::connect(&run, &LiveRun::finished, &loop, [&](const QString& reason) {
+        failure = reason;
+        loop.quit();
+    });
+    run.start();
+    loop.exec();
+    if (!failure.isEmpty()) {
+        output.close();
+        throw SystemError(failure.toStdString());
+    }
+    return ending;
+}
+
+Action defineRun(CLI::App& command)
+{
+    struct Options {
+        ProfileOptions profile;
+        OutputOptions output;
+        std::vector<std::string> checks;
+    };
+    const auto options = std::make_shared<Options>();
+    options->profile.addTarget(command);
+    options->profile.addRequestOptions(command);
+    options->profile.addTrafficOptions(command);
+    options->profile.addSettingOptions(command);
+    options->profile.addApiOptions(command);
+    options->output.addTo(command);
+    addRepeatable(command, "--check", options->checks, "NAME=VALUE",
+                  "An expectation; checks alone then decide the exit code:\n  max-failed=0  "
+                  "max-throttled=5%  max-p95=200ms\n  first-refusal=10-12  hint-on-refusals");
+    options->output.addReportTo(command);
+    command.footer(
+        "A bare URL gets one call and the default policy. Examples:\n"
+        "  ratescope run demo\n"
+        "  ratescope run http://localhost:8080/items --calls 200 --rate 50/s --set policy.base=1s\n"
+        "  ratescope run nightly.ratescope.json --var API_TOKEN=\"$TOKEN\" --check max-failed=0 "
+        "--json");
+
+    return [options] {
+        auto profile = options->profile.profile();
+        for (const auto& check : options->checks)
+            applyAssignment(profile, "checks." + std::string(trimmed(check)) +
+                                         (check.find('=') == std::string::npos ? "=on" : ""));
+        if (options->profile.hasLimit() && !isDemoTarget(profile.request.url))
+            throw InputError("--limit", "sets the demo API's limit, so it needs the target demo");
+
+        auto plan = options->profile.plan(profile);
+        plan.details = options->output.record.empty() ? Details::OfFailedCalls : Details::All;
+        RunOutput output(options->output, plan.info, options->profile.profilePath());
+        LiveRun run(std::move(plan));
+        const auto ending = runToEnd(run, output);
+        const auto verdict = output.finish();
+        return ending == Ending::Interrupted ? ExitCode::Interrupted : verdict;
+    };
+}
+
+} // namespace ratescope

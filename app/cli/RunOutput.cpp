@@ -1,0 +1,167 @@
+#include "app/cli/RunOutput.h"
+
+#include "app/cli/RunReport.h"
+#include "app/platform/Platform.h"
+#include "app/storage/Files.h"
+#include "core/base/Units.h"
+#include "core/export/AttemptJson.h"
+#include "core/run/Wording.h"
+
+#include <QFileInfo>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+constexpr int progressIntervalMs = 100;
+constexpr std::size_t bodyLogged = 300;
+
+void checkOutputPath(const char* flag, const std::string& path, const QString& inputPath)
+{
+    if (path.empty() || path == "-")
+        return;
+    const QFileInfo file(QString::fromStdString(path));
+    if (!inputPath.isEmpty() && file == QFileInfo(inputPath))
+        throw InputError(flag, "names the target itself, which it would overwrite");
+    if (file.isDir() || !QFileInfo(file.absolutePath()).isDir())
+        throw InputError(
+            flag, path + (file.isDir() ? " is a folder" : " is in a folder that does not exist"));
+}
+
+} // namespace
+
+void OutputOptions::addTo(CLI::App& command)
+{
+    command.add_option("--record", record, "Write a recording that the window can open")
+        ->type_name("FILE");
+    command
+        .add_option("--attempts", attempts, "Write each attempt as a line of JSON (- for stdout)")
+        ->type_name("FILE");
+    command.add_flag("--json", json, "Print the result as JSON");
+    command.add_flag("-q,--quiet", quiet, "Print no log and no progress");
+}
+
+void OutputOptions::addReportTo(CLI::App& command)
+{
+    command.add_option("--junit", junit, "Write the checks as JUnit XML")->type_name("FILE");
+}
+
+RunOutput::RunOutput(OutputOptions options, RunInfo info, const QString& inputPath)
+    : options_(std::move(options)), info_(std::move(info))
+{
+    checkOutputPath("--record", options_.record, inputPath);
+    checkOutputPath("--attempts", options_.attempts, inputPath);
+    checkOutputPath("--junit", options_.junit, inputPath);
+    if (!options_.record.empty()) {
+        recorder_ = std::make_unique<Recorder>(QString::fromStdString(options_.record), info_);
+        QObject::connect(recorder_.get(), &Recorder::failed, recorder_.get(),
+                         [](const QString& message) {
+                             fmt::print(stderr, "ratescope: {}\n", message.toStdString());
+                         });
+    }
+    if (!options_.attempts.empty()) {
+        attempts_.setFileName(QString::fromStdString(options_.attempts));
+        if (!(options_.attempts == "-" ? attempts_.open(stdout, QIODevice::WriteOnly)
+                                       : attempts_.open(QIODevice::WriteOnly)))
+            throw InputError("--attempts", options_.attempts + " cannot be written: " +
+                                               attempts_.errorString().toStdString());
+    }
+    sinceProgress_.start();
+}
+
+void RunOutput::add(const RunBatch& batch)
+{
+    std::string lines;
+    for (const auto& attempt : batch.attempts) {
+        summary_.add(attempt);
+        if (attempts_.isOpen())
+            lines += attemptJsonLine(attempt);
+    }
+    summary_.progress = batch.progress;
+    summary_.elapsed = batch.now.time_since_epoch();
+    if (!lines.empty() && attempts_.error() == QFile::NoError &&
+        attempts_.write(lines.data(), std::ssize(lines)) >= 0)
+        attempts_.flush();
+    if (recorder_)
+        recorder_->append(batch);
+    if (!options_.quiet) {
+        log(batch);
+        showProgress();
+    }
+}
+
+void RunOutput::log(const RunBatch& batch)
+{
+    std::string text;
+    auto detail = batch.details.begin();
+    for (std::size_t index = 0; index < batch.attempts.size(); ++index) {
+        const auto& attempt = batch.attempts[index];
+        if (continuesCall(attempt.reason) || failsCall(attempt.reason))
+            text += logLine(attempt) + "\n";
+        if (detail == batch.details.end() || detail->first != index)
+            continue;
+        if (failsCall(attempt.reason)) {
+            const auto shown = detail->second.redacted();
+            for (const auto& note : shown.notes)
+                text += fmt::format("{:13}{}\n", "", printable(note));
+            if (const auto body = printable(shown.body.substr(0, bodyLogged));
+                !trimmed(body).empty())
+                text += fmt::format("{:13}body: {}\n", "", trimmed(body));
+        }
+        ++detail;
+    }
+    if (!text.empty()) {
+        clearProgress();
+        fmt::print(stderr, "{}", text);
+    }
+}
+
+void RunOutput::showProgress()
+{
+    if (!isTerminal(stderr) || (progressShown_ && sinceProgress_.elapsed() < progressIntervalMs))
+        return;
+    sinceProgress_.restart();
+    progressShown_ = true;
+    const auto& progress = summary_.progress;
+    fmt::print(stderr, "\r\033[K{:.1f} s  calls {}{}  attempts {}  throttled {}  failed {}",
+               toSeconds(summary_.elapsed), grouped(progress.succeeded + progress.failed),
+               progress.planned > 0 ? "/" + grouped(progress.planned) : "",
+               grouped(summary_.totals.attempts), describeShare(summary_.totals.throttledShare()),
+               grouped(progress.failed));
+}
+
+void RunOutput::clearProgress()
+{
+    if (std::exchange(progressShown_, false))
+        fmt::print(stderr, "\r\033[K");
+}
+
+void RunOutput::close()
+{
+    clearProgress();
+    if (recorder_)
+        recorder_->flush();
+    if (attempts_.error() != QFile::NoError)
+        throw SystemError(options_.attempts +
+                          ": cannot be written: " + attempts_.errorString().toStdString());
+}
+
+ExitCode RunOutput::finish()
+{
+    clearProgress();
+    const auto checks = evaluate(info_.profile.checks, summary_.totals, summary_.progress);
+    fmt::print("{}", options_.json ? jsonReport(info_, summary_, checks)
+                                   : textReport(info_, summary_, checks));
+    if (!options_.junit.empty())
+        writeFile(QString::fromStdString(options_.junit), junitReport(info_, summary_, checks));
+    close();
+
+    const auto& progress = summary_.progress;
+    const bool passed = checks.empty() ? progress.succeeded == progress.calls()
+                                       : std::ranges::all_of(checks, &CheckResult::passed);
+    return passed ? ExitCode::Success : ExitCode::Failed;
+}
+
+} // namespace ratescope

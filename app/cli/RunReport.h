@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/run/RunInfo.h"
+#include "core/run/Summary.h"
+
+// A finished run, for people, for scripts and for CI servers.
+
+namespace ratescope {
+
+std::string textReport(const RunInfo& info, const Summary& summary,
+                       const std::vector<CheckResult>& checks);
+std::string jsonReport(const RunInfo& info, const Summary& summary,
+                       const std::vector<CheckResult>& checks);
+/// With no checks, its one case is that every call succeeded.
+std::string junitReport(const RunInfo& info, const Summary& summary,
+                        std::vector<CheckResult> checks);
+
+} // namespace ratescope

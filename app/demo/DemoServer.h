@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/api/ApiModel.h"
+
+#include <memory>
+#include <string>
+
+namespace ratescope {
+
+/// The demo API: real HTTP on loopback, on a thread of its own.
+class DemoServer {
+public:
+    struct Counts {
+        std::uint64_t requests = 0;
+        /// Writes carried out. One repeated with the same Idempotency-Key counts once.
+        std::uint64_t charges = 0;
+    };
+
+    /// Port 0 takes any free one. Throws SystemError if it cannot listen.
+    DemoServer(const ApiSettings& settings, std::uint64_t seed, std::uint16_t port = 0);
+    ~DemoServer();
+
+    /// "http://127.0.0.1:PORT"
+    std::string url() const;
+    void applyEdit(const ApiSettings& settings);
+    Counts counts() const;
+
+private:
+    struct State;
+    class Session;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace ratescope

@@ -1,0 +1,6 @@
+#include "app/cli/CommandLine.h"
+
+int main(int argc, char** argv)
+{
+    return ratescope::runCommandLine(argc, argv);
+}

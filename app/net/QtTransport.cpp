@@ -1,0 +1,101 @@
+#include "app/net/QtTransport.h"
+
+#include "app/net/Exchange.h"
+#include "app/platform/Platform.h"
+
+#include <QPointer>
+
+namespace ratescope {
+namespace {
+
+/// A lane is a thread with its wake-up descriptor and a socket or two; the demo API needs one more.
+constexpr std::size_t descriptorsPerLane = 5;
+constexpr std::size_t descriptorsInReserve = 64;
+constexpr std::size_t mostLanes = 4000;
+
+/// Servers commonly close an HTTP/2 connection at this count, and Qt then fails the streams
+/// beyond it. Moving on first keeps such failures, which say nothing about the API, out of a run.
+constexpr std::uint32_t requestsPerHttp2Lane = 1000;
+
+} // namespace
+
+QtTransport::QtTransport(NetworkSetup setup)
+    : setup_(std::move(setup)),
+      maxLanes_(std::clamp<std::size_t>(
+          (std::max(raiseDescriptorLimit(), descriptorsInReserve) - descriptorsInReserve) /
+              descriptorsPerLane,
+          1, mostLanes))
+{
+    // The first manager loads Qt's plug-ins, which should not delay the first request.
+    addLane(false);
+}
+
+bool QtTransport::hasRoom() const
+{
+    return !open_.empty() || lanes_.size() < maxLanes_;
+}
+
+void QtTransport::addLane(bool knownHttp2)
+{
+    const auto lane =
+        lanes_.insert(lanes_.end(), {.manager = std::make_unique<QNetworkAccessManager>(),
+                                     .capacity = knownHttp2 ? setup_.streams : 1});
+    lane->manager->setProxy(setup_.proxy);
+    open_.push_back(lane);
+}
+
+void QtTransport::send(const WireRequest& request, Duration timeout, Handler handler)
+{
+    // Over TLS the server may settle on HTTP/1.1, so a lane widens only once it has seen HTTP/2.
+    if (open_.empty())
+        addLane(setup_.protocol == Protocol::Http2 && request.url.starts_with("http:"));
+    const auto lane = open_.back();
+    lane->retired = ++lane->uses >= requestsPerHttp2Lane && lane->capacity > 1;
+    if (++lane->inFlight >= lane->capacity || lane->retired)
+        open_.pop_back();
+
+    new Exchange(*lane->manager, setup_, request, timeout,
+                 [this, lane, handler = std::move(handler)](WireResult result) {
+                     if (!result.copyFollows)
+                         release(lane, result);
+                     handler(std::move(result));
+                 });
+}
+
+void QtTransport::release(LaneHandle lane, const WireResult& result)
+{
+    if (!lane->retired && lane->inFlight < lane->capacity)
+        std::erase(open_, lane);
+    --lane->inFlight;
+    if (result.protocol == Protocol::Http2)
+        lane->capacity = setup_.streams;
+    // After a fault the connection may still hold part of a response, which the next request
+    // would take for its own.
+    lane->retired |= result.fault != Fault::None && result.delivery != Delivery::Unsent;
+
+    if (!lane->retired) {
+        open_.push_back(lane);
+    } else if (lane->inFlight == 0) {
+        auto* manager = lane->manager.release();
+        manager->setParent(&retired_);
+        manager->deleteLater();
+        lanes_.erase(lane);
+    }
+}
+
+void QtTransport::abortAll()
+{
+    QList<QPointer<Exchange>> exchanges;
+    for (const auto& lane : lanes_) {
+        for (auto* child : lane.manager->children()) {
+            if (auto* exchange = dynamic_cast<Exchange*>(child))
+                exchanges.push_back(exchange);
+        }
+    }
+    for (const auto& exchange : exchanges) {
+        if (exchange)
+            exchange->abort(Fault::Stopped);
+    }
+}
+
+} // namespace ratescope

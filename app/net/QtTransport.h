@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/net/NetworkSetup.h"
+#include "app/net/Transport.h"
+
+#include <QNetworkAccessManager>
+
+#include <list>
+
+namespace ratescope {
+
+/// A pool of QNetworkAccessManagers.
+///
+/// One manager opens six connections to a host and queues further requests unseen, and a drop on
+/// one connection can fail requests that were never sent. So each manager, a lane, carries one
+/// HTTP/1.1 request at a time, or a bounded number of HTTP/2 streams.
+class QtTransport final : public Transport {
+public:
+    explicit QtTransport(NetworkSetup setup);
+
+    bool hasRoom() const override;
+    void send(const WireRequest& request, Duration timeout, Handler handler) override;
+    void abortAll() override;
+
+private:
+    struct Lane {
+        std::unique_ptr<QNetworkAccessManager> manager;
+        std::uint32_t inFlight = 0;
+        std::uint32_t capacity = 1;
+        std::uint32_t uses = 0;
+        bool retired = false;
+    };
+    using LaneHandle = std::list<Lane>::iterator;
+
+    void addLane(bool knownHttp2);
+    void release(LaneHandle lane, const WireResult& result);
+
+    NetworkSetup setup_;
+    std::size_t maxLanes_;
+    /// Owns retired managers until the event loop deletes them.
+    QObject retired_;
+    std::list<Lane> lanes_;
+    /// Lanes with room. The last is the most recently used, so its connection is the warmest.
+    std::vector<LaneHandle> open_;
+};
+
+} // namespace ratescope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/platform/Clocks.h"
+#include "core/request/WireRequest.h"
+#include "core/run/Attempt.h"
+
+#include <functional>
+
+namespace ratescope {
+
+/// What came of one request on the wire.
+struct WireResult {
+    Stopwatch::Machine::time_point sent;
+    Stopwatch::Machine::time_point ended;
+    std::uint16_t status = 0;
+    Fault fault = Fault::None;
+    Delivery delivery = Delivery::Answered;
+    Protocol protocol = Protocol::Http1;
+    Headers headers;
+    /// The decompressed body's start, and the size of all of it.
+    std::string body;
+    std::uint64_t bodySize = 0;
+    /// More about the fault, where there is more to say.
+    std::string problem;
+    /// Qt has sent the request again by itself. The copy's result follows.
+    bool copyFollows = false;
+};
+
+/// Puts requests on the wire. It follows no redirect, keeps no cookie and queues nothing.
+class Transport {
+public:
+    /// Called once for each request that went out, and never from within send().
+    using Handler = std::function<void(WireResult)>;
+
+    virtual ~Transport() = default;
+
+    /// Whether one more request could really leave now.
+    virtual bool hasRoom() const = 0;
+    virtual void send(const WireRequest& request, Duration timeout, Handler handler) = 0;
+    /// Ends every request in flight with Fault::Stopped, before it returns.
+    virtual void abortAll() = 0;
+};
+
+} // namespace ratescope

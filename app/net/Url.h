@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QUrl>
+
+#include <string>
+
+namespace ratescope {
+
+/// An http or https URL. Throws an InputError that does not quote it, since it may hold a key.
+QUrl parseHttpUrl(std::string_view text);
+
+/// "https://api.example.com:443"
+std::string originOf(const QUrl& url);
+bool isLoopback(const QUrl& url);
+
+} // namespace ratescope

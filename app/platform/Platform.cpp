@@ -1,0 +1,158 @@
+#include "app/platform/Platform.h"
+
+#include <QSocketNotifier>
+#include <QTimer>
+
+#include <array>
+#include <csignal>
+#include <system_error>
+
+#ifdef Q_OS_UNIX
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+#ifdef Q_OS_LINUX
+#include <sys/timerfd.h>
+#endif
+
+namespace ratescope {
+
+#ifdef Q_OS_LINUX
+
+struct PreciseTimer::Native {
+    static int create()
+    {
+        const int descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+        if (descriptor < 0)
+            throw std::system_error(errno, std::generic_category(), "cannot create a timer");
+        return descriptor;
+    }
+
+    /// Setting the timer also clears an expiry that was not read.
+    void set(std::chrono::nanoseconds sinceBoot) const
+    {
+        itimerspec when{};
+        when.it_value = {sinceBoot.count() / 1'000'000'000, sinceBoot.count() % 1'000'000'000};
+        timerfd_settime(descriptor, TFD_TIMER_ABSTIME, &when, nullptr);
+    }
+
+    int descriptor = create();
+    QSocketNotifier notifier{descriptor, QSocketNotifier::Read};
+};
+
+PreciseTimer::PreciseTimer(std::function<void()> onTime) : native_(std::make_unique<Native>())
+{
+    QObject::connect(&native_->notifier, &QSocketNotifier::activated,
+                     [this, onTime = std::move(onTime)] {
+                         stop();
+                         onTime();
+                     });
+}
+
+PreciseTimer::~PreciseTimer()
+{
+    native_->notifier.setEnabled(false);
+    close(native_->descriptor);
+}
+
+void PreciseTimer::startAt(std::chrono::steady_clock::time_point deadline)
+{
+    native_->set(deadline.time_since_epoch());
+}
+
+void PreciseTimer::stop()
+{
+    native_->set({});
+}
+
+#else
+
+struct PreciseTimer::Native {
+    QTimer timer;
+};
+
+PreciseTimer::PreciseTimer(std::function<void()> onTime) : native_(std::make_unique<Native>())
+{
+    native_->timer.setSingleShot(true);
+    native_->timer.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&native_->timer, &QTimer::timeout, std::move(onTime));
+}
+
+PreciseTimer::~PreciseTimer() = default;
+
+void PreciseTimer::startAt(std::chrono::steady_clock::time_point deadline)
+{
+    using namespace std::chrono;
+    native_->timer.start(
+        std::clamp<milliseconds>(ceil<milliseconds>(deadline - steady_clock::now()), 0ms, 24h));
+}
+
+void PreciseTimer::stop()
+{
+    native_->timer.stop();
+}
+
+#endif
+
+#ifdef Q_OS_UNIX
+
+std::size_t raiseDescriptorLimit()
+{
+    constexpr rlim_t plenty = 65'536;
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const rlimit raised{std::max(limit.rlim_cur, std::min(limit.rlim_max, plenty)), limit.rlim_max};
+    return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+void onInterrupt(QObject* context, const std::function<void()>& handler)
+{
+    // A signal handler may do next to nothing, so it only writes a byte that the event loop sees.
+    static std::array<int, 2> pipeEnds{};
+    if (pipe(pipeEnds.data()) != 0)
+        return;
+    auto* notifier = new QSocketNotifier(pipeEnds[0], QSocketNotifier::Read, context);
+    QObject::connect(notifier, &QSocketNotifier::activated, context, [notifier, handler] {
+        notifier->setEnabled(false);
+        handler();
+    });
+    struct sigaction action {};
+    action.sa_handler = [](int) {
+        [[maybe_unused]] const auto written = write(pipeEnds[1], "!", 1);
+    };
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+}
+
+bool isTerminal(std::FILE* stream)
+{
+    return isatty(fileno(stream)) != 0;
+}
+
+#else
+
+std::size_t raiseDescriptorLimit()
+{
+    return 4096;
+}
+void onInterrupt(QObject*, const std::function<void()>&) {}
+bool isTerminal(std::FILE*)
+{
+    return false;
+}
+
+#endif
+
+bool hasDisplay()
+{
+#ifdef Q_OS_LINUX
+    return !qEnvironmentVariableIsEmpty("DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+} // namespace ratescope

@@ -1,0 +1,218 @@
+#include "app/run/LiveDriver.h"
+
+#include "app/net/Redirect.h"
+#include "app/net/Url.h"
+#include "core/settings/Setting.h"
+#include "core/signals/SignalReader.h"
+
+namespace ratescope {
+namespace {
+
+/// Often enough for smooth charts; it also carries the run's clock to them during a wait.
+constexpr auto batchInterval = 33ms;
+constexpr std::size_t failedBodyKept = std::size_t{8} * 1024;
+/// Kept beyond the cut until redaction, so that no secret is cut in half unseen.
+constexpr std::size_t redactionMargin = std::size_t{16} * 1024;
+/// A long burst yields this often, so that replies are timed when they come.
+constexpr int sendsPerTurn = 32;
+
+} // namespace
+
+LiveDriver::LiveDriver(RunPlan plan, Client& client, Outputs outputs)
+    : plan_(std::move(plan)), client_(client), outputs_(std::move(outputs)),
+      redactor_(std::make_shared<Redactor>(plan_.redactor)),
+      targetOrigin_(originOf(plan_.target())), transport_(plan_.makeTransport(plan_.network)),
+      wake_([this] { pump(); })
+{
+    connect(&batchTimer_, &QTimer::timeout, this, &LiveDriver::flush);
+    batchTimer_.start(batchInterval);
+    if (plan_.tokenRequest) {
+        auto network = plan_.network;
+        network.protocol = Protocol::Http1;
+        tokens_ = std::make_unique<TokenSource>(*plan_.tokenRequest, plan_.makeTransport(network),
+                                                [this] { handleTokenChange(); });
+    }
+    pump();
+}
+
+LiveDriver::~LiveDriver()
+{
+    jobs_.waitForDone();
+}
+
+Instant LiveDriver::now() const
+{
+    return clock_ ? clock_->now() : Instant();
+}
+
+bool LiveDriver::canSend() const
+{
+    return stopping_ || (transport_->hasRoom() && (!tokens_ || tokens_->isValid()));
+}
+
+void LiveDriver::act(const std::function<void(Instant)>& action)
+{
+    if (finished_)
+        return;
+    action(now());
+    pump();
+}
+
+void LiveDriver::noteEdit(const Profile& profile, Instant now)
+{
+    auto edited = plan_.info.profile;
+    edited.policy = profile.policy;
+    edited.traffic = profile.traffic;
+    edited.signals = profile.signals;
+    if (plan_.demo)
+        edited.demo = profile.demo;
+    if (auto changes = describeChanges(plan_.info.profile, edited); !changes.empty())
+        batch_.events.push_back({.at = now, .label = std::move(changes)});
+    plan_.info.profile = std::move(edited);
+}
+
+void LiveDriver::stop()
+{
+    act([this](Instant now) {
+        stopping_ = true;
+        client_.handleStop(now);
+        transport_->abortAll();
+    });
+}
+
+void LiveDriver::pump()
+{
+    if (finished_)
+        return;
+    if (!clock_ && canSend())
+        clock_.emplace();
+    for (int sent = 0; sent < sendsPerTurn && canSend(); ++sent) {
+        const auto send = client_.pollSend(now());
+        if (!send)
+            break;
+        launch(*send);
+    }
+    while (auto job = client_.pollJob()) {
+        jobs_.start([this, job = std::move(job)] {
+            QMetaObject::invokeMethod(this, [this, result = job()] { act(result); });
+        });
+    }
+
+    if (client_.finished() && inFlight_ == 0) {
+        finished_ = true;
+        wake_.stop();
+        batchTimer_.stop();
+        flush();
+        outputs_.finished(failure_);
+    } else if (const auto wake = client_.nextWake(); wake != never && canSend()) {
+        wake_.startAt(clock_->toMachineTime(std::clamp(wake, Instant(), now() + 24h)));
+    } else {
+        wake_.stop();
+    }
+}
+
+void LiveDriver::launch(const Send& send)
+{
+    if (send.slot >= slots_.size())
+        slots_.resize(send.slot + 1);
+    auto& slot = slots_[send.slot];
+    const auto withHeader = [](const Slot& request, std::string_view name, std::string value) {
+        auto copy = std::make_shared<WireRequest>(*request);
+        setHeader(copy->headers, name, std::move(value));
+        return copy;
+    };
+    if (send.number == 1 || !slot) {
+        slot = plan_.requests.requestFor(send.call);
+        if (send.withIdempotencyKey)
+            slot = withHeader(slot, plan_.info.profile.policy.idempotencyHeader,
+                              plan_.requests.idempotencyKeyFor(send.call));
+    }
+    auto request = slot;
+    if (tokens_ && originOf(QUrl(QString::fromStdString(request->url))) == targetOrigin_)
+        request = withHeader(request, "Authorization", "Bearer " + tokens_->token());
+
+    ++inFlight_;
+    transport_->send(*request, send.timeout, [this, send, request](WireResult result) {
+        handleResult(send, request, std::move(result));
+    });
+}
+
+void LiveDriver::handleResult(const Send& send, const std::shared_ptr<const WireRequest>& request,
+                              WireResult result)
+{
+    const auto& profile = plan_.info.profile;
+    Reply reply{clock_->toRunTime(result.sent),
+                clock_->toRunTime(result.ended),
+                result.status,
+                result.fault,
+                result.delivery,
+                result.protocol};
+    std::vector<std::string> notes;
+    if (result.status != 0)
+        reply.signals =
+            readSignals({result.status, result.headers, result.body, wallNow()}, profile.signals,
+                        plan_.details == Details::OfFailedCalls ? nullptr : &notes);
+
+    if (result.copyFollows) {
+        reply.sequel = Reply::Sequel::ForcedCopy;
+    } else {
+        --inFlight_;
+        if (auto next =
+                redirectedRequest(*slots_[send.slot], result, profile.connection.redirects)) {
+            reply.sequel = Reply::Sequel::Redirect;
+            slots_[send.slot] = std::make_shared<const WireRequest>(std::move(*next));
+        }
+    }
+
+    const auto attempt = client_.handleReply(send, reply);
+    if (plan_.details != Details::OfFailedCalls || failsCall(attempt.reason))
+        keepDetail(attempt, *request, std::move(result), std::move(notes));
+    batch_.attempts.push_back(attempt);
+    if (!stopping_ || inFlight_ == 0)
+        pump();
+}
+
+void LiveDriver::keepDetail(const Attempt& attempt, const WireRequest& request, WireResult result,
+                            std::vector<std::string> notes)
+{
+    if (const auto* location = findHeader(result.headers, "location");
+        location && attempt.status / 100 == 3)
+        notes.insert(notes.begin(), "Location: " + location->value);
+    if (!result.problem.empty())
+        notes.push_back(printable(result.problem));
+
+    std::size_t bodyKept = attempt.outcome == Outcome::Success ? 0 : failedBodyKept;
+    if (plan_.details == Details::AllWithBodies)
+        bodyKept = plan_.network.bodyKept - redactionMargin;
+    AttemptDetail raw{request.method,
+                      request.url,
+                      request.headers,
+                      std::move(result.headers),
+                      result.body.substr(0, bodyKept == 0 ? 0 : bodyKept + redactionMargin),
+                      result.bodySize,
+                      std::move(notes)};
+    batch_.details.emplace_back(batch_.attempts.size(),
+                                SealedDetail(std::move(raw), bodyKept, redactor_));
+}
+
+void LiveDriver::handleTokenChange()
+{
+    if (!tokens_->failure().empty()) {
+        failure_ = redactor_->redacted(tokens_->failure());
+        return stop();
+    }
+    auto redactor = std::make_shared<Redactor>(*redactor_);
+    redactor->add("OAUTH_TOKEN", tokens_->token());
+    redactor_ = std::move(redactor);
+    pump();
+}
+
+void LiveDriver::flush()
+{
+    std::ranges::move(client_.pollEvents(), std::back_inserter(batch_.events));
+    batch_.progress = client_.progress();
+    batch_.now = now();
+    outputs_.batch(std::exchange(batch_, {}));
+}
+
+} // namespace ratescope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "app/platform/Platform.h"
+#include "app/run/RunPlan.h"
+#include "app/run/TokenSource.h"
+#include "core/run/RunBatch.h"
+
+#include <QThreadPool>
+
+namespace ratescope {
+
+/// Drives a Client against the real network. It lives on the worker thread and never blocks it.
+class LiveDriver final : public QObject {
+public:
+    struct Outputs {
+        std::function<void(RunBatch)> batch;
+        /// Called once, after the last batch. The text is empty unless the run could not go on.
+        std::function<void(const std::string& failure)> finished;
+    };
+
+    LiveDriver(RunPlan plan, Client& client, Outputs outputs);
+    ~LiveDriver() override;
+
+    /// Lets `action` tell the client something, then acts on whatever follows from it.
+    void act(const std::function<void(Instant now)>& action);
+    /// Takes on the parts of an edit that are the driver's own, and marks it on the run.
+    void noteEdit(const Profile& profile, Instant now);
+    void stop();
+
+private:
+    /// What a call under way sends next. After a redirect that is the new place, so that a retry
+    /// cannot repeat a write that has been answered.
+    using Slot = std::shared_ptr<const WireRequest>;
+
+    Instant now() const;
+    bool canSend() const;
+    void pump();
+    void launch(const Send& send);
+    void handleResult(const Send& send, const std::shared_ptr<const WireRequest>& request,
+                      WireResult result);
+    void keepDetail(const Attempt& attempt, const WireRequest& request, WireResult result,
+                    std::vector<std::string> notes);
+    void handleTokenChange();
+    void flush();
+
+    RunPlan plan_;
+    Client& client_;
+    Outputs outputs_;
+    std::shared_ptr<const Redactor> redactor_;
+    std::string targetOrigin_;
+
+    /// Starts when the first request can leave.
+    std::optional<Stopwatch> clock_;
+    std::vector<Slot> slots_;
+    RunBatch batch_;
+    std::string failure_;
+    std::size_t inFlight_ = 0;
+    bool stopping_ = false;
+    bool finished_ = false;
+
+    std::unique_ptr<Transport> transport_;
+    std::unique_ptr<TokenSource> tokens_;
+    PreciseTimer wake_;
+    QTimer batchTimer_;
+    QThreadPool jobs_;
+};
+
+} // namespace ratescope

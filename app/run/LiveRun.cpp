@@ -1,0 +1,83 @@
+#include "app/run/LiveRun.h"
+
+#include "app/demo/DemoServer.h"
+#include "app/run/LiveDriver.h"
+#include "core/retry/Engine.h"
+
+namespace ratescope {
+
+LiveRun::LiveRun(RunPlan plan, std::unique_ptr<Client> client)
+    : plan_(std::move(plan)), client_(std::move(client))
+{
+    if (client_)
+        return;
+    const auto& profile = plan_.info.profile;
+    const auto kind =
+        isWriteMethod(profile.request.method) ? RequestKind::Write : RequestKind::Idempotent;
+    auto engine =
+        std::make_unique<Engine>(profile.traffic, profile.policy, kind, Random(plan_.info.seed));
+    engine_ = engine.get();
+    client_ = std::move(engine);
+}
+
+LiveRun::~LiveRun()
+{
+    worker_.call([this] { driver_.reset(); });
+}
+
+void LiveRun::start()
+{
+    const LiveDriver::Outputs outputs{
+        .batch =
+            [this](RunBatch batch) {
+                QMetaObject::invokeMethod(
+                    this, [this, batch = std::move(batch)] { Q_EMIT batchReady(batch); });
+            },
+        .finished =
+            [this](const std::string& failure) {
+                QMetaObject::invokeMethod(
+                    this, [this, failure] { Q_EMIT finished(QString::fromStdString(failure)); });
+            },
+    };
+    worker_.post(
+        [this, outputs] { driver_ = std::make_unique<LiveDriver>(plan_, *client_, outputs); });
+}
+
+void LiveRun::pause()
+{
+    act([this](Instant now) { client_->handlePause(now); });
+}
+
+void LiveRun::resume()
+{
+    act([this](Instant now) { client_->handleResume(now); });
+}
+
+void LiveRun::stop()
+{
+    worker_.post([this] { driver_->stop(); });
+}
+
+void LiveRun::applyEdit(const Profile& profile)
+{
+    if (plan_.demo)
+        plan_.demo->applyEdit(profile.demo);
+    if (!engine_)
+        return;
+    act([this, profile](Instant now) {
+        engine_->handleEdit(now, profile.traffic, profile.policy);
+        driver_->noteEdit(profile, now);
+    });
+}
+
+void LiveRun::post(const std::function<void()>& work)
+{
+    worker_.post(work);
+}
+
+void LiveRun::act(const std::function<void(Instant)>& action)
+{
+    worker_.post([this, action] { driver_->act(action); });
+}
+
+} // namespace ratescope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/platform/WorkerThread.h"
+#include "app/run/RunPlan.h"
+#include "core/run/RunBatch.h"
+
+namespace ratescope {
+
+class Engine;
+class LiveDriver;
+
+/// A run against a real server, as seen from the thread that asked for it.
+/// Every call returns at once, and signals arrive on that thread.
+class LiveRun final : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs the plan's traffic under its policy or, if one is given, another client such as a
+    /// probe.
+    explicit LiveRun(RunPlan plan, std::unique_ptr<Client> client = nullptr);
+    ~LiveRun() override;
+
+    void start();
+    void pause();
+    void resume();
+    void stop();
+    /// Applies the profile's policy, traffic, signal rules and demo settings.
+    void applyEdit(const Profile& profile);
+    /// Runs `work` on the worker thread, the only place where the client may be touched.
+    void post(const std::function<void()>& work);
+
+    const RunPlan& plan() const { return plan_; }
+
+Q_SIGNALS:
+    void batchReady(const ratescope::RunBatch& batch);
+    /// After the last batch; the client is then left alone. `failure` is empty unless the run
+    /// could not go on.
+    void finished(const QString& failure);
+
+private:
+    void act(const std::function<void(Instant)>& action);
+
+    RunPlan plan_;
+    std::unique_ptr<Client> client_;
+    Engine* engine_ = nullptr;
+    /// Made, used and destroyed on the worker.
+    std::unique_ptr<LiveDriver> driver_;
+    WorkerThread worker_{"sender"};
+};
+
+} // namespace ratescope

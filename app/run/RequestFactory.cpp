@@ -1,0 +1,79 @@
+#include "app/run/RequestFactory.h"
+
+#include "app/net/Url.h"
+#include "app/platform/Clocks.h"
+#include "core/http/HttpDate.h"
+#include "core/request/Encoding.h"
+
+#include <QRandomGenerator>
+
+namespace ratescope {
+namespace {
+
+std::string plain(const QUuid& id)
+{
+    return id.toString(QUuid::WithoutBraces).toStdString();
+}
+
+} // namespace
+
+RequestFactory::RequestFactory(Request request, Variables values, FileContents files,
+                               std::string demoUrl)
+    : request_(std::move(request)), values_(std::move(values)), files_(std::move(files)),
+      demoUrl_(std::move(demoUrl))
+{
+    auto first = std::make_shared<const WireRequest>(build(1));
+    if (std::ranges::none_of(variablesIn(request_), isGenerated))
+        constant_ = std::move(first);
+}
+
+std::shared_ptr<const WireRequest> RequestFactory::requestFor(std::uint32_t call) const
+{
+    return constant_ ? constant_ : std::make_shared<const WireRequest>(build(call));
+}
+
+std::string RequestFactory::idempotencyKeyFor(std::uint32_t call) const
+{
+    return plain(QUuid::createUuidV5(runId_, QByteArray::number(call)));
+}
+
+std::string RequestFactory::filled(std::string_view text, Syntax syntax) const
+{
+    return substituted(text, syntax, [&](std::string_view name) { return valueOf(name, 1); });
+}
+
+std::string RequestFactory::valueOf(std::string_view name, std::uint32_t call) const
+{
+    if (!isGenerated(name))
+        return values_.find(name)->second;
+    const auto word = lowered(name);
+    if (word == "$call")
+        return std::to_string(call);
+    if (word == "$guid" || word == "$uuid" || word == "$randomuuid")
+        return plain(QUuid::createUuid());
+    if (word == "$timestamp")
+        return std::to_string(wallNow().time_since_epoch() / 1s);
+    if (word == "$isotimestamp")
+        return formatIsoDate(wallNow());
+    if (word == "$randomint")
+        return std::to_string(QRandomGenerator::global()->bounded(1001));
+    throw InputError(referenceTo(name), "is not a generated variable; those are $call, $guid, "
+                                        "$timestamp, $isoTimestamp and $randomInt");
+}
+
+WireRequest RequestFactory::build(std::uint32_t call) const
+{
+    auto wire = toWire(
+        request_, [&](std::string_view name) { return valueOf(name, call); }, files_);
+    if (!demoUrl_.empty())
+        wire.url.replace(0, demoTarget.size(), demoUrl_);
+    auto url = inField("URL", [&] { return parseHttpUrl(wire.url); });
+    // Left in the URL, Qt would send these only after a 401, in a second request.
+    if (!url.userInfo().isEmpty() && !findHeader(wire.headers, "authorization"))
+        setHeader(wire.headers, "Authorization",
+                  "Basic " + base64Encoded((url.userName() + ':' + url.password()).toStdString()));
+    wire.url = url.toEncoded(QUrl::RemoveUserInfo).toStdString();
+    return wire;
+}
+
+} // namespace ratescope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/net/NetworkSetup.h"
+#include "app/net/Transport.h"
+#include "app/run/RequestFactory.h"
+#include "core/run/RunInfo.h"
+#include "core/secrets/Redactor.h"
+#include "core/secrets/Resolution.h"
+
+namespace ratescope {
+
+class DemoServer;
+
+/// Which attempts keep their headers and body.
+enum class Details : std::uint8_t { OfFailedCalls, All, AllWithBodies };
+
+/// Everything a live run needs, checked, so that nothing is sent for a run that cannot work.
+struct RunPlan {
+    RunInfo info;
+    RequestFactory requests;
+    /// For OAuth 2.
+    std::optional<WireRequest> tokenRequest;
+    NetworkSetup network;
+    Redactor redactor;
+    Details details = Details::All;
+    /// Already listening, if the target is "demo".
+    std::shared_ptr<DemoServer> demo;
+    /// Called on the worker thread.
+    std::function<std::unique_ptr<Transport>(const NetworkSetup&)> makeTransport;
+
+    QUrl target() const { return QUrl(QString::fromStdString(requests.requestFor(1)->url)); }
+};
+
+/// `profile` has been through protectSecrets(), and `base` is where its relative paths start.
+/// Throws InputError, or SystemError if the demo API cannot start.
+RunPlan planRun(const Profile& profile, const Resolution& variables, const QDir& base,
+                std::uint64_t seed);
+
+std::uint64_t freshSeed();
+
+} // namespace ratescope

@@ -1,0 +1,10 @@
+#include "app/cli/Command.h"
+
+namespace ratescope {
+
+Action defineTune(CLI::App& /*command*/)
+{
+    return []() -> ExitCode { throw std::runtime_error("this command is not built yet"); };
+}
+
+} // namespace ratescope

@@ -1,0 +1,80 @@
+#include "app/storage/Files.h"
+
+#include "core/profile/ProfileFormat.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QSaveFile>
+#include <QTextStream>
+
+#include <fmt/format.h>
+
+namespace ratescope {
+
+QByteArray readFile(const QString& path, qint64 sizeLimit)
+{
+    QFile file(path);
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+        throw InputError(path.toStdString(), "cannot be read: " + file.errorString().toStdString());
+    QByteArray bytes;
+    // In pieces, since a pipe does not know its size.
+    while (std::max(bytes.size(), file.size()) <= sizeLimit) {
+        const auto piece = file.read(1 << 20);
+        if (piece.isEmpty())
+            return bytes;
+        bytes += piece;
+    }
+    throw InputError(path.toStdString(),
+                     fmt::format("is larger than the limit of {} MB", sizeLimit >> 20));
+}
+
+std::string readTextFile(const QString& path, qint64 sizeLimit)
+{
+    return QTextStream(readFile(path, sizeLimit)).readAll().toStdString();
+}
+
+Profile readProfile(const QString& path)
+{
+    const auto text = readTextFile(path, largestProfile);
+    return inField(path.toStdString(), [&] { return parseProfile(text); });
+}
+
+void writeFile(const QString& path, std::string_view bytes, Access access)
+{
+    QSaveFile file(path);
+    // On a full disk commit() alone can succeed, and put a cut-off file in place of a good one.
+    const bool written =
+        file.open(QIODevice::WriteOnly) &&
+        (access == Access::Usual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)) &&
+        file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes) && file.flush() &&
+        file.commit();
+    if (!written)
+        throw SystemError(fmt::format("{}: cannot be written: {}", path.toStdString(),
+                                      file.errorString().toStdString()));
+}
+
+QString fileNameFor(std::string_view name)
+{
+    static const QRegularExpression unsafe(R"([^\p{L}\p{N}_]+)");
+    constexpr int longest = 60;
+    const auto stem = QString::fromUtf8(name.data(), std::ssize(name))
+                          .toLower()
+                          .replace(unsafe, " ")
+                          .left(longest)
+                          .trimmed()
+                          .replace(' ', '-');
+    return stem.isEmpty() ? "request" : stem;
+}
+
+QString unusedPath(const QString& folder, const QString& stem, std::string_view suffix)
+{
+    for (int number = 1;; ++number) {
+        auto path =
+            QDir(folder).filePath((number == 1 ? stem : stem + '-' + QString::number(number)) +
+                                  QString::fromUtf8(suffix.data(), std::ssize(suffix)));
+        if (!QFileInfo::exists(path))
+            return path;
+    }
+}
+
+} // namespace ratescope

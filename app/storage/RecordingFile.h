@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/run/RunBatch.h"
+#include "core/run/RunInfo.h"
+
+#include <QString>
+
+class QSqlQuery;
+
+namespace ratescope {
+
+inline constexpr int recordingVersion = 1;
+inline constexpr std::string_view recordingSuffix = ".ratescope.db";
+
+/// One run in one SQLite file. Use an instance from one thread only.
+/// Reading throws InputError; writing throws SystemError.
+class RecordingFile {
+public:
+    /// Opens an existing recording.
+    explicit RecordingFile(const QString& path);
+    /// Starts a new one that only its owner can read. Only another recording is replaced.
+    RecordingFile(const QString& path, const RunInfo& info);
+    ~RecordingFile();
+    RecordingFile(const RecordingFile&) = delete;
+    RecordingFile& operator=(const RecordingFile&) = delete;
+
+    static bool isRecording(const QString& path);
+
+    /// All or nothing.
+    void append(std::span<const RunBatch> batches);
+
+    RunInfo info() const;
+    std::uint64_t attemptCount() const { return rows_; }
+    /// The progress and time reached, without attempts or events.
+    RunBatch lastState() const;
+    /// Hands over the whole run in order, until `take` returns false. Details stay on disk.
+    void read(const std::function<bool(RunBatch)>& take) const;
+    /// Rows count from zero.
+    std::optional<AttemptDetail> detail(std::uint64_t row) const;
+
+private:
+    class Connection;
+
+    QString path_;
+    std::unique_ptr<Connection> connection_;
+    std::uint64_t rows_ = 0;
+};
+
+} // namespace ratescope

@@ -1,0 +1,111 @@
+#include "core/secrets/Resolution.h"
+
+#include "core/secrets/Credentials.h"
+
+namespace ratescope {
+namespace {
+
+constexpr int deepestNesting = 16;
+constexpr std::size_t longestValue = 64 << 20;
+/// A value from outside the profile that is this long may be a key, whatever its name.
+constexpr std::size_t suspectLength = 16;
+
+class Resolver {
+public:
+    Resolver(const Profile& profile, const VariableSources& sources)
+        : secretNames_(secretVariables(profile))
+    {
+        static const Variables none;
+        const auto environment = profile.environments.find(profile.environment);
+        const auto prefix = secretKey(profile.environment, "");
+        layers_ = {
+            {Source::Given, &sources.given, ""},
+            {Source::Typed, &sources.typed, prefix},
+            {Source::Profile,
+             environment == profile.environments.end() ? &none : &environment->second, ""},
+            {Source::Keychain, &sources.keychain, prefix, !prefix.empty()},
+            {Source::Typed, &sources.typed, ""},
+            {Source::Profile, &profile.variables, ""},
+            {Source::Keychain, &sources.keychain, ""},
+            {Source::Process, &sources.process, ""},
+            {Source::DotEnv, &sources.dotEnv, ""},
+        };
+    }
+
+    std::string resolve(std::string_view name, int depth, bool withinSecret)
+    {
+        if (isGenerated(name) && depth > 0)
+            throw InputError(referenceTo(name),
+                             "is generated for each call, so it cannot stand in another variable");
+        if (depth > deepestNesting)
+            throw InputError(referenceTo(name),
+                             "refers to itself, directly or through other variables");
+        if (const auto known = result.values.find(name); known != result.values.end())
+            return known->second;
+
+        const bool secret = withinSecret || secretNames_.contains(name) || isCredentialName(name);
+        for (const auto& layer : layers_) {
+            const auto found = layer.variables->find(layer.prefix + std::string(name));
+            if (!layer.active || found == layer.variables->end() ||
+                (secret && found->second.empty() && layer.source != Source::Given))
+                continue;
+            auto value = found->second;
+            if (layer.source == Source::Profile)
+                value = expand(name, value, depth, secret);
+            if (secret || mayBeSecret(layer.source, value))
+                result.secret.emplace(name);
+            result.sources.emplace(name, layer.source);
+            return result.values.emplace(name, value).first->second;
+        }
+        result.unset.emplace(name);
+        return {};
+    }
+
+    Resolution result;
+
+private:
+    struct Layer {
+        Source source;
+        const Variables* variables;
+        std::string prefix;
+        bool active = true;
+    };
+
+    static bool mayBeSecret(Source source, std::string_view value)
+    {
+        if (source == Source::Typed || source == Source::Keychain)
+            return true;
+        return source != Source::Profile && value.size() >= suspectLength &&
+               !value.starts_with("http");
+    }
+
+    std::string expand(std::string_view name, std::string_view text, int depth, bool secret)
+    {
+        std::size_t size = 0;
+        return substituted(text, Syntax::Plain, [&](std::string_view inner) {
+            auto value = resolve(inner, depth + 1, secret);
+            if ((size += value.size()) > longestValue)
+                throw InputError(referenceTo(name), "grows beyond 64 MB");
+            return value;
+        });
+    }
+
+    VariableNames secretNames_;
+    std::vector<Layer> layers_;
+};
+
+} // namespace
+
+Resolution resolveVariables(const Profile& profile, const VariableSources& sources)
+{
+    Resolver resolver(profile, sources);
+    auto wanted = variablesIn(profile.request);
+    wanted.merge(variablesIn(profile.connection.proxy));
+    for (const auto& name : wanted) {
+        if (!isGenerated(name))
+            resolver.resolve(name, 0, false);
+    }
+    return std::move(resolver.result);
+}
+
+} // namespace ratescope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/secrets/Protection.h"
+
+namespace ratescope {
+
+/// Where a variable can get its value, from the strongest to the weakest.
+enum class Source : std::uint8_t { Given, Typed, Profile, Keychain, Process, DotEnv };
+
+struct VariableSources {
+    /// From --var.
+    Variables given;
+    /// Typed or pasted while this profile has been open.
+    Secrets typed;
+    Secrets keychain;
+    Variables process;
+    Variables dotEnv;
+};
+
+struct Resolution {
+    /// Every variable the request needs, directly or through another. Generated ones are left out.
+    Variables values;
+    std::map<std::string, Source, std::less<>> sources;
+    VariableNames unset;
+    /// The values that must appear nowhere but on the wire.
+    VariableNames secret;
+};
+
+/// Throws InputError if the profile's variables refer to each other in a circle.
+Resolution resolveVariables(const Profile& profile, const VariableSources& sources);
+
+} // namespace ratescope
