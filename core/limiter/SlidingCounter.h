@@ -5,13 +5,17 @@
 namespace ratescope {
 
 /// Estimates a sliding window from two counts: the current window's, plus the previous one's
-/// weighted by how much of it is still in view. Windows are aligned to the server's clock.
+/// weighted by how much of it is still in view. Windows are aligned to the server's clock or, as
+/// in HAProxy, start afresh with the first request after an idle one.
 class SlidingCounter final : public CopyableLimiter<SlidingCounter> {
 public:
-    SlidingCounter(const LimiterSpec& spec, Duration clockOffset)
-        : window_(spec.window), limit_(spec.capacity), countsRefusals_(spec.countsRefusals)
+    SlidingCounter(const LimiterSpec& spec, Duration clockOffset,
+                   Alignment alignment = Alignment::Clock)
+        : window_(spec.window), limit_(spec.capacity), countsRefusals_(spec.countsRefusals),
+          alignment_(alignment)
     {
-        counts_.start = Instant{-(clockOffset % window_)};
+        counts_.start =
+            Instant{alignment == Alignment::Clock ? -(clockOffset % window_) : -forever};
     }
 
     bool admit(Instant now) override
@@ -42,6 +46,8 @@ private:
         if (now - counts_.start < window_)
             return counts_;
         const auto passed = (now - counts_.start) / window_;
+        if (passed > 1 && alignment_ == Alignment::FirstRequest)
+            return {now};
         return {counts_.start + passed * window_, passed == 1 ? counts_.current : 0, 0};
     }
 
@@ -67,6 +73,7 @@ private:
     Duration window_;
     double limit_;
     bool countsRefusals_;
+    Alignment alignment_;
 };
 
 } // namespace ratescope

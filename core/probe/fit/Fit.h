@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/probe/fit/Hypothesis.h"
+
+namespace ratescope {
+
+/// An algorithm that could have produced a trace, and the values it could have had.
+struct Candidate {
+    Algorithm algorithm = Algorithm::TokenBucket;
+    Range capacity;
+    /// Requests a second, and seconds; for a bucket, the time it takes to fill. Both are empty
+    /// for a concurrency limit.
+    Range rate = Range::nothing();
+    Range window = Range::nothing();
+    /// Unset while both answers fit.
+    std::optional<bool> countsRefusals;
+    std::optional<Alignment> alignment;
+    /// Limiters drawn from those that fit. Never empty.
+    std::vector<Hypothesis> hypotheses;
+    /// The most typical of them.
+    Hypothesis best;
+};
+
+struct FitEffort {
+    /// Regions kept for each family. Work grows in proportion, and with the trace's length.
+    std::size_t detail = 96;
+    std::uint64_t seed = 1;
+};
+
+/// Every algorithm that could have produced the trace, in the order of Algorithm. The ranges
+/// allow for the whole of each request's delay, and for quota spent just before the trace.
+/// Nothing fits a trace that shows no lack of room.
+std::vector<Candidate> fitLimiters(Trace trace, const Reading& reading = {},
+                                   const FitEffort& effort = {});
+std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& effort = {});
+
+} // namespace ratescope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/probe/fit/Region.h"
+
+namespace ratescope {
+
+/// One limiter that could have produced a trace.
+struct Hypothesis {
+    LimiterSpec spec;
+    /// As for makeLimiter().
+    Duration clockOffset{};
+    /// Requests it had accepted before the trace, and when.
+    std::uint32_t spent = 0;
+    Instant spentAt;
+
+    /// The limiter as the trace leaves it, ready to be asked about the future. It is charged with
+    /// what the server accepted, moving each request by up to its latency to make it fit.
+    std::unique_ptr<Limiter> after(Trace trace) const;
+};
+
+/// The limiter of this capacity at a witness found by searchFamily().
+Hypothesis hypothesisAt(const Region& witness, double capacity, const Family& family,
+                        const Evidence& evidence);
+
+/// How long a limiter takes to give back its whole capacity; zero for a concurrency limit.
+Duration refillTime(const LimiterSpec& spec);
+
+} // namespace ratescope

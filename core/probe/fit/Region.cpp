@@ -1,0 +1,117 @@
+#include "core/probe/fit/Region.h"
+
+#include "core/probe/fit/Loads.h"
+
+namespace ratescope {
+namespace {
+
+constexpr double loadError = 1e-7;
+
+template <class Load>
+bool narrowBy(Region& region, const Family& family, const Evidence& evidence)
+{
+    const Load load(region, family, evidence);
+    if constexpr (requires { load.possible(); }) {
+        if (!load.possible())
+            return false;
+    }
+    const auto& ledger = evidence.ledger(family.countsRefusals);
+    auto& capacity = region.capacity;
+
+    // The lowest ceilings, in order. All but the last may be strays.
+    std::array<double, 4> lowest{};
+    const auto kept = std::span(lowest).first(std::min<std::size_t>(
+        static_cast<std::size_t>(evidence.reading.strayRefusals) + 1, lowest.size()));
+    std::ranges::fill(kept, capacity.high);
+    for (const auto& check : ledger.ceilings) {
+        double ceiling =
+            std::ceil(load.most(check) - loadError) + check.spare + evidence.reading.roundingSlack;
+        for (double& place : kept) {
+            if (ceiling < place)
+                std::swap(ceiling, place);
+        }
+        if (kept.back() < capacity.low)
+            return false;
+    }
+    capacity.high = kept.back();
+    region.spent.high = std::min(region.spent.high, capacity.high);
+    if (region.spent.empty())
+        return false;
+
+    return std::ranges::all_of(ledger.floors, [&](const RoomCheck& check) {
+        capacity.low =
+            std::max(capacity.low, std::ceil(load.least(check) - loadError) + check.spare);
+        return !capacity.empty();
+    });
+}
+
+} // namespace
+
+bool hasPhase(const Family& family)
+{
+    if (family.algorithm == Algorithm::TokenBucket)
+        return false;
+    return family.partlySpent || family.alignment == Alignment::Clock;
+}
+
+bool narrow(Region& region, const Family& family, const Evidence& evidence)
+{
+    const Range opening = evidence.arrivals.front();
+    if (hasPhase(family)) {
+        region.firstEnd.high = std::min(region.firstEnd.high, opening.high + region.period.high);
+        region.period.low = std::max(region.period.low, region.firstEnd.low - opening.high);
+        if (region.firstEnd.empty() || region.period.empty())
+            return false;
+    } else {
+        // Of requests sent together, any may have arrived first.
+        region.firstEnd = {opening.low + region.period.low, opening.high + region.period.high};
+    }
+    switch (family.algorithm) {
+    case Algorithm::TokenBucket: return narrowBy<BucketLoad>(region, family, evidence);
+    case Algorithm::SlidingLog: return narrowBy<LogLoad>(region, family, evidence);
+    case Algorithm::SlidingCounter: return narrowBy<CounterLoad>(region, family, evidence);
+    case Algorithm::FixedWindow:
+        return family.alignment == Alignment::Clock
+                   ? narrowBy<ClockWindowLoad>(region, family, evidence)
+                   : narrowBy<OpenedWindowLoad>(region, family, evidence);
+    case Algorithm::Concurrency: break;
+    }
+    return false;
+}
+
+Range concurrencyRange(const Evidence& evidence)
+{
+    // A place is held for part of the latency only. Refusals, if quicker, show the network's part.
+    const double usual = toSeconds(latencyQuantile(evidence.trace, Admission::Accepted, 0));
+    const double network = toSeconds(latencyQuantile(evidence.trace, Admission::Refused, 0.5));
+    const double held = network < 0.75 * usual ? 0.75 * (usual - network) : usual / 4;
+
+    ArrivalTally open;
+    std::vector<double> accepted;
+    for (const auto& seen : evidence.trace) {
+        if (seen.refused())
+            continue;
+        open.earliest.push_back(toSeconds(seen.sent));
+        open.latest.push_back(toSeconds(seen.ended + evidence.reading.clockSlack));
+        if (seen.accepted())
+            accepted.push_back(toSeconds(seen.sent));
+    }
+    std::ranges::sort(open.latest);
+
+    Range limit{1, unbounded};
+    for (auto sent = accepted.begin(); sent != accepted.end(); ++sent) {
+        const auto together = sent - std::lower_bound(accepted.begin(), sent, *sent - held) + 1;
+        limit.low = std::max(limit.low, static_cast<double>(together));
+    }
+    for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
+        const auto& seen = evidence.trace[i];
+        if (!seen.refused())
+            continue;
+        const double arrived = toSeconds(evidence.instantOf(evidence.arrivals[i].high));
+        limit.high = std::min<double>(limit.high, open.maybeBefore(arrived) -
+                                                      open.surelyBefore(toSeconds(seen.sent)));
+    }
+    return limit;
+}
+
+} // namespace ratescope
