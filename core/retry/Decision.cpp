@@ -40,8 +40,9 @@ bool isRetriedKind(const Policy& policy, const Reply& reply, Outcome outcome)
         return *advice;
     if (isSignalled(policy, reply))
         return outcome == Outcome::Transient || policy.retryStatuses.contains(429);
-    return reply.status < 400 ? policy.retryNetworkErrors
-                              : policy.retryStatuses.contains(reply.status);
+    if (reply.status >= 400)
+        return policy.retryStatuses.contains(reply.status);
+    return policy.retryNetworkErrors || (policy.retryTimeouts && reply.fault == Fault::Timeout);
 }
 
 bool isSafeToRepeat(const Policy& policy, const CallState& call, const Reply& reply,
@@ -81,15 +82,6 @@ std::optional<Reason> reasonNotToWait(const Policy& policy, const CallState& cal
     return std::nullopt;
 }
 
-std::optional<Hint> hintToFollow(const Policy& policy, const Signals& signals)
-{
-    const auto& hint = readsAllSignals(policy) ? signals.hint : signals.retryAfter;
-    if (!hint || policy.hintUse == HintUse::Ignore ||
-        (policy.hintUse == HintUse::PreferPositive && hint->wait == 0s))
-        return std::nullopt;
-    return hint;
-}
-
 void chooseWait(Decision& decision, const Policy& policy, const CallState& call, const Reply& reply,
                 TimeLeft left, Random& random)
 {
@@ -127,6 +119,15 @@ void chooseWait(Decision& decision, const Policy& policy, const CallState& call,
 }
 
 } // namespace
+
+std::optional<Hint> hintToFollow(const Policy& policy, const Signals& signals)
+{
+    const auto& hint = readsAllSignals(policy) ? signals.hint : signals.retryAfter;
+    if (!hint || policy.hintUse == HintUse::Ignore ||
+        (policy.hintUse == HintUse::PreferPositive && hint->wait == 0s))
+        return std::nullopt;
+    return hint;
+}
 
 Decision decide(const Policy& policy, const CallState& call, const Reply& reply, TimeLeft left,
                 Random& random)

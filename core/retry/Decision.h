@@ -32,7 +32,10 @@ struct Decision {
 
 inline constexpr std::uint32_t maxRedirects = 10;
 
-/// What one call does after one reply. Budgets shared between calls are the engine's concern.
+/// The response's hint, if the policy goes by it.
+std::optional<Hint> hintToFollow(const Policy& policy, const Signals& signals);
+
+/// What one call does after one reply. Budgets shared between calls are the gates' concern.
 Decision decide(const Policy& policy, const CallState& call, const Reply& reply, TimeLeft left,
                 Random& random);
 

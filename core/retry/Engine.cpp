@@ -5,7 +5,8 @@
 namespace ratescope {
 
 Engine::Engine(const Traffic& traffic, Policy policy, RequestKind kind, const Random& random)
-    : policy_(std::move(policy)), schedule_(traffic), kind_(kind), random_(random)
+    : policy_(std::move(policy)), schedule_(traffic), kind_(kind), random_(random),
+      gates_(traffic, policy_)
 {
 }
 
@@ -23,9 +24,20 @@ std::optional<Send> Engine::pollSend(Instant now)
         endRun(Reason::RunTime);
         return std::nullopt;
     }
-    if (auto retry = pollRetry(time))
-        return retry;
-    return pollNewCall(time);
+    if (time < gatesOpen())
+        return std::nullopt;
+    auto next = pollRetry(time);
+    if (!next)
+        next = pollNewCall(time);
+    if (next)
+        gates_.handleSend(now, *next);
+    return next;
+}
+
+std::vector<RunEvent> Engine::pollEvents()
+{
+    std::ranges::move(gates_.pollEvents(), std::back_inserter(events_));
+    return std::exchange(events_, {});
 }
 
 std::optional<Send> Engine::pollRetry(Instant time)
@@ -78,7 +90,7 @@ Send Engine::send(std::uint32_t slot, Instant due, Instant time)
         .call = call.id,
         .number = static_cast<std::uint16_t>(call.attempts + 1),
         .withIdempotencyKey = call.state.hasIdempotencyKey,
-        .due = due + timePaused_,
+        .due = std::max(due + timePaused_, gates_.opensAt()),
         .timeout = std::min({policy_.timeout, left.call, left.run}),
     };
 }
@@ -94,6 +106,7 @@ Attempt Engine::handleReply(const Send& send, const Reply& reply)
 
     auto decision = decide(policy_, call.state, reply, timeLeft(call, time), random_);
     applyRunLimits(decision);
+    gates_.handleReply(send, reply, decision);
 
     auto attempt = attemptFor(send, reply);
     attempt.number = call.attempts;
@@ -171,6 +184,7 @@ void Engine::endRun(Reason reason)
 void Engine::handleEdit(Instant now, const Traffic& traffic, const Policy& policy)
 {
     policy_ = policy;
+    gates_.handleEdit(now, traffic, policy);
     if (!hasRoomForCall())
         roomSince_ = ownTime(now);
     schedule_.handleEdit(ownTime(now), traffic);
@@ -204,11 +218,13 @@ Instant Engine::nextWake() const
 {
     if (pausedAt_ || endedBy_ || finished())
         return never;
-    auto wake = runEnd();
-    if (!waiting_.empty())
-        wake = std::min(wake, waiting_.top().due);
+    auto wake = waiting_.empty() ? never : waiting_.top().due;
     if (!noMoreCalls_ && hasRoomForCall())
         wake = std::min(wake, schedule_.nextStart());
+    wake = std::min(std::max(wake, gatesOpen()), runEnd());
+    // A run of fixed duration ends on time even while its gates are shut.
+    if (const auto& duration = schedule_.traffic().duration; duration && !noMoreCalls_)
+        wake = std::min(wake, Instant{*duration});
     return wake == never ? never : wake + timePaused_;
 }
 
@@ -224,6 +240,11 @@ Progress Engine::progress() const
     progress.planned = traffic.duration ? 0 : traffic.calls;
     progress.asked = schedule_.asked();
     return progress;
+}
+
+Instant Engine::gatesOpen() const
+{
+    return gates_.opensAt() == never ? never : gates_.opensAt() - timePaused_;
 }
 
 TimeLeft Engine::timeLeft(const Call& call, Instant time) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Random.h"
+#include "core/pacing/Gates.h"
 #include "core/retry/Decision.h"
 #include "core/retry/Traffic.h"
 
@@ -20,7 +21,8 @@ public:
     Engine(const Traffic& traffic, Policy policy, RequestKind kind, const Random& random);
 
     std::optional<Send> pollSend(Instant now) override;
-    std::vector<RunEvent> pollEvents() override { return std::exchange(events_, {}); }
+    Job pollJob() override { return gates_.pollJob(); }
+    std::vector<RunEvent> pollEvents() override;
 
     Attempt handleReply(const Send& send, const Reply& reply) override;
     /// Applies from the next decision. Waits already chosen stay as they are.
@@ -53,6 +55,7 @@ private:
 
     Instant ownTime(Instant now) const { return pausedAt_.value_or(now) - timePaused_; }
     Instant runEnd() const { return policy_.runTime ? Instant{*policy_.runTime} : never; }
+    Instant gatesOpen() const;
     TimeLeft timeLeft(const Call& call, Instant time) const;
     bool hasAttemptToSpare() const;
     bool hasRoomForCall() const;
@@ -69,6 +72,7 @@ private:
     Schedule schedule_;
     RequestKind kind_;
     Random random_;
+    Gates gates_;
 
     std::vector<Call> calls_;
     std::vector<std::uint32_t> freeSlots_;

@@ -25,6 +25,25 @@ constexpr auto namesOf(SignalScope)
     return names("all", "standard");
 }
 
+/// How attempts are spaced before any refusal makes them wait.
+enum class Pacing : std::uint8_t { Off, Fixed, Headers, AwsAdaptive, Learned };
+constexpr auto namesOf(Pacing)
+{
+    return names("off", "fixed", "headers", "aws-adaptive", "learned");
+}
+
+/// Opens when `failureShare` of at least `minimum` attempts within `window` have failed, and
+/// lets one trial through after each `rest`.
+struct BreakerSettings {
+    bool enabled = false;
+    double failureShare = 0.1;
+    std::uint32_t minimum = 100;
+    Duration window = 30s;
+    Duration rest = 5s;
+
+    bool operator==(const BreakerSettings&) const = default;
+};
+
 struct Policy {
     std::uint32_t attempts = 5;
     Backoff backoff;
@@ -33,6 +52,8 @@ struct Policy {
 
     StatusSet retryStatuses = StatusSet::parse("408, 429, 5xx");
     bool retryNetworkErrors = true;
+    /// Retries timeouts even where other network errors are not.
+    bool retryTimeouts = false;
     SignalScope signalScope = SignalScope::All;
     WriteRetries writes = WriteRetries::WhenSafe;
     std::string idempotencyHeader = "Idempotency-Key";
@@ -41,6 +62,16 @@ struct Policy {
     std::optional<Duration> deadline;
     std::optional<Duration> runTime;
     std::optional<std::uint32_t> runAttempts;
+
+    /// Tokens shared by all calls; see RetryBudget for the prices.
+    std::optional<std::uint32_t> retryBudget;
+    BreakerSettings breaker;
+    /// One call's hint holds all calls.
+    bool sharedPause = false;
+    Pacing pacing = Pacing::Off;
+    /// Of fixed pacing: attempts a second, and how many may leave together after a rest.
+    Rate paceRate{10};
+    std::uint32_t paceBurst = 1;
 
     bool operator==(const Policy&) const = default;
 };

@@ -4,6 +4,22 @@
 
 namespace ratescope {
 
+namespace {
+
+Policy awsPolicy(Pacing pacing)
+{
+    return {
+        .attempts = 3,
+        .backoff = {.base = 1s, .cap = 20s},
+        .hintUse = HintUse::Ignore,
+        .retryStatuses = StatusSet::parse("429, 500, 502-504"),
+        .retryBudget = 500,
+        .pacing = pacing,
+    };
+}
+
+} // namespace
+
 std::span<const Preset> presets()
 {
     static const std::array all{
@@ -31,6 +47,23 @@ std::span<const Preset> presets()
                    .hintUse = HintUse::Ignore,
                    .signalScope = SignalScope::Standard,
                }},
+        Preset{"curl",
+               "curl --retry 5: 1 s doubling to 10 min, or a positive Retry-After.",
+               {
+                   .attempts = 6,
+                   .backoff = {.base = 1s, .cap = 10min, .jitter = Jitter::None},
+                   .hintUse = HintUse::PreferPositive,
+                   .retryStatuses = StatusSet::parse("408, 429, 500, 502-504"),
+                   .retryNetworkErrors = false,
+                   .retryTimeouts = true,
+                   .signalScope = SignalScope::Standard,
+               }},
+        Preset{"aws-standard",
+               "The AWS SDKs' standard mode: 3 attempts, full jitter and a retry budget.",
+               awsPolicy(Pacing::Off)},
+        Preset{"aws-adaptive",
+               "The AWS SDKs' adaptive mode: standard, and paced from the first refusal on.",
+               awsPolicy(Pacing::AwsAdaptive)},
     };
     return all;
 }

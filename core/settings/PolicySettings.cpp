@@ -26,9 +26,18 @@ bool growsByRule(const Profile& profile)
     return profile.policy.backoff.jitter != Jitter::Decorrelated;
 }
 
-} // namespace
+bool hasFixedPace(const Profile& profile)
+{
+    return profile.policy.pacing == Pacing::Fixed;
+}
 
-std::vector<Setting> policySettings()
+bool hasBreaker(const Profile& profile)
+{
+    return profile.policy.breaker.enabled;
+}
+
+/// What each call does by itself.
+std::vector<Setting> callSettings()
 {
     constexpr auto policy = &Profile::policy;
     constexpr auto backoff = &Policy::backoff;
@@ -113,6 +122,13 @@ std::vector<Setting> policySettings()
              .help = "Whether timeouts and failed or dropped connections are retried.",
              .advanced = true},
             onOff()),
+        settingAt<policy, &Policy::retryTimeouts>(
+            {.key = "policy.retry-timeouts",
+             .label = "Retry timeouts",
+             .help = "Whether timeouts are retried although other network errors are not.",
+             .advanced = true,
+             .applies = [](const Profile& p) { return !p.policy.retryNetworkErrors; }},
+            onOff()),
         settingAt<policy, &Policy::signalScope>(
             {.key = "policy.signals",
              .label = "Signals read",
@@ -133,6 +149,13 @@ std::vector<Setting> policySettings()
              .advanced = true,
              .applies = [](const Profile& p) { return p.policy.writes == WriteRetries::WithKey; }},
             headerName()),
+    };
+}
+
+std::vector<Setting> boundSettings()
+{
+    constexpr auto policy = &Profile::policy;
+    return {
         settingAt<policy, &Policy::timeout>(
             {.key = "policy.timeout",
              .label = "Timeout",
@@ -158,6 +181,92 @@ std::vector<Setting> policySettings()
              .advanced = true},
             countFrom(1, 4'000'000'000)),
     };
+}
+
+/// What all of a client's calls share.
+std::vector<Setting> gateSettings()
+{
+    constexpr auto policy = &Profile::policy;
+    constexpr auto breaker = &Policy::breaker;
+    return {
+        settingAt<policy, &Policy::pacing>(
+            {.key = "policy.pacing",
+             .label = "Pacing",
+             .help = "Space attempts out: at a fixed rate, by the quota headers, by AWS's adaptive "
+                     "rule, or by a limiter learned from the responses."},
+            choiceOf<Pacing>()),
+        settingAt<policy, &Policy::paceRate>(
+            {.key = "policy.pace",
+             .label = "Pace",
+             .help = "The rate of fixed pacing. Retries count too.",
+             .applies = hasFixedPace,
+             .slider = SliderRange{0.5, 1000}},
+            anyRate()),
+        settingAt<policy, &Policy::paceBurst>(
+            {.key = "policy.pace-burst",
+             .label = "Burst",
+             .help = "How many attempts fixed pacing lets leave together after a rest.",
+             .applies = hasFixedPace,
+             .slider = SliderRange{1, 200}},
+            countFrom(1, maxCapacity)),
+        settingAt<policy, &Policy::sharedPause>(
+            {.key = "policy.shared-pause",
+             .label = "Shared pause",
+             .help = "One hint holds all calls, and not only the call that got it.",
+             .advanced = true},
+            onOff()),
+        settingAt<policy, &Policy::retryBudget>(
+            {.key = "policy.retry-budget",
+             .label = "Retry budget",
+             .help = "Tokens for all calls together. A retry costs 5, or 10 after a timeout; a "
+                     "success refunds its last retry, or adds 1.",
+             .advanced = true},
+            countFrom(1, 1'000'000'000)),
+        settingAt<policy, breaker, &BreakerSettings::enabled>(
+            {.key = "policy.breaker",
+             .label = "Circuit breaker",
+             .help = "Hold all calls when too many attempts fail, until a trial succeeds.",
+             .advanced = true},
+            onOff()),
+        settingAt<policy, breaker, &BreakerSettings::failureShare>(
+            {.key = "policy.breaker-share",
+             .label = "Opens at",
+             .help = "The share of throttled and transient attempts that opens the breaker.",
+             .advanced = true,
+             .applies = hasBreaker},
+            anyShare()),
+        settingAt<policy, breaker, &BreakerSettings::minimum>(
+            {.key = "policy.breaker-minimum",
+             .label = "Of at least",
+             .help = "The fewest attempts in the window on which the breaker opens.",
+             .advanced = true,
+             .applies = hasBreaker},
+            countFrom(1, 1'000'000)),
+        settingAt<policy, breaker, &BreakerSettings::window>(
+            {.key = "policy.breaker-window",
+             .label = "Within",
+             .help = "How far back the breaker counts.",
+             .advanced = true,
+             .applies = hasBreaker},
+            timeFrom(10ms, 24h)),
+        settingAt<policy, breaker, &BreakerSettings::rest>(
+            {.key = "policy.breaker-rest",
+             .label = "Stays open",
+             .help = "How long the breaker holds all calls before each trial.",
+             .advanced = true,
+             .applies = hasBreaker},
+            timeFrom(1ms, 24h)),
+    };
+}
+
+} // namespace
+
+std::vector<Setting> policySettings()
+{
+    std::vector<Setting> rows;
+    for (const auto part : {callSettings, gateSettings, boundSettings})
+        std::ranges::move(part(), std::back_inserter(rows));
+    return rows;
 }
 
 } // namespace ratescope

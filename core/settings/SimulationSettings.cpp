@@ -4,8 +4,23 @@ namespace ratescope {
 
 std::vector<Setting> simulationSettings()
 {
+    constexpr auto simulation = &Profile::simulation;
+    const Codec<LimiterSpec> spec{SettingKind::Text, parseLimiterSpec, formatLimiterSpec,
+                                  "a SPEC, as in `token-bucket:rate=20/s,capacity=11`"};
     return {
-        settingAt<&Profile::simulation, &SimulationSettings::clients>(
+        settingAt<simulation, &SimulationSettings::limit>(
+            {.key = "simulation.limit",
+             .label = "Limit",
+             .help = "The limiter to simulate. When off, the one a probe found, or else the demo "
+                     "API's."},
+            spec),
+        settingAt<simulation, &SimulationSettings::latency>(
+            {.key = "simulation.latency",
+             .label = "Latency",
+             .help = "How long each simulated response takes. When off, as the demo API for its "
+                     "target or limiter, or else 1 ms."},
+            timeFrom(0s, 1h)),
+        settingAt<simulation, &SimulationSettings::clients>(
             {.key = "simulation.clients",
              .label = "Clients",
              .help =

@@ -12,7 +12,7 @@ void VirtualDriver::run(Instant limit)
 {
     for (std::uint32_t client = 0; client < clients_.size(); ++client)
         poll(client);
-    while (!events_.empty() && events_.top().at <= limit) {
+    while (!abandoned_ && !events_.empty() && events_.top().at <= limit) {
         const auto event = events_.top();
         events_.pop();
         handle(event);

@@ -17,6 +17,8 @@ public:
     /// Runs until every client has finished, or up to and including `limit`. Between two calls
     /// the clients may be given edits, pauses and stops, at now().
     void run(Instant limit = never);
+    /// Makes run() return after the event in hand. May be called from the sink.
+    void abandon() { abandoned_ = true; }
     Instant now() const { return now_; }
 
 private:
@@ -63,6 +65,7 @@ private:
     std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
     std::uint64_t eventCount_ = 0;
     Instant now_;
+    bool abandoned_ = false;
 };
 
 } // namespace ratescope

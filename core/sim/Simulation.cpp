@@ -1,0 +1,110 @@
+#include "core/sim/Simulation.h"
+
+#include "core/retry/Engine.h"
+#include "core/sim/VirtualDriver.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+constexpr Duration nearbyLatency = 1ms;
+constexpr std::uint64_t attemptsBetweenChecks = 256;
+
+Progress combinedProgress(const std::deque<Engine>& engines)
+{
+    Progress all;
+    for (const auto& engine : engines) {
+        const auto one = engine.progress();
+        all.planned += one.planned;
+        all.started += one.started;
+        all.succeeded += one.succeeded;
+        all.failed += one.failed;
+        all.asked += one.asked;
+        all.lastStart = std::max(all.lastStart, one.lastStart);
+        if (one.cutShort)
+            all.cutShort = one.cutShort;
+        else if (!engine.finished())
+            all.cutShort = Reason::Stopped;
+    }
+    return all;
+}
+
+} // namespace
+
+LimitSource limitSource(const Profile& profile)
+{
+    if (profile.simulation.limit)
+        return LimitSource::Given;
+    return profile.found.limit ? LimitSource::Probe : LimitSource::Demo;
+}
+
+ApiSettings simulatedApi(const Profile& profile)
+{
+    auto api = profile.demo;
+    const auto& limit = profile.simulation.limit ? profile.simulation.limit : profile.found.limit;
+    if (limit) {
+        api.limited = true;
+        api.limiter = *limit;
+    }
+    if (profile.simulation.latency || (limit && !isDemoTarget(profile.request.url))) {
+        api.latency = profile.simulation.latency.value_or(nearbyLatency);
+        api.latencyJitter = 0s;
+    }
+    return api;
+}
+
+void checkSimulationSize(const Profile& profile)
+{
+    const auto& traffic = profile.traffic;
+    const std::uint64_t clients = profile.simulation.clients;
+    if (!traffic.duration && traffic.calls * clients > maxSimulatedAttempts)
+        throw InputError("traffic.calls",
+                         fmt::format("a simulation takes at most {} calls, over all its clients",
+                                     grouped(maxSimulatedAttempts)));
+    const auto atOnce =
+        traffic.duration ? traffic.concurrency : std::min(traffic.concurrency, traffic.calls);
+    if (atOnce * clients > maxSimulatedCallsAtOnce)
+        throw InputError(
+            "traffic.concurrency",
+            fmt::format("a simulation takes at most {} calls at once, over all its clients",
+                        grouped(maxSimulatedCallsAtOnce)));
+}
+
+Progress simulate(const Profile& profile, const ApiSettings& api, std::uint64_t seed,
+                  const SimulationSink& sink)
+{
+    checkSimulationSize(profile);
+    const auto count = profile.simulation.clients;
+    const auto kind =
+        isWriteMethod(profile.request.method) ? RequestKind::Write : RequestKind::Idempotent;
+    std::deque<Engine> engines;
+    std::vector<Client*> clients;
+    for (std::uint32_t client = 0; client < count; ++client)
+        clients.push_back(
+            &engines.emplace_back(profile.traffic, profile.policy, kind, Random(seed, client)));
+
+    const auto drainEvents = [&](std::size_t client) {
+        for (const auto& event : engines[client].pollEvents()) {
+            if (client == 0 && sink.event)
+                sink.event(event);
+        }
+    };
+    ModelledApi server(api, seed);
+    std::uint64_t attempts = 0;
+    VirtualDriver driver(std::move(clients), server, [&](std::size_t client, Attempt attempt) {
+        attempt.call = (attempt.call - 1) * count + static_cast<std::uint32_t>(client) + 1;
+        if (sink.attempt)
+            sink.attempt(attempt);
+        if (++attempts % attemptsBetweenChecks != 0)
+            return;
+        drainEvents(client);
+        if (attempts >= maxSimulatedAttempts || (sink.keepGoing && !sink.keepGoing()))
+            driver.abandon();
+    });
+    driver.run();
+    drainEvents(0);
+    return combinedProgress(engines);
+}
+
+} // namespace ratescope

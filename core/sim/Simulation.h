@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/profile/Profile.h"
+#include "core/run/Client.h"
+
+namespace ratescope {
+
+/// A simulation is stopped here, as a run of fixed duration with no latency could go on for days.
+inline constexpr std::uint64_t maxSimulatedAttempts = 100'000'000;
+inline constexpr std::uint64_t maxSimulatedCallsAtOnce = 5'000'000;
+
+/// Where a simulation's output goes. Any part may be left out.
+struct SimulationSink {
+    /// In the order they ended. With several clients, their calls are numbered in turn.
+    std::function<void(const Attempt&)> attempt;
+    /// The first client's only: the others' would say the same many times over.
+    std::function<void(const RunEvent&)> event;
+    /// Asked every few hundred attempts. False stops the simulation.
+    std::function<bool()> keepGoing;
+};
+
+enum class LimitSource : std::uint8_t { Given, Probe, Demo };
+
+LimitSource limitSource(const Profile& profile);
+/// The API that the profile's simulation settings describe. Its faults are the demo API's.
+ApiSettings simulatedApi(const Profile& profile);
+
+/// Throws an InputError for traffic that is too large to simulate.
+void checkSimulationSize(const Profile& profile);
+
+/// Runs the profile's traffic and policy on virtual time. One seed gives one result.
+/// Returns the progress of all clients together. Throws as checkSimulationSize().
+Progress simulate(const Profile& profile, const ApiSettings& api, std::uint64_t seed,
+                  const SimulationSink& sink);
+
+} // namespace ratescope
