@@ -1,0 +1,212 @@
+#include "core/http/Header.h"
+#include "core/import/HttpFileBody.h"
+#include "core/import/Pattern.h"
+#include "core/import/Readers.h"
+#include "core/import/Scope.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+bool isHttpFileComment(std::string_view line)
+{
+    return line.starts_with('#') || line.starts_with("//");
+}
+
+/// Editors let a user write "Basic name password" or "Basic name:password", and encode it.
+void readSpelledOutAuth(ImportedRequest& imported)
+{
+    static const Pattern basic(R"((?i:basic) +([^\s:]+)(?::| +)(.*))");
+    static const Pattern challenge(R"((?i:digest) +[^\s=]+ +\S+|(?:AWS|COGNITO) +\S+ +.*)");
+    auto& request = imported.profile.request;
+    std::erase_if(request.headers, [&](const Field& header) {
+        if (!equalsIgnoringCase(header.name, "authorization"))
+            return false;
+        if (Auth auth{.kind = AuthKind::Basic};
+            basic.matches(header.value, &auth.user, &auth.password)) {
+            request.auth = auth;
+            return true;
+        }
+        if (!challenge.matches(header.value))
+            return false;
+        addNote(imported.notes,
+                "The Authorization header was left out: RateScope has no such auth.");
+        return true;
+    });
+}
+
+/// The text from one ### to the next.
+class BlockReader {
+public:
+    BlockReader(std::string_view text, int firstLine, Scope& variables)
+        : text_(text), line_(firstLine - 1), variables_(variables)
+    {
+    }
+
+    void readInto(ImportResult& result, std::string_view title)
+    {
+        imported_.profile.name = title;
+        if (!readPreamble())
+            return;
+        if (const auto first = text_.substr(0, text_.find('\n')); looksLikeCurl(first))
+            return readCurlBlock(result);
+        const auto place = fmt::format("line {}", line_ + 1);
+        readRequestLine();
+        auto& request = imported_.profile.request;
+        if (request.method == "WEBSOCKET" || request.method == "GRPC")
+            return addNote(result.notes, fmt::format("The {} request on {} was left out.",
+                                                     request.method, place));
+        readHeaders();
+        if (request.url.starts_with('/'))
+            inField(place, [&] { completeFromHost(); });
+        readSpelledOutAuth(imported_);
+        readHttpFileBody(text_, imported_);
+        addRequest(result, std::move(imported_));
+    }
+
+private:
+    std::string_view nextLine()
+    {
+        ++line_;
+        return trimmed(takeLine(text_));
+    }
+
+    std::string_view peekLine() const { return trimmed(text_.substr(0, text_.find('\n'))); }
+
+    [[noreturn]] void refuse(const std::string& problem) const
+    {
+        throw InputError(fmt::format("line {}", line_), problem);
+    }
+
+    /// Comments, variables and scripts. False if no request follows them.
+    bool readPreamble()
+    {
+        static const Pattern variable(R"(@([^\s=]+)\s*=\s*(.*))");
+        static const Pattern tag(R"((?:#+|//+)\s*@([\w-]{1,30})[\s=]*(.*))");
+        for (; !text_.empty(); nextLine()) {
+            const auto line = peekLine();
+            std::string name;
+            std::string value;
+            if (variable.matches(line, &name, &value)) {
+                variables_.values[name] = value;
+            } else if (tag.matches(line, &name, &value)) {
+                readTag(name, value);
+            } else if (line.starts_with("< ")) {
+                addNote(imported_.notes, "A pre-request script was left out.");
+                while (line.starts_with("< {%") && !text_.empty() && !peekLine().ends_with("%}"))
+                    nextLine();
+            } else if (!line.empty() && !isHttpFileComment(line)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void readTag(const std::string& name, const std::string& value)
+    {
+        if (name == "name")
+            imported_.profile.name = value;
+        else if (name == "no-redirect")
+            imported_.profile.connection.redirects = Redirects::None;
+        else if (name != "no-cookie-jar" && name != "no-log")
+            addNote(imported_.notes, fmt::format("@{} was left out.", name));
+    }
+
+    void readCurlBlock(ImportResult& result)
+    {
+        auto commands = readCurlCommands(text_, line_ + 1);
+        for (auto& command : commands.requests) {
+            command.profile.name = imported_.profile.name;
+            addRequest(result, std::move(command));
+        }
+        for (const auto& note : commands.notes)
+            addNote(result.notes, note);
+    }
+
+    void readRequestLine()
+    {
+        static const Pattern requestLine(
+            R"((?:([A-Za-z]+)\s+)?((?i:https?://|wss?://|\{\{|localhost|[\w.-]+(?:\.\w+|:\d+)(?:[/:?]|$)|/).*))");
+        static const Pattern version(R"((?i)\s+HTTP/(\d)(?:\.\d)?(?: \(.*\))?$)");
+        auto& request = imported_.profile.request;
+        std::string method;
+        if (!requestLine.matches(nextLine(), &method, &request.url))
+            refuse("is not a request such as GET https://example.com/items. RateScope imports curl "
+                   "commands, .http files, HAR and Postman collections");
+        request.method = method.empty() ? "GET" : uppered(method);
+        while (peekLine().starts_with('?') || peekLine().starts_with('&') ||
+               (peekLine().starts_with('/') && !isHttpFileComment(peekLine())))
+            request.url += nextLine();
+        if (std::string major; version.occursIn(request.url, &major) && major == "2")
+            imported_.profile.connection.protocol = Protocol::Http2;
+        request.url = version.replacedIn(request.url, "");
+    }
+
+    void readHeaders()
+    {
+        while (!text_.empty() && !peekLine().starts_with("> ")) {
+            const auto line = nextLine();
+            if (line.empty())
+                return;
+            if (isHttpFileComment(line))
+                continue;
+            const auto [name, value] = splitOnce(line, ':');
+            if (line.find(':') == std::string_view::npos || value.starts_with("//") ||
+                !(isHttpToken(name) || name.starts_with("{{")))
+                refuse(
+                    "is not a header. A blank line goes before a body, and ### between requests");
+            imported_.profile.request.headers.push_back({std::string(name), std::string(value)});
+        }
+    }
+
+    void completeFromHost()
+    {
+        auto& request = imported_.profile.request;
+        const auto* host = findField(request.headers, "host");
+        if (!host)
+            throw InputError("the request has only a path, and no Host header");
+        request.url.insert(0, (host->value.ends_with(":443") ? "https://" : "") + host->value);
+        request.headers.erase(request.headers.begin() + (host - request.headers.data()));
+    }
+
+    std::string_view text_;
+    int line_;
+    Scope& variables_;
+    ImportedRequest imported_;
+};
+
+} // namespace
+
+ImportResult readHttpFile(std::string_view text)
+{
+    ImportResult result;
+    Scope variables;
+    std::string_view title;
+    for (int line = 1; !text.empty();) {
+        auto rest = text;
+        const int firstLine = line;
+        for (auto ahead = rest; !ahead.empty() && !trimmed(takeLine(ahead)).starts_with("###");
+             ++line)
+            rest = ahead;
+        const auto known = result.requests.size();
+        BlockReader(text.substr(0, text.size() - rest.size()), firstLine, variables)
+            .readInto(result, title);
+        // A variable has the value last given above a request, or failing that the one below it.
+        for (auto at = known; at < result.requests.size(); ++at)
+            bindVariables(result.requests[at], variables);
+        title = trimmed(takeLine(rest));
+        title = trimmed(title.substr(std::min(title.find_first_not_of('#'), title.size())));
+        text = rest;
+        ++line;
+    }
+    for (auto& imported : result.requests) {
+        auto bound = imported.profile.variables;
+        bindVariables(imported, variables);
+        bound.merge(imported.profile.variables);
+        imported.profile.variables = std::move(bound);
+    }
+    return result;
+}
+
+} // namespace ratescope

@@ -1,0 +1,79 @@
+#include "core/import/Readers.h"
+
+#include "core/request/Encoding.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+
+void addRequest(ImportResult& result, ImportedRequest request)
+{
+    if (result.requests.size() == mostImportedRequests)
+        throw InputError(
+            fmt::format("holds more than the limit of {} requests", grouped(mostImportedRequests)));
+    result.requests.push_back(std::move(request));
+}
+
+void addNote(Notes& notes, std::string note)
+{
+    constexpr std::size_t mostNotes = 200;
+    if (notes.size() == mostNotes)
+        notes.emplace_back("More was left out than can be listed here.");
+    if (notes.size() < mostNotes && std::ranges::find(notes, note) == notes.end())
+        notes.push_back(std::move(note));
+}
+
+void setTextBody(Request& request, std::string text)
+{
+    const auto* type = findField(request.headers, "content-type");
+    const bool isJson = type && containsIgnoringCase(type->value, "json");
+    request.body = {isJson ? BodyKind::Json : BodyKind::Text, std::move(text)};
+}
+
+void addHeaderIfAbsent(Request& request, std::string name, std::string value)
+{
+    if (!value.empty() && !findField(request.headers, name))
+        request.headers.push_back({std::move(name), std::move(value)});
+}
+
+void appendToQuery(std::string& url, std::string_view parameters)
+{
+    if (parameters.empty())
+        return;
+    url.erase(std::min(url.find('#'), url.size()));
+    if (!url.ends_with('?'))
+        url += url.find('?') == std::string::npos ? '?' : '&';
+    url += parameters;
+}
+
+std::string graphQlBody(std::string_view query, std::string_view variables)
+{
+    variables = trimmed(variables);
+    return fmt::format(R"({{"query":"{}"{}{} }})", jsonEscaped(query),
+                       variables.empty() ? "" : R"(,"variables":)", variables);
+}
+
+const Json& member(const Json& object, std::string_view key)
+{
+    static const Json absent;
+    const auto found = object.find(std::string(key));
+    return found == object.end() ? absent : *found;
+}
+
+std::string textAt(const Json& object, std::string_view key)
+{
+    const auto& value = member(object, key);
+    if (value.is_null())
+        return {};
+    return value.is_string() ? value.get<std::string>() : formatJson(value);
+}
+
+const Json& listAt(const Json& object, std::string_view key)
+{
+    const auto& value = member(object, key);
+    if (!value.is_null() && !value.is_array())
+        throw InputError(std::string(key), "must be a list");
+    return value;
+}
+
+} // namespace ratescope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/base/Json.h"
+#include "core/import/Import.h"
+
+// One reader for each format. Their requests still hold credentials: importRequests() takes those
+// out. Text has "\n" for line breaks.
+
+namespace ratescope {
+
+ImportResult readCurlCommands(std::string_view text, int firstLine = 1);
+ImportResult readHttpFile(std::string_view text);
+ImportResult readHar(const Json& log);
+ImportResult readPostman(const Json& collection);
+
+/// Throws InputError past mostImportedRequests.
+void addRequest(ImportResult& result, ImportedRequest request);
+/// Leaves out a note that is there already.
+void addNote(Notes& notes, std::string note);
+
+/// A JSON or a text body, going by the request's Content-Type.
+void setTextBody(Request& request, std::string text);
+void addHeaderIfAbsent(Request& request, std::string name, std::string value);
+void appendToQuery(std::string& url, std::string_view parameters);
+/// The body that a GraphQL server expects. `variables` is JSON, or empty.
+std::string graphQlBody(std::string_view query, std::string_view variables);
+
+// Other tools leave out what is empty, or write null, so these give an empty value for both.
+
+const Json& member(const Json& object, std::string_view key);
+/// A string as it is, and any other value as JSON.
+std::string textAt(const Json& object, std::string_view key);
+/// Throws InputError if the value is something other than a list.
+const Json& listAt(const Json& object, std::string_view key);
+
+} // namespace ratescope
