@@ -170,7 +170,7 @@ private:
     {
         static const Pattern bare(R"(\$(?:env:)?([A-Za-z_]\w*))");
         static const Pattern braced(R"(\$\{([A-Za-z_]\w*)(?::?[-=]([^}\n]*)|:?\?[^}\n]*)?\})");
-        static const Pattern other(R"(\$\{[^}\n]{0,200}\}|\$[1-9]|`[^`]{0,2000}`)");
+        static const Pattern other(R"(\$\{[^}\n]{0,200}\}|\$[1-9]|`[^`]*`)");
         if (!text_.starts_with('$') && !text_.starts_with('`'))
             return false;
         std::string name;
