@@ -48,9 +48,9 @@ add_subdirectory(core)
 if(NOT RATESCOPE_CORE_ONLY)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Charts Sql Svg)
     set(CMAKE_AUTOMOC ON)
-    set(CMAKE_AUTORCC ON)
     # `signals` is one of this product's own words, so Qt's keyword macros stay off.
     add_compile_definitions(QT_NO_KEYWORDS)
+    add_subdirectory(ui)
     add_subdirectory(app)
 endif()
 

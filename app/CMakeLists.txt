@@ -7,9 +7,12 @@ list(FILTER subjects EXCLUDE REGEX "\\.")
 add_library(ratescope_app STATIC)
 ratescope_add_sources(ratescope_app ${subjects})
 target_link_libraries(ratescope_app
-    PUBLIC ratescope_core Qt6::Network Qt6::Widgets
+    PUBLIC ratescope_ui Qt6::Network
     PRIVATE CLI11::CLI11 Qt6::Sql Qt6Keychain::Qt6Keychain)
 target_compile_definitions(ratescope_app PUBLIC RATESCOPE_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+qt_add_resources(ratescope_app resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
 add_executable(ratescope main.cpp)
 target_link_libraries(ratescope PRIVATE ratescope_app)

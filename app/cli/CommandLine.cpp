@@ -1,7 +1,9 @@
 #include "app/cli/CommandLine.h"
 
-#include "app/cli/Command.h"
+#include "app/cli/ProfileOptions.h"
+#include "app/window/OpenWindow.h"
 #include "core/base/InputError.h"
+#include "core/base/Nearest.h"
 #include "core/base/Text.h"
 #include "core/settings/Setting.h"
 
@@ -46,6 +48,19 @@ ExitCode fail(std::string_view message, ExitCode code)
     return code;
 }
 
+/// A mistyped subcommand would otherwise be taken for a file.
+void checkFileToOpen(const std::string& file)
+{
+    if (file.empty() || QFileInfo::exists(QString::fromStdString(file)))
+        return;
+    if (file.find("://") != std::string::npos)
+        throw InputError(
+            "a URL needs a subcommand, as in `ratescope run URL` or `ratescope probe URL`");
+    std::vector<std::string_view> known;
+    std::ranges::transform(commands, std::back_inserter(known), &Command::name);
+    throw InputError(file, "is neither a file nor a subcommand" + didYouMean(file, known));
+}
+
 ExitCode dispatch(int& argc, char** argv)
 {
     CLI::App program("RateScope tests how an HTTP API limits its callers, and how retries "
@@ -53,6 +68,12 @@ ExitCode dispatch(int& argc, char** argv)
                      "ratescope");
     program.set_version_flag("--version", "RateScope " RATESCOPE_VERSION);
     program.require_subcommand(0, 1);
+    std::string file;
+    std::vector<std::string> variables;
+    program.add_option("FILE", file, "A profile or a recording to open in the window")
+        ->type_name("");
+    addRepeatable(program, "--var", variables, "NAME=VALUE",
+                  "The value of {{NAME}} in that profile");
     std::vector<std::pair<CLI::App*, Action>> actions;
     for (const auto& command : commands) {
         auto* subcommand = program.add_subcommand(command.name, command.summary);
@@ -64,6 +85,7 @@ ExitCode dispatch(int& argc, char** argv)
     try {
         program.parse(argc, argv);
     } catch (const CLI::ExtrasError&) {
+        checkFileToOpen(file);
         // The stray words are not quoted: a header that lost its quotes may hold a credential.
         const auto extras = program.remaining(true);
         const bool isOption = !extras.empty() && extras.front().starts_with('-');
@@ -76,13 +98,15 @@ ExitCode dispatch(int& argc, char** argv)
         return program.exit(error) == 0 ? ExitCode::Success : ExitCode::BadUsage;
     }
 
+    checkFileToOpen(file);
     for (const auto& [subcommand, action] : actions) {
         if (subcommand->parsed()) {
             const QCoreApplication application(argc, argv);
             return action();
         }
     }
-    return ExitCode::BadUsage;
+    openWindow(argc, argv, file, parseVariableOptions(variables));
+    return ExitCode::Success;
 }
 
 } // namespace

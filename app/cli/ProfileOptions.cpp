@@ -57,11 +57,11 @@ std::vector<std::string> headerLinesOf(const std::string& argument)
     return lines;
 }
 
-Secrets waitForKeychain(const std::string& profileId)
+Secrets waitForKeychain(const QString& profilePath)
 {
     Secrets secrets;
     QEventLoop loop;
-    readSecrets(profileId, &loop, [&](const std::optional<Secrets>& stored) {
+    readSecrets(profilePath, &loop, [&](const std::optional<Secrets>& stored) {
         secrets = stored.value_or(Secrets());
         loop.quit();
     });
@@ -243,7 +243,7 @@ void ProfileOptions::applyRequestOptions(Request& request) const
 RunPlan ProfileOptions::plan(Profile profile) const
 {
     const auto path = profilePath();
-    const QDir base = path.isEmpty() ? QDir::current() : QFileInfo(path).absoluteDir();
+    const auto base = folderOf(path);
     VariableSources sources{.given = parseVariableOptions(variables_)};
     protectSecrets(profile, sources.typed);
 
@@ -253,13 +253,13 @@ RunPlan ProfileOptions::plan(Profile profile) const
         auto ambient = ambientSources(base);
         sources.process = std::move(ambient.process);
         sources.dotEnv = std::move(ambient.dotEnv);
-        if (!profile.id.empty())
-            sources.keychain = waitForKeychain(profile.id);
+        if (!path.isEmpty())
+            sources.keychain = waitForKeychain(path);
         variables = resolveVariables(profile, sources);
     }
 
     auto plan = planRun(profile, variables, base, seed());
-    if (const Disclosure disclosure(profile, variables, base);
+    if (const Disclosure disclosure(profile, variables, path);
         !path.isEmpty() && !yes_ && disclosure.needsConsent())
         throw InputError(fmt::format("this profile would send {} to {}. Add --yes to agree.",
                                      fmt::join(disclosure.items(), ", "),

@@ -112,6 +112,10 @@ void RunOutput::log(const RunBatch& batch)
         }
         ++detail;
     }
+    for (const auto& event : batch.events) {
+        if (event.kind == RunEvent::Kind::Marker)
+            text += fmt::format("{:9.3f} s  {}\n", toSeconds(event.at), printable(event.label));
+    }
     if (!text.empty()) {
         clearProgress();
         fmt::print(stderr, "{}", text);

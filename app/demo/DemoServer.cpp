@@ -16,6 +16,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <mutex>
 #include <thread>
 #include <unordered_set>
 
@@ -38,7 +39,9 @@ struct DemoServer::State {
 
     WallTime started = wallNow();
     Stopwatch clock;
+    /// The one thing that other threads reach into.
     ApiModel model;
+    std::mutex modelMutex;
     std::unordered_set<std::string> idempotencyKeys;
     std::atomic<std::uint64_t> requests = 0;
     std::atomic<std::uint64_t> charges = 0;
@@ -75,9 +78,12 @@ public:
 private:
     void judge()
     {
-        const auto now = state_.clock.now();
-        answer_ = state_.model.handleArrival(now);
-        response_ = state_.respond(parser_->get(), answer_, now);
+        {
+            const std::scoped_lock lock(state_.modelMutex);
+            const auto now = state_.clock.now();
+            answer_ = state_.model.handleArrival(now);
+            response_ = state_.respond(parser_->get(), answer_, now);
+        }
         if (answer_.delay == 0s)
             return write();
         delay_.expires_after(answer_.delay);
@@ -86,7 +92,10 @@ private:
 
     void write()
     {
-        state_.model.handleDeparture(answer_);
+        {
+            const std::scoped_lock lock(state_.modelMutex);
+            state_.model.handleDeparture(answer_);
+        }
         if (answer_.dropped)
             return;
         asio::async_write(socket_, asio::buffer(response_),
@@ -172,7 +181,14 @@ std::string DemoServer::url() const
 
 void DemoServer::applyEdit(const ApiSettings& settings)
 {
-    asio::post(state_->context, [this, settings] { state_->model.handleEdit(settings); });
+    const std::scoped_lock lock(state_->modelMutex);
+    state_->model.handleEdit(settings);
+}
+
+std::optional<double> DemoServer::level() const
+{
+    const std::scoped_lock lock(state_->modelMutex);
+    return state_->model.level(state_->clock.now());
 }
 
 DemoServer::Counts DemoServer::counts() const

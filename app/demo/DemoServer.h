@@ -24,6 +24,8 @@ public:
     std::string url() const;
     void applyEdit(const ApiSettings& settings);
     Counts counts() const;
+    /// As ApiModel::level().
+    std::optional<double> level() const;
 
 private:
     struct State;

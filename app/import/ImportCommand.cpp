@@ -10,10 +10,10 @@
 namespace ratescope {
 namespace {
 
-bool waitUntilKept(const ImportedRequest& imported, const QDir& folder)
+bool waitUntilKept(const ImportedRequest& imported, const QString& path)
 {
     QEventLoop loop;
-    keepSecrets(imported, folder, &loop, [&](bool stored) { loop.exit(stored ? 1 : 0); });
+    keepSecrets(imported, path, &loop, [&](bool stored) { loop.exit(stored ? 1 : 0); });
     // Long enough to unlock a keychain.
     QTimer::singleShot(60s, &loop, &QEventLoop::quit);
     return loop.exec() == 1;
@@ -55,10 +55,11 @@ Action defineImport(CLI::App& command)
         const QDir folder(QString::fromStdString(options->folder));
         bool hasKeychain = true;
         for (auto& imported : result.requests) {
-            fmt::print("{}\n", saveImported(imported, folder).toStdString());
+            const auto path = saveImported(imported, folder);
+            fmt::print("{}\n", path.toStdString());
             std::fflush(stdout);
             if (!imported.secrets.empty()) {
-                hasKeychain = hasKeychain && waitUntilKept(imported, folder);
+                hasKeychain = hasKeychain && waitUntilKept(imported, path);
                 imported.notes.push_back(secretsNote(imported.secrets, hasKeychain));
             }
             for (const auto& note : imported.notes)

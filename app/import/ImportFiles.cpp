@@ -5,8 +5,6 @@
 #include "app/storage/Files.h"
 #include "core/profile/ProfileFormat.h"
 
-#include <QUuid>
-
 namespace ratescope {
 namespace {
 
@@ -52,8 +50,6 @@ QString saveImported(ImportedRequest& imported, const QDir& folder)
     auto& profile = imported.profile;
     if (!folder.mkpath("."))
         throw SystemError(folder.path().toStdString() + ": the folder cannot be made");
-    if (!imported.secrets.empty())
-        profile.id = QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString();
     // Relative, so that the profile still works in a colleague's checkout.
     changePaths(profile, [&](const QString& file) { return folder.relativeFilePath(file); });
     auto path = unusedPath(folder.path(), fileNameFor(profile.name), profileSuffix);
@@ -61,15 +57,14 @@ QString saveImported(ImportedRequest& imported, const QDir& folder)
     return path;
 }
 
-void keepSecrets(const ImportedRequest& imported, const QDir& folder, QObject* context,
+void keepSecrets(const ImportedRequest& imported, const QString& path, QObject* context,
                  const std::function<void(bool stored)>& done)
 {
-    storeSecrets(imported.profile.id, imported.secrets, context, [=](bool stored) {
+    storeSecrets(path, imported.secrets, context, [=](bool stored) {
         try {
             if (stored)
                 Disclosure(imported.profile,
-                           resolveVariables(imported.profile, {.keychain = imported.secrets}),
-                           folder)
+                           resolveVariables(imported.profile, {.keychain = imported.secrets}), path)
                     .recordConsentToKeychain();
         } catch (const InputError&) {
             // Its variables form a circle, as its notes say. The first run that can start will ask.

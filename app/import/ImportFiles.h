@@ -12,13 +12,13 @@ namespace ratescope {
 /// from its own folder, come back absolute. Throws an InputError that names the file.
 ImportResult importFile(const QString& path);
 
-/// Writes one profile into `folder` under a name that is not taken, and returns its path. A profile
-/// with secrets gets an id, under which keepSecrets() files them. Throws SystemError.
+/// Writes one profile into `folder` under a name that is not taken, and returns its path.
+/// Throws SystemError.
 QString saveImported(ImportedRequest& imported, const QDir& folder);
 
 /// Puts a saved request's secrets in the keychain. The user has just handed them over together with
 /// their destination, so that counts as consent to send them there.
-void keepSecrets(const ImportedRequest& imported, const QDir& folder, QObject* context,
+void keepSecrets(const ImportedRequest& imported, const QString& path, QObject* context,
                  const std::function<void(bool stored)>& done);
 
 } // namespace ratescope

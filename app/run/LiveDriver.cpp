@@ -1,5 +1,6 @@
 #include "app/run/LiveDriver.h"
 
+#include "app/demo/DemoServer.h"
 #include "app/net/Redirect.h"
 #include "app/net/Url.h"
 #include "core/settings/Setting.h"
@@ -207,8 +208,27 @@ void LiveDriver::handleTokenChange()
     pump();
 }
 
+void LiveDriver::watchDemo()
+{
+    constexpr double visibleChange = 0.01;
+    if (const auto level = plan_.demo->level();
+        level && std::abs(*level - demoLevel_) >= visibleChange) {
+        demoLevel_ = *level;
+        batch_.events.push_back({.kind = RunEvent::Kind::Level,
+                                 .at = now(),
+                                 .label = "limiter's level",
+                                 .value = *level});
+    }
+    if (finished_ && isWriteMethod(plan_.info.profile.request.method))
+        batch_.events.push_back({.at = now(),
+                                 .label = counted(plan_.demo->counts().charges, "charge") +
+                                          " for " + counted(client_.progress().started, "call")});
+}
+
 void LiveDriver::flush()
 {
+    if (plan_.demo)
+        watchDemo();
     std::ranges::move(client_.pollEvents(), std::back_inserter(batch_.events));
     batch_.progress = client_.progress();
     batch_.now = now();

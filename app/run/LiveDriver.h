@@ -41,6 +41,7 @@ private:
     void keepDetail(const Attempt& attempt, const WireRequest& request, WireResult result,
                     std::vector<std::string> notes);
     void handleTokenChange();
+    void watchDemo();
     void flush();
 
     RunPlan plan_;
@@ -54,6 +55,7 @@ private:
     std::vector<Slot> slots_;
     RunBatch batch_;
     std::string failure_;
+    double demoLevel_ = -1;
     std::size_t inFlight_ = 0;
     bool stopping_ = false;
     bool finished_ = false;

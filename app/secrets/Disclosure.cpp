@@ -13,6 +13,11 @@
 
 namespace ratescope {
 
+QDir folderOf(const QString& profilePath)
+{
+    return profilePath.isEmpty() ? QDir::current() : QFileInfo(profilePath).absoluteDir();
+}
+
 VariableSources ambientSources(const QDir& base)
 {
     VariableSources sources;
@@ -26,9 +31,11 @@ VariableSources ambientSources(const QDir& base)
     return sources;
 }
 
-Disclosure::Disclosure(const Profile& profile, const Resolution& resolution, const QDir& base)
-    : keychainIdentity_("keychain " + profile.id)
+Disclosure::Disclosure(const Profile& profile, const Resolution& resolution,
+                       const QString& profilePath)
+    : keychainIdentity_("keychain " + QFileInfo(profilePath).canonicalFilePath().toStdString())
 {
+    const auto base = folderOf(profilePath);
     const auto addItem = [&](const std::string& item, const std::string& identity) {
         items_.push_back(item);
         identities_.push_back(identity);

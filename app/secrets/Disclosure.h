@@ -6,6 +6,9 @@
 
 namespace ratescope {
 
+/// Where a profile's relative paths start, and its .env file lies.
+QDir folderOf(const QString& profilePath);
+
 /// The process's environment, and the .env file in `base` if there is one. Throws InputError.
 VariableSources ambientSources(const QDir& base);
 
@@ -13,7 +16,7 @@ VariableSources ambientSources(const QDir& base);
 /// this has to be shown and agreed to before the first request.
 class Disclosure {
 public:
-    Disclosure(const Profile& profile, const Resolution& resolution, const QDir& base);
+    Disclosure(const Profile& profile, const Resolution& resolution, const QString& profilePath);
 
     /// Never for traffic that stays on this machine.
     bool needsConsent() const;

@@ -1,5 +1,6 @@
 #include "app/secrets/Keychain.h"
 
+#include <QFileInfo>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -9,20 +10,20 @@ namespace ratescope {
 namespace {
 
 template <class Job>
-Job* jobFor(const std::string& profileId)
+Job* jobFor(const QString& profilePath)
 {
     auto* job = new Job("RateScope");
-    job->setKey("profile " + QString::fromStdString(profileId));
+    job->setKey(QFileInfo(profilePath).canonicalFilePath());
     job->setInsecureFallback(false);
     return job;
 }
 
 } // namespace
 
-void readSecrets(const std::string& profileId, QObject* context,
+void readSecrets(const QString& profilePath, QObject* context,
                  const std::function<void(std::optional<Secrets>)>& done)
 {
-    auto* job = jobFor<QKeychain::ReadPasswordJob>(profileId);
+    auto* job = jobFor<QKeychain::ReadPasswordJob>(profilePath);
     QObject::connect(job, &QKeychain::Job::finished, context, [job, done] {
         // A missing service shows up under several error codes, so only these two are trusted.
         if (job->error() != QKeychain::NoError && job->error() != QKeychain::EntryNotFound)
@@ -36,10 +37,10 @@ void readSecrets(const std::string& profileId, QObject* context,
     job->start();
 }
 
-void storeSecrets(const std::string& profileId, const Secrets& secrets, QObject* context,
+void storeSecrets(const QString& profilePath, const Secrets& secrets, QObject* context,
                   const std::function<void(bool stored)>& done)
 {
-    readSecrets(profileId, context, [=](const std::optional<Secrets>& stored) {
+    readSecrets(profilePath, context, [=](const std::optional<Secrets>& stored) {
         if (!stored)
             return done(false);
         QJsonObject entry;
@@ -47,7 +48,7 @@ void storeSecrets(const std::string& profileId, const Secrets& secrets, QObject*
             for (const auto& [name, value] : *set)
                 entry[QString::fromStdString(name)] = QString::fromStdString(value);
         }
-        auto* job = jobFor<QKeychain::WritePasswordJob>(profileId);
+        auto* job = jobFor<QKeychain::WritePasswordJob>(profilePath);
         job->setTextData(QString::fromUtf8(QJsonDocument(entry).toJson(QJsonDocument::Compact)));
         QObject::connect(job, &QKeychain::Job::finished, context,
                          [job, done] { done(job->error() == QKeychain::NoError); });

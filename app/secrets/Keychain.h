@@ -3,18 +3,19 @@
 #include "core/secrets/Protection.h"
 
 class QObject;
+class QString;
 
-// Each profile has one entry in the system's keychain, filed under its id. Both calls return at
+// Each profile has one entry in the system's keychain, filed under its path. Both calls return at
 // once, and call back on `context`'s thread unless it is gone by then.
 
 namespace ratescope {
 
 /// Gives nothing if there is no keychain to ask.
-void readSecrets(const std::string& profileId, QObject* context,
+void readSecrets(const QString& profilePath, QObject* context,
                  const std::function<void(std::optional<Secrets>)>& done);
 
 /// Adds to the secrets already there.
-void storeSecrets(const std::string& profileId, const Secrets& secrets, QObject* context,
+void storeSecrets(const QString& profilePath, const Secrets& secrets, QObject* context,
                   const std::function<void(bool stored)>& done);
 
 } // namespace ratescope

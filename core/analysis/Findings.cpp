@@ -18,15 +18,12 @@ std::string retriesOf(std::uint64_t count)
 
 void addWireFindings(std::vector<Finding>& findings, const Totals& totals, const Progress& progress)
 {
-    const double span = toSeconds(progress.lastStart);
-    const auto started = static_cast<double>(progress.started);
-    if (span > 0 && started + 1 < heldRate * progress.asked)
+    if (const auto rates = rateShortfall(progress))
         findings.push_back(
             {"rate-not-held",
              fmt::format("The asked rate was not held: {} asked, {} achieved. The concurrency "
                          "limit, the policy or this machine kept calls back.",
-                         describeRate({(progress.asked - 1) / span}),
-                         describeRate({(started - 1) / span}))});
+                         describeRate(rates->asked), describeRate(rates->achieved))});
     if (const auto unknown = totals.count(Delivery::Unknown); unknown > 0) {
         const auto answered = totals.count(Delivery::Answered);
         findings.push_back(
@@ -49,6 +46,15 @@ void addWireFindings(std::vector<Finding>& findings, const Totals& totals, const
 }
 
 } // namespace
+
+std::optional<StartRates> rateShortfall(const Progress& progress)
+{
+    const double span = toSeconds(progress.lastStart);
+    const auto started = static_cast<double>(progress.started);
+    if (span <= 0 || started + 1 >= heldRate * progress.asked)
+        return std::nullopt;
+    return StartRates{{(progress.asked - 1) / span}, {(started - 1) / span}};
+}
 
 void Findings::add(const Attempt& attempt)
 {

@@ -13,6 +13,14 @@ struct Finding {
     std::string text;
 };
 
+struct StartRates {
+    Rate asked;
+    Rate achieved;
+};
+
+/// The rates at which calls were to start and did start, if the second fell clearly short.
+std::optional<StartRates> rateShortfall(const Progress& progress);
+
 /// Watches a run's attempts for things that deserve a sentence.
 class Findings {
 public:

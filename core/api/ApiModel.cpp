@@ -45,6 +45,13 @@ void ApiModel::handleEdit(const ApiSettings& settings)
     settings_ = settings;
 }
 
+std::optional<double> ApiModel::level(Instant now) const
+{
+    if (!settings_.limited)
+        return std::nullopt;
+    return std::min(limiter_->state(now).remaining / settings_.limiter.capacity, 1.0);
+}
+
 bool ApiModel::isDown(Instant now) const
 {
     const auto sinceStart = now - Instant{settings_.outageStart.value_or(forever)};

@@ -48,6 +48,8 @@ public:
     void handleEdit(const ApiSettings& settings);
 
     const ApiSettings& settings() const { return settings_; }
+    /// The share of its capacity that the limiter would accept now, if there is a limiter.
+    std::optional<double> level(Instant now) const;
 
 private:
     bool isDown(Instant now) const;

@@ -17,8 +17,6 @@ struct Profile {
     std::string name;
     /// Shown above the charts.
     std::string caption;
-    /// Files the profile's secrets in the keychain. Empty until it has any.
-    std::string id;
 
     Request request;
     Traffic traffic;

@@ -216,7 +216,6 @@ Profile parseProfile(std::string_view text)
         {"version", checked},
         {"name", into(profile.name)},
         {"caption", into(profile.caption)},
-        {"id", into(profile.id)},
         {"request", [&](const Node& node) { readRequest(node, profile.request); }},
         {"variables", [&](const Node& node) { profile.variables = readVariables(node); }},
         {"environments",

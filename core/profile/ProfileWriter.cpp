@@ -81,7 +81,6 @@ std::string formatProfile(const Profile& unprotected)
     Json json{{"format", "ratescope-profile"}, {"version", profileVersion}};
     putUnlessEmpty(json, "name", profile.name);
     putUnlessEmpty(json, "caption", profile.caption);
-    putUnlessEmpty(json, "id", profile.id);
     json["request"] = requestJson(profile.request);
     for (const auto group : settingGroups())
         putUnlessEmpty(json, std::string(group).c_str(), groupJson(profile, group));

@@ -1,0 +1,187 @@
+#include "app/storage/Files.h"
+#include "app/window/ProfileController.h"
+#include "app/window/SecretsController.h"
+#include "core/profile/ProfileFormat.h"
+#include "ui/theme/PlainText.h"
+#include "ui/window/EntryList.h"
+
+#include <QAction>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QSettings>
+#include <QTabWidget>
+#include <QTimer>
+
+namespace ratescope {
+namespace {
+
+QString stemOf(const QString& path)
+{
+    return QFileInfo(path).fileName().chopped(std::ssize(profileSuffix));
+}
+
+QString describeProfileFile(const QString& path)
+{
+    try {
+        auto profile = readProfile(path);
+        Secrets hidden;
+        protectSecrets(profile, hidden);
+        return qt(profile.request.method + " " + profile.request.url);
+    } catch (const InputError& error) {
+        return "Broken: " + qt(error.problem());
+    }
+}
+
+/// The sidebar over the folder of profiles.
+class Library final : public QObject {
+public:
+    explicit Library(Workbench& bench)
+        : bench_(bench),
+          list_(new EntryList("Profiles", "Profiles that you save or import are listed here."))
+    {
+        bench_.window.libraryTabs().insertTab(0, list_, "Profiles");
+        bench_.window.libraryTabs().setCurrentIndex(0);
+        list_->addButton("New", [this] { create(); });
+        list_->addButton("Folder…", [this] { chooseFolder(); });
+        list_->addEntryAction("Rename…", Qt::Key_F2, [this](const QString& path) { rename(path); });
+        list_->addEntryAction("Duplicate", Qt::CTRL | Qt::Key_D,
+                              [this](const QString& path) { duplicate(path); });
+        list_->addEntryAction("Move to the trash", QKeySequence::Delete,
+                              [this](const QString& path) { trash(path); });
+        connect(list_, &EntryList::chosen, this, [this](const QString& path) {
+            if (path != bench_.document.path())
+                bench_.profiles->open(path);
+            list_->markCurrent(bench_.document.path());
+        });
+
+        // One rescan for a burst of changes, and none before the window is up.
+        rescan_.setSingleShot(true);
+        rescan_.start(50ms);
+        connect(&rescan_, &QTimer::timeout, this, &Library::scan);
+        connect(&watcher_, &QFileSystemWatcher::directoryChanged, &rescan_,
+                qOverload<>(&QTimer::start));
+        connect(&bench_.document, &ProfileDocument::savedStateChanged, this, [this] {
+            if (std::exchange(openPath_, bench_.document.path()) != bench_.document.path())
+                rescan_.start();
+        });
+    }
+
+private:
+    void scan()
+    {
+        const QDir folder(ProfileController::folder());
+        if (folder.exists() && !watcher_.directories().contains(folder.path()))
+            watcher_.addPath(folder.path());
+        std::vector<EntryList::Entry> entries;
+        for (const auto& file : folder.entryInfoList({"*" + qt(profileSuffix)}, QDir::Files,
+                                                     QDir::Name | QDir::IgnoreCase)) {
+            auto& [modified, description] = descriptions_[file.absoluteFilePath()];
+            if (std::exchange(modified, file.lastModified()) != file.lastModified())
+                description = describeProfileFile(file.filePath());
+            entries.push_back({stemOf(file.filePath()), description, file.absoluteFilePath()});
+        }
+        list_->setEntries(entries);
+        list_->setToolTip(plainTooltip(folder.path()));
+        list_->markCurrent(bench_.document.path());
+    }
+
+    void chooseFolder()
+    {
+        if (const auto folder = QFileDialog::getExistingDirectory(
+                &bench_.window, "Folder of profiles", ProfileController::folder());
+            !folder.isEmpty()) {
+            QSettings().setValue("profiles/folder", folder);
+            scan();
+        }
+    }
+
+    /// Empty if the user cancelled. Throws InputError if the name cannot be had.
+    QString askForPath(const QString& title, const QString& suggestion)
+    {
+        const auto name =
+            QInputDialog::getText(&bench_.window, title, "Name:", QLineEdit::Normal, suggestion)
+                .trimmed();
+        if (name.isEmpty() || name == suggestion)
+            return {};
+        auto path = QDir(ProfileController::folder()).absoluteFilePath(name + qt(profileSuffix));
+        if (name.contains('/') || name.contains('\\') || name.startsWith('.'))
+            throw InputError(name.toStdString(), "a name cannot hold a slash or begin with a dot");
+        if (QFileInfo::exists(path))
+            throw InputError(name.toStdString(), "a profile of that name exists already");
+        return path;
+    }
+
+    void create()
+    {
+        bench_.attempt([this] {
+            if (const auto path = askForPath("New profile", {}); !path.isEmpty()) {
+                QDir().mkpath(ProfileController::folder());
+                writeFile(path, formatProfile({}));
+                bench_.profiles->open(path);
+                scan();
+            }
+        });
+    }
+
+    /// Runs `action`, which makes the file `to` out of `from`, and gives that the same secrets.
+    void derive(const QString& from, const QString& to, const std::function<void(QFile&)>& action)
+    {
+        bench_.secrets->fetch(from, [this, from, to, action](const Secrets& secrets) {
+            bench_.attempt([&] {
+                QFile file(from);
+                action(file);
+                if (file.error() != QFile::NoError)
+                    throw SystemError((to + ": " + file.errorString()).toStdString());
+                bench_.secrets->keepFor(to, Profile(), secrets);
+                scan();
+            });
+        });
+    }
+
+    void rename(const QString& from)
+    {
+        bench_.attempt([&] {
+            if (const auto to = askForPath("Rename profile", stemOf(from)); !to.isEmpty()) {
+                derive(from, to, [this, from, to](QFile& file) {
+                    if (file.rename(to))
+                        bench_.profiles->handleRename(from, to);
+                });
+            }
+        });
+    }
+
+    void duplicate(const QString& from)
+    {
+        const auto to = unusedPath(QFileInfo(from).path(), stemOf(from) + "-copy", profileSuffix);
+        derive(from, to, [to](QFile& file) { file.copy(to); });
+    }
+
+    void trash(const QString& path)
+    {
+        bench_.attempt([&] {
+            if (QFile file(path); !file.moveToTrash())
+                throw SystemError((path + " is still there: it could not be moved to the trash: " +
+                                   file.errorString())
+                                      .toStdString());
+            bench_.note("Moved " + stemOf(path) + " to the trash");
+            scan();
+        });
+    }
+
+    Workbench& bench_;
+    EntryList* list_;
+    QFileSystemWatcher watcher_;
+    QTimer rescan_;
+    QString openPath_;
+    /// By path, with the time of the file described, so that a rescan reads only what changed.
+    std::map<QString, std::pair<QDateTime, QString>> descriptions_;
+};
+
+} // namespace
+
+std::unique_ptr<QObject> addLibrary(Workbench& bench)
+{
+    return std::make_unique<Library>(bench);
+}
+
+} // namespace ratescope

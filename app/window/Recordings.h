@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/storage/Recorder.h"
+#include "app/window/Workbench.h"
+
+#include <QTemporaryDir>
+#include <QThreadPool>
+
+#include <atomic>
+
+namespace ratescope {
+
+class EntryList;
+
+/// The recording behind the run on show, and the History of earlier ones.
+class Recordings final : public QObject {
+public:
+    enum class Place : std::uint8_t { History, Scratch };
+
+    explicit Recordings(Workbench& bench);
+    ~Recordings() override;
+
+    /// Starts a recording for the run that has just been put on show. It never throws: a run
+    /// goes on, and can be saved later, even if no file can be made now.
+    void begin(Place place);
+    void append(const RunBatch& batch);
+    void end();
+
+    /// Reads it off the window's thread, then shows it.
+    void open(const QString& path);
+    /// The complete file of the run on show, made now if it has none. Throws SystemError.
+    QString currentFile();
+
+    static QString historyFolder() { return dataFolder("history"); }
+
+private:
+    void attach(const QString& path, const std::optional<RunInfo>& info);
+    bool isAttached() const;
+    void recordAfterwards(const QString& path);
+    void save(const QString& path);
+    void chooseAndSave();
+    void show(const QString& path, const std::shared_ptr<RunStore>& store);
+    void fetchDetail();
+    void listHistory();
+    void deleteFromHistory(const QString& path);
+    QString newPathIn(const QString& folder) const;
+
+    Workbench& bench_;
+    EntryList* history_;
+    QTemporaryDir scratch_;
+    std::unique_ptr<Recorder> recorder_;
+    QString path_;
+    /// The run that the recorder belongs to. Another feature may have put a different one on show.
+    std::weak_ptr<const RunStore> recorded_;
+    /// Counts openings; a reader whose number has passed gives up.
+    std::atomic<int> opening_ = 0;
+    QThreadPool readers_;
+};
+
+} // namespace ratescope

@@ -1,0 +1,40 @@
+#include "app/storage/Files.h"
+#include "app/window/ProfileController.h"
+#include "app/window/RunController.h"
+#include "ui/theme/PlainText.h"
+#include "ui/window/EntryList.h"
+
+#include <QDir>
+#include <QTabWidget>
+
+namespace ratescope {
+
+std::unique_ptr<QObject> addScenarios(Workbench& bench)
+{
+    std::vector<EntryList::Entry> entries;
+    for (const auto& file : QDir(":/scenarios").entryInfoList(QDir::Files, QDir::Name)) {
+        const auto profile = readProfile(file.filePath());
+        entries.push_back({qt(profile.name), qt(profile.caption), file.filePath()});
+    }
+    auto* list = new EntryList("Scenarios", {});
+    list->setEntries(entries);
+
+    auto& window = bench.window;
+    window.libraryTabs().addTab(list, "Scenarios");
+    window.addCommand(MainWindow::Menu::Help, "scenarios", "Guided &scenarios", Qt::Key_F1,
+                      [&window, list] {
+                          window.editorTabs().setCurrentWidget(&window.libraryTabs());
+                          window.libraryTabs().setCurrentWidget(list);
+                      });
+
+    auto feature = std::make_unique<QObject>();
+    QObject::connect(list, &EntryList::chosen, feature.get(), [&bench](const QString& path) {
+        if (!bench.profiles->show(readProfile(path), true))
+            return;
+        bench.runs->stopAndWait();
+        bench.runs->run();
+    });
+    return feature;
+}
+
+} // namespace ratescope

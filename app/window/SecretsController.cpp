@@ -1,0 +1,192 @@
+#include "app/window/SecretsController.h"
+
+#include "app/secrets/Disclosure.h"
+#include "app/secrets/Keychain.h"
+#include "ui/theme/PlainText.h"
+#include "ui/window/Banner.h"
+#include "ui/window/Dialogs.h"
+
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+Secrets overlaid(Secrets stronger, const Secrets& weaker)
+{
+    stronger.insert(weaker.begin(), weaker.end());
+    return stronger;
+}
+
+std::string placesOf(const Disclosure& disclosure)
+{
+    return disclosure.destinations().empty()
+               ? "the request's host"
+               : fmt::format("{}", fmt::join(disclosure.destinations(), " and "));
+}
+
+} // namespace
+
+SecretsController::SecretsController(Workbench& bench) : bench_(bench)
+{
+    connect(&bench_.document, &ProfileDocument::loaded, this, [this] {
+        given_.clear();
+        typed_.clear();
+        ++generation_;
+    });
+    connect(&bench_.window, &MainWindow::secretsRequested, this, &SecretsController::enterSecrets);
+}
+
+void SecretsController::adopt(const Secrets& secrets)
+{
+    typed_ = overlaid(secrets, typed_);
+}
+
+void SecretsController::protect()
+{
+    bench_.document.edit("Hide secrets",
+                         [this](Profile& profile) { protectSecrets(profile, typed_); });
+}
+
+void SecretsController::fetch(const QString& from, const std::function<void(const Secrets&)>& then)
+{
+    if (from.isEmpty())
+        return then({});
+    readSecrets(from, this, [this, from, then](const std::optional<Secrets>& stored) {
+        then(overlaid(inMemory_[from], stored.value_or(Secrets())));
+    });
+}
+
+void SecretsController::keep(const QString& formerPath)
+{
+    const auto& document = bench_.document;
+    if (formerPath.isEmpty() || formerPath == document.path() ||
+        variablesIn(document.profile().request).empty())
+        return keepFor(document.path(), document.profile(), typed_);
+    keepFor(document.path(), document.profile(), typed_);
+    fetch(formerPath, [this, path = document.path(), typed = typed_](const Secrets& stored) {
+        keepFor(path, Profile(), overlaid(typed, stored));
+    });
+}
+
+void SecretsController::keepFor(const QString& path, const Profile& profile, const Secrets& secrets)
+{
+    if (secrets.empty() || path.isEmpty())
+        return;
+    inMemory_[path] = overlaid(secrets, inMemory_[path]);
+    // Whoever types a secret for these hosts has agreed to send it to them.
+    bench_.attempt([&] {
+        Disclosure(profile, resolveVariables(profile, {.typed = secrets}), path)
+            .recordConsentToKeychain();
+    });
+    ++pendingWrites_;
+    storeSecrets(path, secrets, this, [this, secrets](bool stored) {
+        --pendingWrites_;
+        VariableNames names;
+        for (const auto& secret : secrets)
+            names.insert(secret.first.substr(secret.first.rfind('/') + 1));
+        if (stored)
+            return bench_.note(
+                qt(fmt::format("Kept in the system keychain: {}", fmt::join(names, ", "))));
+        bench_.window.banner().inform(
+            qt(fmt::format("There is no system keychain, so RateScope remembers {} only until it "
+                           "quits. Next time, type the value when asked, set an environment "
+                           "variable of that name, or put it in a .env file beside the profile.",
+                           fmt::join(names, ", "))));
+    });
+}
+
+void SecretsController::waitForKeychain()
+{
+    for (const QDeadlineTimer limit(5s); pendingWrites_ > 0 && !limit.hasExpired();)
+        QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents, 50);
+}
+
+VariableSources SecretsController::sources(const Secrets& stored) const
+{
+    auto sources = ambientSources(folderOf(bench_.document.path()));
+    sources.given = given_;
+    sources.typed = typed_;
+    sources.keychain = stored;
+    return sources;
+}
+
+void SecretsController::resolve(const std::function<void(const Resolution&)>& then)
+{
+    protect();
+    Resolution atHand;
+    if (!bench_.attempt([&] {
+            atHand =
+                resolveVariables(bench_.document.profile(), {.given = given_, .typed = typed_});
+        }))
+        return;
+    // The keychain, which may ask to be unlocked, is opened only by a run that needs it.
+    fetch(atHand.unset.empty() ? QString() : bench_.document.path(),
+          [this, then, generation = generation_](const Secrets& stored) {
+              if (generation == generation_)
+                  bench_.attempt([&] { resolveWith(stored, then); });
+          });
+}
+
+void SecretsController::resolveWith(const Secrets& stored,
+                                    const std::function<void(const Resolution&)>& then)
+{
+    protect();
+    const auto& document = bench_.document;
+    auto resolution = resolveVariables(document.profile(), {.given = given_, .typed = typed_});
+    if (!resolution.unset.empty())
+        resolution = resolveVariables(document.profile(), sources(stored));
+    if (!resolution.unset.empty()) {
+        if (!prompt(resolution.unset, resolution))
+            return;
+        resolution = resolveVariables(document.profile(), sources(stored));
+    }
+
+    if (const Disclosure disclosure(document.profile(), resolution, document.path());
+        resolution.unset.empty() && disclosure.needsConsent()) {
+        const auto items = fmt::format("• {}\n\nAgree only if you trust this profile and that "
+                                       "host. Your answer is remembered for them.",
+                                       fmt::join(disclosure.items(), "\n• "));
+        if (!ask(&bench_.window,
+                 qt("This profile would send the following to " + placesOf(disclosure) + ":"),
+                 qt(items), {"Send"}, true))
+            return;
+        disclosure.recordConsent();
+    }
+    then(resolution);
+}
+
+bool SecretsController::prompt(const VariableNames& names, const Resolution& resolution)
+{
+    const auto& document = bench_.document;
+    const auto explanation =
+        fmt::format("These will be sent to {}. They are kept in the system keychain once the "
+                    "profile is saved, and never in its file.",
+                    placesOf(Disclosure(document.profile(), resolution, document.path())));
+    const auto values =
+        askForValues(&bench_.window, names, secretVariables(document.profile()), qt(explanation));
+    if (!values)
+        return false;
+    for (const auto& [name, value] : *values)
+        typed_[secretKey(document.profile().environment, name)] = value;
+    keepFor(document.path(), document.profile(), typed_);
+    return true;
+}
+
+void SecretsController::enterSecrets()
+{
+    protect();
+    bench_.attempt([this] {
+        const auto resolution = resolveVariables(bench_.document.profile(), {});
+        if (resolution.unset.empty())
+            bench_.window.banner().inform(
+                "This request needs no secret. A credential that you type in the URL, a header, "
+                "the body or Auth becomes one by itself.");
+        else
+            prompt(resolution.unset, resolution);
+    });
+}
+
+} // namespace ratescope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/window/Workbench.h"
+#include "core/secrets/Resolution.h"
+
+namespace ratescope {
+
+/// Keeps credentials out of the open profile, and finds its variables' values when it is run.
+class SecretsController final : public QObject {
+public:
+    explicit SecretsController(Workbench& bench);
+
+    /// From --var. They belong to the profile that is open now.
+    void setGiven(Variables given) { given_ = std::move(given); }
+    /// Secrets that came with the open profile, as from an import.
+    void adopt(const Secrets& secrets);
+
+    /// Turns the credentials written in the open profile into variables.
+    void protect();
+    /// Files the open profile's secrets under its path, bringing along those of `formerPath`.
+    void keep(const QString& formerPath);
+    /// Files secrets that the user has just supplied for the profile saved at `path`.
+    void keepFor(const QString& path, const Profile& profile, const Secrets& secrets);
+    /// After a profile's file was renamed or duplicated. `from` must still exist.
+    void fetch(const QString& from, const std::function<void(const Secrets&)>& then);
+    void waitForKeychain();
+
+    /// Asks for what is missing and for consent, then calls back unless the user declined.
+    void resolve(const std::function<void(const Resolution&)>& then);
+
+private:
+    void resolveWith(const Secrets& stored, const std::function<void(const Resolution&)>& then);
+    VariableSources sources(const Secrets& stored) const;
+    bool prompt(const VariableNames& names, const Resolution& resolution);
+    void enterSecrets();
+
+    Workbench& bench_;
+    Variables given_;
+    Secrets typed_;
+    /// Stands in for the keychain where there is none, by profile path.
+    std::map<QString, Secrets> inMemory_;
+    int pendingWrites_ = 0;
+    /// Counts loaded profiles, so that a slow keychain's answer cannot reach the next one.
+    int generation_ = 0;
+};
+
+} // namespace ratescope

@@ -1,0 +1,85 @@
+#include "ui/charts/AttemptsChart.h"
+
+#include "ui/charts/Stamp.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+namespace ratescope {
+
+AttemptsChart::AttemptsChart(RunModel& model, TimeView& view, const QString& title)
+    : TimeChart(title, model, view)
+{
+    setObjectName("attemptsChart");
+}
+
+void AttemptsChart::fitValues()
+{
+    auto extent = store().extentIn(plotMap().time);
+    if (extent.isEmpty())
+        extent = {1, 10};
+    setValues(extent.firstCall - 0.7, extent.lastCall + 0.7, "", 1);
+}
+
+int AttemptsChart::paintMarks(QPainter& painter) const
+{
+    const auto& map = plotMap();
+    const double lane = 1 / map.valueSpan(1);
+    const double barHeight = std::clamp(lane * 0.5, 1.0, zoomed(5));
+    store().forEachWaitSpan(map.viewport(map.area, 2), [&](const WaitSpans::Span& span) {
+        // A wait is drawn only as far as it has run.
+        const double left = map.boundedX(span.time.from);
+        const double right = map.boundedX(std::min(span.time.to, store().now()));
+        const double top = std::round(map.y(static_cast<double>(span.lastCall)) - barHeight / 2);
+        const double height =
+            std::round(lane * static_cast<double>(span.lastCall - span.firstCall) + barHeight);
+        painter.fillRect(QRectF(left, top, std::max(right - left, 1.0), height), theme().waitBar);
+    });
+
+    const double size = std::clamp(lane * 1.2, zoomed(5), zoomed(9));
+    std::vector<Stamp> stamps;
+    stamps.reserve(allOutcomes.size());
+    for (const auto outcome : allOutcomes)
+        stamps.emplace_back(painter, symbolOf(outcome),
+                            outcome == Outcome::Permanent ? size * 1.3 : size);
+    int drawn = 0;
+    store().forEachAttemptMark(map.viewport(map.area, size / 2), [&](Row, const Mark& mark) {
+        stamps[mark.series].drawAt({map.x(mark.time), map.y(static_cast<double>(mark.value))});
+        ++drawn;
+    });
+    return drawn;
+}
+
+std::vector<TimeChart::LegendEntry> AttemptsChart::legend() const
+{
+    std::vector<LegendEntry> entries;
+    entries.reserve(allOutcomes.size() + 1);
+    for (const auto outcome : allOutcomes)
+        entries.push_back({symbolOf(outcome), qt(nameOf(outcome))});
+    entries.push_back({{Glyph::Bar, theme().waitBar}, "wait; a lane for each call"});
+    return entries;
+}
+
+std::optional<TimeChart::Hit> AttemptsChart::hitAt(QPointF position) const
+{
+    return nearestMark(position, [&](const QRectF& region, const auto& offer) {
+        store().forEachAttemptMark(
+            plotMap().viewport(region, zoomed(2.5)),
+            [&](Row row, const Mark&) { offer(row, *positionOf(store().rows()[row])); });
+    });
+}
+
+std::optional<QPointF> AttemptsChart::positionOf(const Attempt& attempt) const
+{
+    return QPointF(plotMap().x(attempt.sent), plotMap().y(attempt.call));
+}
+
+QString AttemptsChart::emptyText() const
+{
+    if (!store().rows().empty())
+        return {};
+    return store().summary().progress.started > 0 ? "Waiting for the first response…"
+                                                  : "Press Run to send the calls. Scroll to zoom, "
+                                                    "drag to pan, click a mark to see why.";
+}
+
+} // namespace ratescope

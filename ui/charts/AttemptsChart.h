@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/charts/TimeChart.h"
+
+namespace ratescope {
+
+/// A lane for each call, with a mark for each attempt and a bar for each wait.
+class AttemptsChart final : public TimeChart {
+public:
+    AttemptsChart(RunModel& model, TimeView& view, const QString& title = "Attempts");
+
+    std::optional<QPointF> positionOf(const Attempt& attempt) const override;
+
+protected:
+    void fitValues() override;
+    int paintMarks(QPainter& painter) const override;
+    std::vector<LegendEntry> legend() const override;
+    std::optional<Hit> hitAt(QPointF position) const override;
+    QString emptyText() const override;
+};
+
+} // namespace ratescope

@@ -1,0 +1,88 @@
+#include "ui/charts/ChartStack.h"
+
+#include "ui/charts/AttemptsChart.h"
+#include "ui/charts/ChartImage.h"
+#include "ui/charts/StatusChart.h"
+#include "ui/charts/WaitsChart.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace ratescope {
+
+ChartStack::ChartStack(RunModel& model)
+    : model_(model), charts_{new AttemptsChart(model, view_), new StatusChart(model, view_),
+                             new WaitsChart(model, view_)},
+      follow_(new QToolButton(this))
+{
+    setAccessibleName("Attempts, status codes and back-off waits");
+    setProperty("card", true);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 3, 2, 2);
+    layout->setSpacing(0);
+    constexpr std::array heights{16, 10, 12};
+    for (std::size_t index = 0; index < charts_.size(); ++index) {
+        auto* chart = charts_[index];
+        chart->setLabels(index == 0, index + 1 == charts_.size());
+        chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        chart->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(chart, &QWidget::customContextMenuRequested, this,
+                [this, chart](QPoint position) { showMenu(*chart, chart->mapToGlobal(position)); });
+        layout->addWidget(chart, heights[index]);
+    }
+
+    follow_->setObjectName("follow");
+    follow_->setText("Whole run");
+    follow_->setToolTip("Show the whole run and follow it (Home, or double-click a chart)");
+    follow_->hide();
+    follow_->raise();
+    connect(follow_, &QToolButton::clicked, &view_, &TimeView::follow);
+    connect(&view_, &TimeView::rangeChanged, this,
+            [this] { follow_->setVisible(!view_.isFollowing()); });
+
+    connect(&model_, &RunModel::replaced, this, [this] {
+        if (model_.state() != RunState::Replaying)
+            view_.follow();
+    });
+    connect(&model_, &RunModel::grew, this, &ChartStack::followRun);
+    connect(&model_, &RunModel::stateChanged, this, &ChartStack::followRun);
+    connect(&model_, &RunModel::selectionChanged, this, [this] {
+        if (const auto row = model_.selection())
+            view_.reveal(model_.store().rows()[*row].sent);
+    });
+}
+
+void ChartStack::followRun()
+{
+    view_.setRunLength(model_.wholeRun()->now().time_since_epoch(),
+                       model_.state() < RunState::Finished);
+}
+
+void ChartStack::resizeEvent(QResizeEvent* /*event*/)
+{
+    follow_->adjustSize();
+    follow_->move(width() - follow_->width() - 6, 4);
+}
+
+void ChartStack::showMenu(TimeChart& chart, QPoint position)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto& [name, charts] :
+         {std::pair<QString, QWidget*>("this chart", &chart), {"all charts", this}}) {
+        menu->addAction("Copy " + name, [charts = charts] {
+            QApplication::clipboard()->setImage(chartImage(*charts));
+        });
+        menu->addAction("Save " + name + " as PNG or SVG…",
+                        [this, charts = charts] { Q_EMIT imageSaveRequested(charts); });
+        menu->addSeparator();
+    }
+    menu->addAction("Show the whole run", &view_, &TimeView::follow)
+        ->setEnabled(!view_.isFollowing());
+    menu->popup(position);
+}
+
+} // namespace ratescope

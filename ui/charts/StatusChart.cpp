@@ -1,0 +1,251 @@
+#include "ui/charts/StatusChart.h"
+
+#include "core/base/Units.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QValueAxis>
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+constexpr double statusHeadroom = 1.1;
+constexpr double narrowestSlice = 9;
+/// A slice with fewer attempts than this would show single attempts as tall spikes.
+constexpr double attemptsPerSlice = 3;
+
+QString statusLabel(StatusKey key)
+{
+    if (key.second == 0)
+        return "no response";
+    return QString::number(key.second) +
+           (key.first == outcomeOfStatus(key.second) ? "" : " " + qt(nameOf(key.first)));
+}
+
+/// Statuses that share an outcome get shades of its colour.
+QColor shadeOf(Outcome outcome, int rank)
+{
+    constexpr std::array lightness{100, 140, 68, 120, 52};
+    return theme().of(outcome).lighter(
+        lightness[static_cast<std::size_t>(rank) % lightness.size()]);
+}
+
+} // namespace
+
+StatusChart::StatusChart(RunModel& model, TimeView& view, const QString& title)
+    : TimeChart(title, model, view), quotaAxis_(new QValueAxis)
+{
+    setObjectName("statusChart");
+    chart()->addAxis(quotaAxis_, Qt::AlignRight);
+    quotaAxis_->setGridLineVisible(false);
+    quotaAxis_->setTickType(QValueAxis::TicksDynamic);
+}
+
+TimeRange StatusChart::sliceAt(std::size_t index) const
+{
+    const auto from = firstSlice_ + slice_ * static_cast<std::int64_t>(index);
+    return {from, from + slice_};
+}
+
+void StatusChart::fitValues()
+{
+    const double highest = countSlices();
+    // A pace far above the traffic binds nothing, and would flatten the bars.
+    const double top =
+        (highest > 0 ? std::clamp(highestEventRate(), highest, 2 * highest) : 10) * statusHeadroom;
+    setValues(0, top, "/s", 0.001);
+    lines_.clear();
+    traceQuota();
+    traceEvents(RunEvent::Kind::Rate, top);
+    traceEvents(RunEvent::Kind::Level, statusHeadroom);
+}
+
+double StatusChart::countSlices()
+{
+    const auto& map = plotMap();
+    double inView = 0;
+    for (const auto& [key, times] : store().sendTimes())
+        inView += static_cast<double>(std::ranges::upper_bound(times, map.time.to) -
+                                      std::ranges::lower_bound(times, map.time.from));
+    const auto filled =
+        std::max<Duration>(std::min(map.time.to, store().now()) - map.time.from, 0s);
+    const auto sparse =
+        std::min(scaled(filled, attemptsPerSlice / std::max(inView, 1.0)), map.time.length() / 25);
+    slice_ = roundTimeStep(std::max(map.timeSpan(zoomed(narrowestSlice)), sparse));
+    firstSlice_ =
+        Instant{std::max<Duration>(map.time.from.time_since_epoch(), 0s) / slice_ * slice_};
+
+    std::vector<std::size_t> stacks(static_cast<std::size_t>((map.time.to - firstSlice_) / slice_) +
+                                    1);
+    layers_.clear();
+    int rank = 0;
+    for (const auto& [key, times] : store().sendTimes()) {
+        rank = !layers_.empty() && layers_.back().key.first == key.first ? rank + 1 : 0;
+        auto& layer = layers_.emplace_back(Layer{key, shadeOf(key.first, rank)});
+        auto from = std::ranges::lower_bound(times, firstSlice_);
+        for (std::size_t index = 0; index < stacks.size(); ++index) {
+            const auto to = std::lower_bound(from, times.end(), sliceAt(index).to);
+            layer.counts.push_back(static_cast<std::size_t>(to - std::exchange(from, to)));
+            stacks[index] += layer.counts.back();
+        }
+    }
+    return static_cast<double>(std::ranges::max(stacks)) / toSeconds(slice_);
+}
+
+void StatusChart::traceQuota()
+{
+    const auto& quotaRows = store().quotaRows();
+    quotaAxis_->setVisible(!quotaRows.empty());
+    if (quotaRows.empty())
+        return;
+    const double largest = std::max(store().largestQuota(), 1.0F);
+    styleAxis(*quotaAxis_);
+    quotaAxis_->setLabelFormat(largest < 1e5 ? "%.0f" : "%.2g");
+    quotaAxis_->setTickInterval(std::max(largest, quotaAxis_->max()));
+    quotaAxis_->setRange(0, largest * statusHeadroom);
+    quotaAxis_->setTickInterval(largest);
+
+    Line limit{{{Glyph::DashedLine, theme().mutedText}, "advertised limit"}};
+    Line remaining{{{Glyph::Line, theme().text}, "quota left (right axis)"}};
+    const auto& map = plotMap();
+    const auto timeOf = [&](Row row) { return store().rows()[row].ended(); };
+    auto row = std::ranges::lower_bound(quotaRows, map.time.from, {}, timeOf);
+    for (row -= row == quotaRows.begin() ? 0 : 1;
+         row != quotaRows.end() && timeOf(*row) <= map.time.to;) {
+        const auto& attempt = store().rows()[*row];
+        for (const auto& [line, count] : {std::pair(&limit, attempt.quotaLimit),
+                                          std::pair(&remaining, attempt.quotaRemaining)}) {
+            if (count >= 0)
+                line->steps.emplace_back(attempt.ended(), count / (largest * statusHeadroom));
+        }
+        // Of the responses within one pixel, the last says where the quota stands.
+        const auto beyond = std::ranges::upper_bound(row + 1, quotaRows.end(),
+                                                     attempt.ended() + map.timeSpan(1), {}, timeOf);
+        row = std::max(row + 1, beyond - 1);
+    }
+    lines_.push_back(std::move(limit));
+    lines_.push_back(std::move(remaining));
+}
+
+double StatusChart::highestEventRate() const
+{
+    double highest = 0;
+    for (const auto& event : store().events())
+        highest = std::max(highest, event.kind == RunEvent::Kind::Rate ? event.value : 0);
+    return highest;
+}
+
+void StatusChart::traceEvents(RunEvent::Kind kind, double top)
+{
+    const auto& map = plotMap();
+    const bool isRate = kind == RunEvent::Kind::Rate;
+    std::map<std::string_view, Line> byLabel;
+    for (const auto& event : store().events()) {
+        if (event.kind != kind || event.at > map.time.to)
+            continue;
+        auto& steps = byLabel[event.label].steps;
+        if (!steps.empty() &&
+            (event.at < map.time.from ||
+             (steps.size() > 1 && event.at - steps[steps.size() - 2].first < map.timeSpan(1))))
+            steps.pop_back();
+        steps.emplace_back(event.at, std::min(event.value / top, 2.0));
+    }
+    bool first = true;
+    for (auto& [label, line] : byLabel) {
+        line.entry = {{std::exchange(first, false) ? Glyph::Line : Glyph::DashedLine,
+                       isRate ? theme().hint : theme().backoff},
+                      qt(label)};
+        lines_.push_back(std::move(line));
+    }
+}
+
+int StatusChart::paintMarks(QPainter& painter) const
+{
+    const auto& map = plotMap();
+    int drawn = 0;
+    for (std::size_t index = 0; !layers_.empty() && index < layers_.front().counts.size();
+         ++index) {
+        const double left = std::round(map.boundedX(sliceAt(index).from));
+        const double width = std::round(map.boundedX(sliceAt(index).to)) - left - 1;
+        double base = std::round(map.area.bottom());
+        for (const auto& layer : layers_) {
+            if (layer.counts[index] == 0)
+                continue;
+            // At least a pixel, so that one failure among thousands still shows.
+            const double height = std::max(std::round(static_cast<double>(layer.counts[index]) /
+                                                      toSeconds(slice_) / map.valueSpan(1)),
+                                           1.0);
+            base -= height;
+            painter.fillRect(QRectF(left, base, width, height), layer.colour);
+            ++drawn;
+        }
+    }
+
+    for (const auto& line : lines_) {
+        QPolygonF points;
+        for (const auto& [time, share] : line.steps) {
+            if (!points.isEmpty())
+                points << QPointF(map.boundedX(time), points.last().y());
+            points << QPointF(map.boundedX(time), map.area.bottom() - share * map.area.height());
+        }
+        if (!points.isEmpty())
+            points << QPointF(std::max(map.boundedX(store().now()), points.last().x()),
+                              points.last().y());
+        painter.setPen(QPen(line.entry.symbol.colour, std::floor(zoomed(1.2)),
+                            line.entry.symbol.glyph == Glyph::Line ? Qt::SolidLine : Qt::DashLine));
+        painter.drawPolyline(points);
+    }
+    return drawn;
+}
+
+std::vector<TimeChart::LegendEntry> StatusChart::legend() const
+{
+    std::vector<LegendEntry> entries;
+    entries.reserve(layers_.size() + lines_.size());
+    for (const auto& layer : layers_)
+        entries.push_back(
+            {{symbolOf(layer.key.first).glyph, layer.colour}, statusLabel(layer.key)});
+    for (const auto& line : lines_)
+        entries.push_back(line.entry);
+    return entries;
+}
+
+std::optional<TimeChart::Hit> StatusChart::hitAt(QPointF position) const
+{
+    const auto time = plotMap().timeAt(position.x());
+    const auto index = static_cast<std::size_t>((time - firstSlice_) / slice_);
+    if (layers_.empty() || time < firstSlice_ || index >= layers_.front().counts.size())
+        return std::nullopt;
+    const auto slice = sliceAt(index);
+    QString text;
+    std::optional<StatusKey> pointedAt;
+    double stacked = 0;
+    for (const auto& layer : layers_) {
+        if (layer.counts[index] == 0)
+            continue;
+        text += '\n' + qt(grouped(layer.counts[index])) + " × " + statusLabel(layer.key);
+        if (!pointedAt || plotMap().valueAt(position.y()) > stacked)
+            pointedAt = layer.key;
+        stacked += static_cast<double>(layer.counts[index]) / toSeconds(slice_);
+    }
+    if (!pointedAt)
+        return std::nullopt;
+
+    Hit hit{qt(fmt::format("From {} s to {} s:", formatNumber(toSeconds(slice.from)),
+                           formatNumber(toSeconds(slice.to)))) +
+            text};
+    const auto& rows = store().rows();
+    const auto first =
+        std::find_if(std::ranges::lower_bound(rows, slice.from, {}, &Attempt::ended), rows.end(),
+                     [&](const Attempt& attempt) {
+                         return slice.contains(attempt.sent) &&
+                                StatusKey(attempt.outcome, attempt.status) == pointedAt;
+                     });
+    if (first != rows.end())
+        hit.row = static_cast<Row>(first - rows.begin());
+    return hit;
+}
+
+} // namespace ratescope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/charts/TimeChart.h"
+
+namespace ratescope {
+
+/// Attempts a second, stacked by status, with the advertised quota and the policy's own rates.
+class StatusChart final : public TimeChart {
+public:
+    StatusChart(RunModel& model, TimeView& view, const QString& title = "Status codes");
+
+protected:
+    void fitValues() override;
+    int paintMarks(QPainter& painter) const override;
+    std::vector<LegendEntry> legend() const override;
+    std::optional<Hit> hitAt(QPointF position) const override;
+    std::optional<QPointF> positionOf(const Attempt& /*attempt*/) const override
+    {
+        return std::nullopt;
+    }
+    QString emptyText() const override { return {}; }
+
+private:
+    struct Layer {
+        StatusKey key;
+        QColor colour;
+        /// One for each slice in view.
+        std::vector<std::size_t> counts;
+    };
+
+    struct Line {
+        LegendEntry entry;
+        /// Values from 0 to 1 of the chart's height; it steps from each to the next.
+        std::vector<std::pair<Instant, double>> steps;
+    };
+
+    /// Returns the highest stack's rate.
+    double countSlices();
+    void traceQuota();
+    void traceEvents(RunEvent::Kind kind, double top);
+    double highestEventRate() const;
+    TimeRange sliceAt(std::size_t index) const;
+
+    QValueAxis* quotaAxis_;
+    Duration slice_ = 1s;
+    Instant firstSlice_;
+    std::vector<Layer> layers_;
+    std::vector<Line> lines_;
+};
+
+} // namespace ratescope

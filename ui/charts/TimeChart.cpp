@@ -1,0 +1,262 @@
+#include "ui/charts/TimeChart.h"
+
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QGraphicsLayout>
+#include <QValueAxis>
+
+namespace ratescope {
+namespace {
+
+constexpr double usualLineHeight = 15;
+
+void setTicks(QValueAxis& axis, double low, double high, double step, const QString& unit)
+{
+    // With the new range and the old step, Qt could lay out millions of ticks in between.
+    if (step > axis.tickInterval())
+        axis.setTickInterval(step);
+    axis.setRange(low, high);
+    axis.setTickInterval(step);
+    const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-9)));
+    if (const auto format = "%." + QString::number(decimals) + "f" + unit;
+        axis.labelFormat() != format)
+        axis.setLabelFormat(format);
+}
+
+} // namespace
+
+TimeChart::TimeChart(QString title, RunModel& model, TimeView& view)
+    : title_(std::move(title)), model_(model), view_(view), timeAxis_(new QValueAxis),
+      valueAxis_(new QValueAxis)
+{
+    setAccessibleName(title_ + " chart");
+    setAccessibleDescription(
+        "Plus and minus zoom, the arrow keys pan, and Home shows the whole run.");
+    setFrameShape(QFrame::NoFrame);
+    setMouseTracking(true);
+    setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
+    setMinimumHeight(84);
+    chart()->legend()->hide();
+    chart()->setBackgroundVisible(false);
+    chart()->setMargins({});
+    chart()->layout()->setContentsMargins(0, 0, 0, 0);
+    chart()->addAxis(timeAxis_, Qt::AlignBottom);
+    chart()->addAxis(valueAxis_, Qt::AlignLeft);
+    for (auto* axis : {timeAxis_, valueAxis_}) {
+        axis->setTickType(QValueAxis::TicksDynamic);
+        axis->setTickInterval(1);
+    }
+
+    connect(&model_, &RunModel::replaced, this, &TimeChart::scheduleRefresh);
+    connect(&model_, &RunModel::grew, this, &TimeChart::scheduleRefresh);
+    connect(&view_, &TimeView::rangeChanged, this, &TimeChart::scheduleRefresh);
+    connect(&model_, &RunModel::selectionChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&view_, &TimeView::cursorChanged, viewport(), qOverload<>(&QWidget::update));
+}
+
+void TimeChart::setLabels(bool markers, bool timeAxis)
+{
+    labelsMarkers_ = markers;
+    timeAxis_->setLabelsVisible(timeAxis);
+    scheduleRefresh();
+}
+
+void TimeChart::addOverlay(Overlay overlay)
+{
+    overlays_.push_back(std::move(overlay));
+}
+
+double TimeChart::zoomed(double pixels) const
+{
+    return pixels * std::max(1.0, fontMetrics().height() / usualLineHeight);
+}
+
+void TimeChart::scheduleRefresh()
+{
+    // However much changes in one turn of the event loop, it costs one refresh.
+    if (isVisible() && !std::exchange(refreshDue_, true))
+        QMetaObject::invokeMethod(this, &TimeChart::refresh, Qt::QueuedConnection);
+}
+
+void TimeChart::refresh()
+{
+    refreshDue_ = false;
+    map_.time = view_.range();
+    map_.area = QRectF(viewport()->rect())
+                    .adjusted(zoomed(58), zoomed(25), -zoomed(48),
+                              -zoomed(timeAxis_->labelsVisible() ? 24 : 7));
+    if (map_.area.isEmpty())
+        return;
+    if (chart()->plotArea() != map_.area)
+        chart()->setPlotArea(map_.area);
+    if (backgroundBrush() != theme().surface)
+        setBackgroundBrush(theme().surface);
+    styleAxis(*timeAxis_);
+    styleAxis(*valueAxis_);
+
+    const auto step = roundTimeStep(map_.timeSpan(zoomed(85)));
+    const auto [unit, unitName] = step >= 1h     ? std::pair(3600.0, " h")
+                                  : step >= 1min ? std::pair(60.0, " min")
+                                                 : std::pair(1.0, " s");
+    setTicks(*timeAxis_, toSeconds(map_.time.from) / unit, toSeconds(map_.time.to) / unit,
+             toSeconds(step) / unit, unitName);
+    fitValues();
+    viewport()->update();
+}
+
+void TimeChart::styleAxis(QValueAxis& axis) const
+{
+    auto small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    if (axis.labelsFont() == small && axis.labelsColor() == theme().mutedText)
+        return;
+    axis.setLabelsFont(small);
+    axis.setLabelsColor(theme().mutedText);
+    axis.setGridLineColor(theme().grid);
+    axis.setLineVisible(false);
+    axis.setTruncateLabels(false);
+}
+
+void TimeChart::setValues(double bottom, double top, const QString& unit, double smallestStep,
+                          double labelScale)
+{
+    map_.bottom = bottom;
+    map_.top = top;
+    valueAxis_->setReverse(bottom > top);
+    const double step = roundStep(std::max(map_.valueSpan(zoomed(24)) * labelScale, smallestStep));
+    setTicks(*valueAxis_, std::min(bottom, top) * labelScale, std::max(bottom, top) * labelScale,
+             step, unit);
+}
+
+void TimeChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
+{
+    if (map_.area.isEmpty())
+        return;
+    painter->setFont(font());
+    paintHeading(*painter);
+    painter->save();
+    painter->setClipRect(map_.area.adjusted(0, -zoomed(4), 0, zoomed(4)));
+    marksDrawn_ = paintMarks(*painter);
+    if (const auto text = emptyText(); marksDrawn_ == 0 && !text.isEmpty()) {
+        painter->setPen(theme().mutedText);
+        painter->drawText(map_.area, Qt::AlignCenter, text);
+    }
+    for (const auto& overlay : overlays_) {
+        painter->save();
+        overlay(*painter, map_);
+        painter->restore();
+    }
+    paintEvents(*painter);
+    paintPointers(*painter);
+    painter->restore();
+}
+
+void TimeChart::paintHeading(QPainter& painter) const
+{
+    QRectF line(zoomed(10), zoomed(2), viewport()->width() - zoomed(20), zoomed(19));
+    const auto write = [&](const QString& text, double gap) {
+        painter.drawText(line, Qt::AlignVCenter, text);
+        line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(text) + zoomed(gap));
+    };
+    auto bold = font();
+    bold.setWeight(QFont::DemiBold);
+    painter.setFont(bold);
+    painter.setPen(theme().text);
+    // On the chart itself, so that a copied picture says so too.
+    write(store().info().kind == RunKind::Simulated ? title_ + " (simulated)" : title_, 18);
+
+    painter.setFont(font());
+    painter.setPen(theme().mutedText);
+    for (const auto& entry : legend()) {
+        if (line.width() < zoomed(14) + painter.fontMetrics().horizontalAdvance(entry.text))
+            return write("…", 0);
+        paintSymbol(painter, entry.symbol, {line.left() + zoomed(4), line.center().y()}, zoomed(8));
+        line.setLeft(line.left() + zoomed(13));
+        write(entry.text, 12);
+    }
+}
+
+void TimeChart::paintEvents(QPainter& painter) const
+{
+    // Labels step down through a few rows, so that neighbours do not cover each other.
+    std::array<double, 3> rowEnds{};
+    double lastX = -1;
+    for (const auto& event : store().events()) {
+        const bool isHold = event.kind == RunEvent::Kind::Hold;
+        if ((!isHold && event.kind != RunEvent::Kind::Marker) || event.at > map_.time.to ||
+            event.at + event.length < map_.time.from)
+            continue;
+        const double x = std::round(map_.boundedX(event.at));
+        if (isHold) {
+            auto shade = theme().mutedText;
+            shade.setAlpha(38);
+            painter.fillRect(
+                QRectF(QPointF(x, map_.area.top()),
+                       QPointF(map_.boundedX(event.at + event.length), map_.area.bottom())),
+                shade);
+        } else if (std::exchange(lastX, x) != x) {
+            painter.setPen(QPen(theme().text, 1, Qt::DashLine));
+            painter.drawLine(QLineF(x, map_.area.top(), x, map_.area.bottom()));
+        }
+
+        auto* row = std::ranges::find_if(rowEnds, [&](double end) { return end < x; });
+        if (!labelsMarkers_ || row == rowEnds.end() || (isHold && row != rowEnds.begin()))
+            continue;
+        const auto text = fontMetrics().elidedText(qt(event.label), Qt::ElideRight,
+                                                   static_cast<int>(zoomed(240)));
+        QRectF box(x + 2, map_.area.top() + zoomed(18) * static_cast<double>(row - rowEnds.begin()),
+                   fontMetrics().horizontalAdvance(text) + zoomed(8), zoomed(17));
+        box.moveRight(std::min(box.right(), map_.area.right() - 1));
+        *row = box.right();
+        painter.setPen(theme().line);
+        painter.setBrush(theme().window);
+        painter.drawRect(box);
+        painter.setPen(theme().text);
+        painter.drawText(box, Qt::AlignCenter, text);
+    }
+}
+
+void TimeChart::paintPointers(QPainter& painter) const
+{
+    const auto drawRule = [&](Instant time, const QColor& colour) {
+        painter.setPen(colour);
+        painter.drawLine(
+            QLineF(map_.boundedX(time), map_.area.top(), map_.boundedX(time), map_.area.bottom()));
+    };
+    if (const auto cursor = view_.cursor())
+        drawRule(*cursor, theme().mutedText);
+    if (const auto row = model_.selection()) {
+        const auto& attempt = store().rows()[*row];
+        drawRule(attempt.sent, theme().accent);
+        if (const auto position = positionOf(attempt);
+            position && map_.area.adjusted(-9, -9, 9, 9).contains(*position)) {
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.setPen(QPen(theme().text, 1.6));
+            painter.setBrush(Qt::NoBrush);
+            painter.drawEllipse(*position, zoomed(7), zoomed(7));
+        }
+    }
+}
+
+void TimeChart::resizeEvent(QResizeEvent* event)
+{
+    QChartView::resizeEvent(event);
+    scheduleRefresh();
+}
+
+void TimeChart::changeEvent(QEvent* event)
+{
+    QChartView::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange ||
+        event->type() == QEvent::StyleChange)
+        scheduleRefresh();
+}
+
+void TimeChart::showEvent(QShowEvent* event)
+{
+    QChartView::showEvent(event);
+    scheduleRefresh();
+}
+
+} // namespace ratescope

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "ui/charts/PlotMap.h"
+#include "ui/charts/TimeView.h"
+#include "ui/run/RunModel.h"
+#include "ui/theme/Symbols.h"
+
+#include <QChartView>
+
+class QValueAxis;
+
+namespace ratescope {
+
+/// What the three charts share: the time axis, title and legend, markers, the cursor, and zooming.
+/// Qt Charts draws the axes and lines; dense marks are painted straight from the run's store.
+class TimeChart : public QChartView {
+    Q_OBJECT
+
+public:
+    /// Paints over the marks, clipped to the plot.
+    using Overlay = std::function<void(QPainter&, const PlotMap&)>;
+
+    TimeChart(QString title, RunModel& model, TimeView& view);
+
+    /// Of charts that stand together, only the first labels the markers and the last the time axis.
+    void setLabels(bool markers, bool timeAxis);
+    void addOverlay(Overlay overlay);
+    /// Brings the axes up to date, at once. Changes to the model and the view do so by themselves.
+    void refresh();
+
+    const PlotMap& plotMap() const { return map_; }
+    /// How many marks or bars the last repaint drew.
+    int marksDrawn() const { return marksDrawn_; }
+
+protected:
+    struct LegendEntry {
+        Symbol symbol;
+        QString text;
+    };
+
+    struct Hit {
+        QString text;
+        std::optional<Row> row;
+    };
+
+    /// Sets the value axis for the visible time.
+    virtual void fitValues() = 0;
+    /// Returns how many it drew.
+    virtual int paintMarks(QPainter& painter) const = 0;
+    virtual std::vector<LegendEntry> legend() const = 0;
+    virtual std::optional<Hit> hitAt(QPointF position) const = 0;
+    virtual std::optional<QPointF> positionOf(const Attempt& attempt) const = 0;
+    virtual QString emptyText() const = 0;
+
+    const RunStore& store() const { return model_.store(); }
+    QValueAxis& timeAxis() const { return *timeAxis_; }
+    void styleAxis(QValueAxis& axis) const;
+    /// `bottom` may exceed `top`. Labels show values times `labelScale`, followed by `unit`.
+    void setValues(double bottom, double top, const QString& unit, double smallestStep,
+                   double labelScale = 1);
+    /// Sizes are given for the usual font, and grow with a larger one.
+    double zoomed(double pixels) const;
+    /// The nearest of the marks that `forEach` offers around `position`, explained.
+    std::optional<Hit>
+    nearestMark(QPointF position,
+                const std::function<void(const QRectF&, const std::function<void(Row, QPointF)>&)>&
+                    forEach) const;
+
+    void drawForeground(QPainter* painter, const QRectF& exposed) override;
+    bool viewportEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void scheduleRefresh();
+    void paintHeading(QPainter& painter) const;
+    void paintEvents(QPainter& painter) const;
+    void paintPointers(QPainter& painter) const;
+    std::optional<Hit> explain(QPointF position) const;
+
+    QString title_;
+    RunModel& model_;
+    TimeView& view_;
+    QValueAxis* timeAxis_;
+    QValueAxis* valueAxis_;
+    std::vector<Overlay> overlays_;
+    PlotMap map_;
+    int marksDrawn_ = 0;
+    bool labelsMarkers_ = true;
+    bool refreshDue_ = false;
+    /// Where the mouse was when it last moved the view, while its button is down.
+    std::optional<QPointF> grip_;
+    bool dragged_ = false;
+};
+
+} // namespace ratescope

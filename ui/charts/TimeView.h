@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/store/Viewport.h"
+
+#include <QObject>
+
+namespace ratescope {
+
+/// The one time axis, zoom and cursor that a set of charts shares.
+class TimeView final : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    TimeRange range() const { return zoomed_.value_or(whole_); }
+    /// Whether it shows the whole run, and grows with it.
+    bool isFollowing() const { return !zoomed_; }
+    std::optional<Instant> cursor() const { return cursor_; }
+
+    void setRunLength(Duration length, bool stillGrowing);
+    void follow();
+    /// A factor below one zooms in. `anchor` stays where it is.
+    void zoom(double factor, Instant anchor);
+    void pan(Duration offset);
+    /// Pans as needed to bring `instant` into view.
+    void reveal(Instant instant);
+    void setCursor(std::optional<Instant> cursor);
+
+Q_SIGNALS:
+    void rangeChanged();
+    void cursorChanged();
+
+private:
+    void setZoomed(Instant from, Duration length);
+
+    TimeRange whole_{Instant(), Instant(10s)};
+    std::optional<TimeRange> zoomed_;
+    std::optional<Instant> cursor_;
+};
+
+} // namespace ratescope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/profile/Profile.h"
+
+#include <QUndoStack>
+
+namespace ratescope {
+
+/// The profile being edited, with its history. Every editor reads and changes it only here.
+class ProfileDocument final : public QObject {
+    Q_OBJECT
+
+public:
+    using Change = std::function<void(Profile&)>;
+
+    explicit ProfileDocument(Profile profile = demoProfile());
+
+    const Profile& profile() const { return profile_; }
+    /// Empty until it is saved.
+    const QString& path() const { return path_; }
+    bool isModified() const { return profile_ != saved_; }
+    QUndoStack& undoStack() { return undo_; }
+
+    /// Edits in a row with the same `what` are one undo step, until endStep().
+    /// If `change` throws, nothing has changed.
+    void edit(const QString& what, const Change& change);
+    void endStep() { ++step_; }
+
+    /// Another profile altogether, with no history.
+    void load(Profile profile, const QString& path = {});
+    void markSaved(const QString& path);
+    void markMoved(const QString& path) { markSaved(path, saved_); }
+    /// It exists nowhere but here, as after a crash.
+    void markUnsaved() { markSaved(path_, std::nullopt); }
+
+    /// An editor holds text that it could not apply. An empty `problem` withdraws that.
+    void setProblem(const QObject* editor, const QString& problem);
+    /// The first of them, naming its field; or nothing.
+    QString problem() const { return problems_.empty() ? QString() : problems_.begin()->second; }
+
+Q_SIGNALS:
+    void changed();
+    /// After load(), before changed().
+    void loaded();
+    void savedStateChanged();
+
+private:
+    class Step;
+    void set(const Profile& profile);
+    void markSaved(const QString& path, std::optional<Profile> saved);
+
+    Profile profile_;
+    std::optional<Profile> saved_;
+    QString path_;
+    QUndoStack undo_;
+    int step_ = 0;
+    std::map<const QObject*, QString> problems_;
+};
+
+} // namespace ratescope

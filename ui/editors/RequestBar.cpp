@@ -1,0 +1,118 @@
+#include "ui/editors/RequestBar.h"
+
+#include "ui/editors/SettingField.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QToolButton>
+
+namespace ratescope {
+
+RequestBar::RequestBar(ProfileDocument& document)
+    : document_(document), row_(new QHBoxLayout), method_(new QComboBox), url_(new QLineEdit),
+      problem_(paragraph({}, TextRole::Problem))
+{
+    method_->setObjectName("method");
+    method_->setAccessibleName("Method");
+    method_->setEditable(true);
+    method_->setInsertPolicy(QComboBox::NoInsert);
+    method_->addItems({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"});
+    url_->setObjectName("url");
+    url_->setAccessibleName("URL");
+    url_->setPlaceholderText("https://api.example.com/items, a pasted curl command, or demo");
+    url_->setMaxLength(16 << 20);
+    problem_->setObjectName("url problem");
+    for (auto* input : std::initializer_list<QWidget*>{method_, url_})
+        input->setMinimumHeight(fontMetrics().height() + 13);
+
+    row_->setSpacing(5);
+    row_->addWidget(ignoringWheel(method_));
+    row_->addWidget(url_, 1);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addLayout(row_);
+    column->addWidget(problem_);
+
+    connect(method_, &QComboBox::currentTextChanged, this, [this](const QString& text) {
+        document_.edit("Method",
+                       [&](Profile& profile) { profile.request.method = text.toStdString(); });
+    });
+    connect(url_, &QLineEdit::textEdited, this, &RequestBar::handleUrlEdit);
+    connect(url_, &QLineEdit::editingFinished, &document_, &ProfileDocument::endStep);
+    connect(url_, &QLineEdit::returnPressed, this, &RequestBar::returnPressed);
+    connect(&document_, &ProfileDocument::changed, this, &RequestBar::refresh);
+    refresh();
+}
+
+QToolButton* RequestBar::addButton(QAction* action, QAction* before)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(action->objectName() + " button");
+    button->setProperty("bar", true);
+    button->setToolButtonStyle(action->icon().isNull() ? Qt::ToolButtonTextOnly
+                                                       : Qt::ToolButtonTextBesideIcon);
+    button->setIconSize({11, 11});
+    button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    const int position =
+        before ? row_->indexOf(findChild<QToolButton*>(before->objectName() + " button"))
+               : row_->count();
+    row_->insertWidget(position, button);
+    setTabOrder(row_->itemAt(position - 1)->widget(), button);
+    return button;
+}
+
+void RequestBar::focusUrl()
+{
+    url_->setFocus();
+    url_->selectAll();
+}
+
+void RequestBar::showUrlProblem(const QString& problem)
+{
+    problem_->setText(problem);
+    problem_->setVisible(!problem.isEmpty());
+    setStyleProperty(*url_, "invalid", !problem.isEmpty());
+}
+
+void RequestBar::handleUrlEdit(const QString& text)
+{
+    // Wherever in the field it landed, since a command is never part of a URL.
+    static const QRegularExpression command(R"(curl(\.exe)?\s+(\\\s+|\^\s+)?["'^$h-])",
+                                            QRegularExpression::CaseInsensitiveOption);
+    const auto before = qt(document_.profile().request.url);
+    const auto start = text.indexOf(command);
+    const bool typed = std::abs(text.size() - before.size()) == 1 &&
+                       (text.startsWith(before) || before.startsWith(text));
+    if (start < 0 || typed) {
+        document_.edit("URL", [&](Profile& profile) { profile.request.url = text.toStdString(); });
+        return showUrlProblem({});
+    }
+    const auto pasted = text.mid(start, url_->cursorPosition() - start);
+    url_->setText(before);
+    Q_EMIT commandPasted(pasted);
+}
+
+void RequestBar::refresh()
+{
+    const auto& request = document_.profile().request;
+    if (method_->currentText() != qt(request.method)) {
+        const QSignalBlocker quiet(method_);
+        method_->setCurrentIndex(method_->findText(qt(request.method)));
+        method_->setCurrentText(qt(request.method));
+    }
+    if (url_->text() != qt(request.url)) {
+        url_->setText(qt(request.url));
+        url_->setCursorPosition(0);
+        showUrlProblem({});
+    }
+}
+
+} // namespace ratescope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/editors/ProfileDocument.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QLabel;
+class QLineEdit;
+class QToolButton;
+
+namespace ratescope {
+
+/// The method, the URL, and the buttons that act on them.
+class RequestBar final : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RequestBar(ProfileDocument& document);
+
+    /// Its button has the action's name, with " button" added.
+    QToolButton* addButton(QAction* action, QAction* before = nullptr);
+    void focusUrl();
+    /// Shown under the URL until that is next changed.
+    void showUrlProblem(const QString& problem);
+
+Q_SIGNALS:
+    void returnPressed();
+    void commandPasted(const QString& text);
+
+private:
+    void handleUrlEdit(const QString& text);
+    void refresh();
+
+    ProfileDocument& document_;
+    QHBoxLayout* row_;
+    QComboBox* method_;
+    QLineEdit* url_;
+    QLabel* problem_;
+};
+
+} // namespace ratescope

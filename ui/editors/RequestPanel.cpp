@@ -1,0 +1,80 @@
+#include "ui/editors/RequestPanel.h"
+
+#include "core/http/Header.h"
+#include "ui/editors/BodyEditor.h"
+#include "ui/editors/FieldTable.h"
+#include "ui/editors/SettingsForm.h"
+#include "ui/editors/VariablesEditor.h"
+#include "ui/theme/PlainText.h"
+
+namespace ratescope {
+namespace {
+
+QString countNote(std::size_t count)
+{
+    return count == 0 ? QString() : QString::number(count);
+}
+
+template <class Enum>
+QString kindNote(Enum kind)
+{
+    return kind == Enum::None ? QString() : qt(nameOf(kind));
+}
+
+QString headerProblem(const Field& header)
+{
+    if (!isHttpToken(trimmed(substituted(header.name, Syntax::Plain,
+                                         [](std::string_view) { return std::string("x"); }))))
+        return "a name cannot be empty, or hold a space or a colon";
+    return trimmed(header.value).find_first_of("\r\n") == std::string::npos
+               ? ""
+               : "the value holds a line break";
+}
+
+} // namespace
+
+RequestPanel::RequestPanel(ProfileDocument& document) : document_(document)
+{
+    const auto query = [](const Profile& p) { return queryTable(p.request); };
+    addNoted("Query",
+             new FieldTable(document, {"Query", query,
+                                       [](Profile& p, const Fields& rows) {
+                                           setQueryTable(p.request, rows);
+                                       }}),
+             [query](const Profile& p) { return countNote(query(p).size()); });
+    addNoted(
+        "Headers",
+        new FieldTable(document, {"Headers", [](const Profile& p) { return p.request.headers; },
+                                  [](Profile& p, const Fields& rows) { p.request.headers = rows; },
+                                  true, headerProblem}),
+        [](const Profile& p) { return countNote(p.request.headers.size()); });
+    addNoted("Body", new BodyEditor(document),
+             [](const Profile& p) { return kindNote(p.request.body.kind); });
+    addNoted("Auth", new SettingsForm(document, "auth"),
+             [](const Profile& p) { return kindNote(p.request.auth.kind); });
+
+    auto* variables = new VariablesEditor(document);
+    connect(variables, &VariablesEditor::secretsRequested, this, &RequestPanel::secretsRequested);
+    addNoted("Variables", variables, [](const Profile& p) {
+        return p.environment.empty() ? countNote(p.variables.size()) : qt(p.environment).left(20);
+    });
+    addNoted("Connection", new SettingsForm(document, "connection"), [](const Profile& p) {
+        return !p.connection.verifyCertificate ? "certificates unchecked"
+               : p.connection == Connection()  ? ""
+                                               : "changed";
+    });
+    addNoted("Signal rules", new SettingsForm(document, "signals"),
+             [](const Profile& p) { return countNote(p.signals.rules.size()); });
+}
+
+void RequestPanel::addNoted(const QString& title, QWidget* content,
+                            const std::function<QString(const Profile&)>& note)
+{
+    auto* section = addSection(title, content);
+    connect(&document_, &ProfileDocument::changed, section,
+            [this, section, note] { section->setNote(note(document_.profile())); });
+    connect(&document_, &ProfileDocument::loaded, section,
+            [this, section, note] { section->setOpen(!note(document_.profile()).isEmpty()); });
+}
+
+} // namespace ratescope

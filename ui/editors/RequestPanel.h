@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/editors/ProfileDocument.h"
+#include "ui/editors/Sections.h"
+
+namespace ratescope {
+
+/// All of the request but its method and URL.
+class RequestPanel final : public ScrollingPanel {
+    Q_OBJECT
+
+public:
+    explicit RequestPanel(ProfileDocument& document);
+
+Q_SIGNALS:
+    void secretsRequested();
+
+private:
+    /// `note` says what the section holds. One with a note is open when a profile is loaded.
+    void addNoted(const QString& title, QWidget* content,
+                  const std::function<QString(const Profile&)>& note);
+
+    ProfileDocument& document_;
+};
+
+} // namespace ratescope

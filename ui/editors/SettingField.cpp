@@ -1,0 +1,211 @@
+#include "ui/editors/SettingField.h"
+
+#include "core/settings/Slider.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScopedValueRollback>
+#include <QSlider>
+#include <QToolButton>
+
+namespace ratescope {
+namespace {
+
+constexpr int sliderSteps = 120;
+
+class WheelFilter final : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() != QEvent::Wheel)
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
+} // namespace
+
+QWidget* ignoringWheel(QWidget* input)
+{
+    input->setFocusPolicy(Qt::StrongFocus);
+    input->installEventFilter(new WheelFilter(input));
+    return input;
+}
+
+SettingField::SettingField(const Setting& setting, ProfileDocument& document)
+    : setting_(setting), document_(document), problem_(paragraph({}, TextRole::Problem))
+{
+    auto* row = new QHBoxLayout;
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addLayout(row);
+    column->addWidget(problem_);
+    row->setSpacing(6);
+
+    if (setting.kind == SettingKind::Switch)
+        addSwitch(*row);
+    else if (setting.kind == SettingKind::Choice)
+        addChoice(*row);
+    else if (setting.kind == SettingKind::Lines)
+        addLines(*row);
+    else
+        addLine(*row);
+    if (setting.slider)
+        addSlider(*row);
+
+    input_->setObjectName(qt(setting.key));
+    input_->setAccessibleName(qt(setting.label));
+    input_->setAccessibleDescription(qt(setting.help));
+    problem_->setObjectName(qt(setting.key) + " problem");
+    setToolTip(plainTooltip(qt(setting.help) + "\n" + qt(setting.key)));
+    connect(&document_, &ProfileDocument::loaded, this, [this] { refresh(true); });
+    connect(&document_, &ProfileDocument::changed, this, [this] { refresh(false); });
+    connect(this, &QObject::destroyed, &document_,
+            [&document, this] { document.setProblem(this, {}); });
+    refresh(true);
+}
+
+void SettingField::addSwitch(QHBoxLayout& row)
+{
+    auto* box = new QCheckBox(qt(setting_.label));
+    connect(box, &QCheckBox::clicked, this, [this](bool on) {
+        apply(on ? "on" : "off");
+        document_.endStep();
+    });
+    show_ = [box](const QString& text) { box->setChecked(text == "on"); };
+    row.addWidget(input_ = box);
+}
+
+void SettingField::addChoice(QHBoxLayout& row)
+{
+    auto* choice = new QComboBox;
+    for (const auto name : setting_.choices)
+        choice->addItem(qt(name));
+    connect(choice, &QComboBox::textActivated, this, [this](const QString& text) {
+        apply(text);
+        document_.endStep();
+    });
+    show_ = [choice](const QString& text) { choice->setCurrentText(text); };
+    row.addWidget(input_ = ignoringWheel(choice));
+}
+
+void SettingField::addLine(QHBoxLayout& row)
+{
+    auto* line = new QLineEdit;
+    if (setting_.canBeOff)
+        line->setPlaceholderText(qt(offValue));
+    connect(line, &QLineEdit::textEdited, this, &SettingField::apply);
+    connect(line, &QLineEdit::editingFinished, this, [this] {
+        document_.endStep();
+        refresh(problem_->isHidden());
+    });
+    show_ = [this, line](const QString& text) {
+        line->setText(setting_.canBeOff && text == qt(offValue) ? "" : text);
+    };
+    row.addWidget(input_ = line);
+
+    if (setting_.kind == SettingKind::Secret) {
+        line->setPlaceholderText("a value, or {{NAME}}");
+        connect(line, &QLineEdit::textChanged, line, [line](const QString& text) {
+            line->setEchoMode(text.isEmpty() || text.startsWith('{') ? QLineEdit::Normal
+                                                                     : QLineEdit::Password);
+        });
+    } else if (setting_.kind == SettingKind::Path) {
+        auto* browse = new QToolButton;
+        browse->setText("…");
+        browse->setAccessibleName("Choose " + qt(setting_.label));
+        connect(browse, &QToolButton::clicked, this, [this] {
+            if (const auto path = QFileDialog::getOpenFileName(this, qt(setting_.label));
+                !path.isEmpty()) {
+                apply(path);
+                refresh(true);
+            }
+        });
+        row.addWidget(browse);
+    }
+}
+
+void SettingField::addLines(QHBoxLayout& row)
+{
+    auto* lines = new QPlainTextEdit;
+    lines->setPlaceholderText(qt(setting_.help));
+    lines->setTabChangesFocus(true);
+    lines->setFixedHeight(fontMetrics().height() * 5);
+    connect(lines, &QPlainTextEdit::textChanged, this,
+            [this, lines] { apply(lines->toPlainText()); });
+    show_ = [lines](const QString& text) {
+        const QSignalBlocker quiet(lines);
+        lines->setPlainText(text);
+    };
+    row.addWidget(input_ = lines);
+}
+
+void SettingField::addSlider(QHBoxLayout& row)
+{
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setObjectName(qt(setting_.key) + " slider");
+    slider->setAccessibleName(qt(setting_.label) + " slider");
+    slider->setRange(0, sliderSteps);
+    slider->setSingleStep(3);
+    input_->setFixedWidth(fontMetrics().horizontalAdvance("0000ms") + 24);
+    row.addWidget(ignoringWheel(slider));
+
+    connect(slider, &QSlider::valueChanged, this, [this](int step) {
+        apply(qt(sliderValue(setting_, static_cast<double>(step) / sliderSteps)));
+        show_(qt(setting_.get(document_.profile())));
+    });
+    connect(slider, &QSlider::sliderReleased, &document_, &ProfileDocument::endStep);
+    const auto place = [this, slider] {
+        const auto value = setting_.get(document_.profile());
+        const QSignalBlocker quiet(slider);
+        if (sliderValue(setting_, static_cast<double>(slider->value()) / sliderSteps) != value)
+            slider->setValue(qRound(sliderPosition(setting_, document_.profile()) * sliderSteps));
+    };
+    connect(&document_, &ProfileDocument::changed, this, place);
+    place();
+}
+
+void SettingField::apply(const QString& text)
+{
+    const QScopedValueRollback guard(applying_, true);
+    try {
+        document_.edit(qt(setting_.label),
+                       [&](Profile& profile) { setting_.set(profile, text.toStdString()); });
+        setProblem({});
+    } catch (const InputError& error) {
+        setProblem(error.what());
+    }
+}
+
+void SettingField::setProblem(const QString& problem)
+{
+    problem_->setText(problem);
+    problem_->setVisible(!problem.isEmpty());
+    setStyleProperty(*input_, "invalid", !problem.isEmpty());
+    document_.setProblem(this, problem.isEmpty() ? problem : qt(setting_.label) + ": " + problem);
+}
+
+void SettingField::refresh(bool force)
+{
+    const auto value = setting_.get(document_.profile());
+    const bool differs = std::exchange(value_, value) != value;
+    const bool hiddenWithProblem =
+        !problem_->isHidden() && !setting_.appliesTo(document_.profile());
+    if (applying_ || !(force || differs || hiddenWithProblem))
+        return;
+    show_(qt(value));
+    setProblem({});
+}
+
+} // namespace ratescope

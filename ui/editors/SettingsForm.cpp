@@ -1,0 +1,53 @@
+#include "ui/editors/SettingsForm.h"
+
+#include "ui/editors/SettingField.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QFormLayout>
+#include <QLabel>
+
+namespace ratescope {
+namespace {
+
+/// Of one width in every form, so that the inputs of forms above each other line up.
+QLabel* formLabel(const QString& text, QWidget* input)
+{
+    auto* label = plainLabel(text);
+    label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Client certificate"));
+    label->setBuddy(input);
+    return label;
+}
+
+} // namespace
+
+SettingsForm::SettingsForm(ProfileDocument& document, std::string_view group, Part part)
+    : form_(new QFormLayout(this))
+{
+    form_->setContentsMargins({});
+    form_->setVerticalSpacing(4);
+    for (const auto* setting : settingsIn(group)) {
+        if (setting->advanced != (part == Part::Advanced))
+            continue;
+        auto* field = new SettingField(*setting, document);
+        if (setting->kind == SettingKind::Switch || setting->kind == SettingKind::Lines) {
+            form_->addRow(field);
+        } else {
+            auto* label = formLabel(qt(setting->label), field->input());
+            label->setToolTip(field->toolTip());
+            form_->addRow(label, field);
+        }
+        const auto showIfItApplies = [this, field, setting, &document] {
+            form_->setRowVisible(field, setting->appliesTo(document.profile()));
+        };
+        connect(&document, &ProfileDocument::changed, this, showIfItApplies);
+        showIfItApplies();
+    }
+}
+
+void SettingsForm::prependRow(const QString& label, QWidget* input)
+{
+    form_->insertRow(0, formLabel(label, input), input);
+}
+
+} // namespace ratescope

@@ -1,0 +1,164 @@
+#include "ui/run/AttemptTableModel.h"
+
+#include "core/base/Units.h"
+#include "core/run/Wording.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Symbols.h"
+
+#include <QGuiApplication>
+
+namespace ratescope {
+namespace {
+
+std::string cellText(const Attempt& attempt, int column)
+{
+    switch (column) {
+    case AttemptTableModel::Time:
+        return QString::number(toSeconds(attempt.sent), 'f', 3).toStdString() + " s";
+    case AttemptTableModel::Call: return grouped(attempt.call);
+    case AttemptTableModel::Number:
+        return std::to_string(attempt.number) + (attempt.cause == Cause::Policy     ? ""
+                                                 : attempt.cause == Cause::Redirect ? " hop"
+                                                                                    : " copy");
+    case AttemptTableModel::Status: return describeResult(attempt);
+    case AttemptTableModel::Latency: return describeDuration(attempt.latency);
+    default: return describeNext(attempt);
+    }
+}
+
+} // namespace
+
+AttemptTableModel::AttemptTableModel(RunModel& run) : run_(run)
+{
+    connect(&run_, &RunModel::replaced, this, &AttemptTableModel::rebuild);
+    connect(&run_, &RunModel::grew, this, &AttemptTableModel::catchUp);
+}
+
+void AttemptTableModel::setFilter(Filter filter)
+{
+    filter_ = std::move(filter);
+    rebuild();
+}
+
+int AttemptTableModel::positionOf(Row row) const
+{
+    const auto found =
+        std::ranges::lower_bound(order_, row, [this](Row a, Row b) { return precedes(a, b); });
+    return found != order_.end() && *found == row ? static_cast<int>(found - order_.begin()) : -1;
+}
+
+int AttemptTableModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(order_.size());
+}
+
+int AttemptTableModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant AttemptTableModel::data(const QModelIndex& index, int role) const
+{
+    const auto& attempt = run_.store().rows()[rowAt(index.row())];
+    if (role == Qt::DisplayRole)
+        return qt(cellText(attempt, index.column()));
+    if (role == Qt::DecorationRole && index.column() == Status)
+        return symbolPixmap(symbolOf(attempt.outcome), 8, qApp->devicePixelRatio());
+    if (role == Qt::ToolTipRole)
+        return plainTooltip(qt(describeResult(attempt) + ". " + explainDecision(attempt)));
+    if (role == Qt::TextAlignmentRole)
+        return headerData(index.column(), Qt::Horizontal, role);
+    return {};
+}
+
+QVariant AttemptTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    constexpr auto titles = names("Sent", "Call", "#", "Status", "Latency", "Next");
+    if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
+        return qt(titles[static_cast<std::size_t>(section)]);
+    if (role == Qt::TextAlignmentRole)
+        return (Qt::AlignVCenter |
+                (section == Status || section == Next ? Qt::AlignLeft : Qt::AlignRight))
+            .toInt();
+    return {};
+}
+
+void AttemptTableModel::sort(int column, Qt::SortOrder order)
+{
+    sortColumn_ = column;
+    sortOrder_ = order;
+    rebuild();
+}
+
+std::int64_t AttemptTableModel::sortKey(Row row) const
+{
+    const auto& attempt = run_.store().rows()[row];
+    const std::array<std::int64_t, ColumnCount> keys{
+        attempt.sent.time_since_epoch().count(),
+        attempt.call,
+        attempt.number,
+        attempt.status * 256 + static_cast<int>(attempt.fault),
+        attempt.latency.count(),
+        attempt.wait ? (*attempt.wait).count() : -1 - static_cast<int>(attempt.reason)};
+    const auto key = keys[static_cast<std::size_t>(sortColumn_)];
+    return sortOrder_ == Qt::AscendingOrder ? key : -key;
+}
+
+bool AttemptTableModel::precedes(Row a, Row b) const
+{
+    return sortColumn_ < 0 ? a < b : std::pair(sortKey(a), a) < std::pair(sortKey(b), b);
+}
+
+std::vector<Row> AttemptTableModel::takeNewRows()
+{
+    std::vector<Row> added;
+    for (const auto& rows = run_.store().rows(); seen_ < rows.size(); ++seen_) {
+        if (!filter_ || filter_(rows[seen_]))
+            added.push_back(seen_);
+    }
+    if (sortColumn_ < 0)
+        return added;
+    // Sorting keys that lie side by side is several times quicker than looking each one up.
+    std::vector<std::pair<std::int64_t, Row>> keyed;
+    keyed.reserve(added.size());
+    for (const auto row : added)
+        keyed.emplace_back(sortKey(row), row);
+    std::ranges::sort(keyed);
+    std::ranges::transform(keyed, added.begin(), [](const auto& entry) { return entry.second; });
+    return added;
+}
+
+void AttemptTableModel::rebuild()
+{
+    beginResetModel();
+    seen_ = 0;
+    order_ = takeNewRows();
+    endResetModel();
+}
+
+void AttemptTableModel::catchUp()
+{
+    const auto added = takeNewRows();
+    if (added.empty())
+        return;
+    const auto before = rowCount();
+    beginInsertRows({}, before, before + static_cast<int>(added.size()) - 1);
+    order_.insert(order_.end(), added.begin(), added.end());
+    endInsertRows();
+    if (before == 0 || precedes(rowAt(before - 1), added.front()))
+        return;
+
+    Q_EMIT layoutAboutToBeChanged();
+    const auto held = persistentIndexList();
+    std::vector<Row> heldRows;
+    for (const auto& index : held)
+        heldRows.push_back(rowAt(index.row()));
+    std::inplace_merge(order_.begin(), order_.begin() + before, order_.end(),
+                       [this](Row a, Row b) { return precedes(a, b); });
+    for (qsizetype at = 0; at < held.size(); ++at)
+        changePersistentIndex(
+            held[at], index(positionOf(heldRows[static_cast<std::size_t>(at)]), held[at].column()));
+    Q_EMIT layoutChanged();
+}
+
+} // namespace ratescope

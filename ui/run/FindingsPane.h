@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/run/RunModel.h"
+
+#include <QTextBrowser>
+
+namespace ratescope {
+
+/// A finished run's conclusion, checks and findings.
+class FindingsPane final : public QTextBrowser {
+public:
+    explicit FindingsPane(RunModel& run);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void compose();
+
+    RunModel& run_;
+};
+
+} // namespace ratescope

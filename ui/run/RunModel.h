@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/store/RunStore.h"
+
+#include <QObject>
+
+namespace ratescope {
+
+enum class RunState : std::uint8_t { Empty, Running, Paused, Finished, Replaying };
+
+/// The run on show, and the attempt selected in it. Live, simulated and recorded runs are all
+/// the same to the views that watch this.
+class RunModel final : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// During a replay, only the part played so far.
+    const RunStore& store() const { return played_ ? *played_ : *store_; }
+    /// Always the whole run. Once that has finished, another thread may read its rows and totals.
+    std::shared_ptr<const RunStore> wholeRun() const { return store_; }
+    RunState state() const { return state_; }
+    bool isUnderWay() const { return state_ == RunState::Running || state_ == RunState::Paused; }
+    std::optional<Row> selection() const { return selection_; }
+
+    void show(std::shared_ptr<RunStore> store, RunState state = RunState::Finished);
+    void add(const RunBatch& batch);
+    void setState(RunState state);
+    void select(std::optional<Row> row);
+    /// Shows a finished run as it stood at `time`, or all of it again.
+    void replayTo(std::optional<Instant> time);
+
+Q_SIGNALS:
+    void replaced();
+    void grew();
+    void stateChanged();
+    void selectionChanged();
+
+private:
+    std::shared_ptr<RunStore> store_ = std::make_shared<RunStore>();
+    std::unique_ptr<RunStore> played_;
+    RunState state_ = RunState::Empty;
+    std::optional<Row> selection_;
+};
+
+} // namespace ratescope
