@@ -41,6 +41,11 @@ function(ratescope_add_sources target)
         target_sources(${target} PRIVATE ${sources})
     endforeach()
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+
+    # moc reruns only when a file it knows has changed, so it is given one that lists the others.
+    get_target_property(sources ${target} SOURCES)
+    file(CONFIGURE OUTPUT ${target}_sources.h CONTENT "// ${sources}\n")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.h)
 endfunction()
 
 add_subdirectory(core)

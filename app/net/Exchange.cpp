@@ -8,7 +8,7 @@
 namespace ratescope {
 namespace {
 
-/// A server may write a 408 to an idle connection, which Qt would take for the next answer.
+/// The pool does not reuse an HTTP/1.1 connection that has been idle this long.
 constexpr int idleConnectionSeconds = 1;
 
 QNetworkRequest toQt(const WireRequest& wire, const NetworkSetup& setup)
@@ -24,8 +24,9 @@ QNetworkRequest toQt(const WireRequest& wire, const NetworkSetup& setup)
         request.setAttribute(attribute, QNetworkRequest::Manual);
     request.setAttribute(QNetworkRequest::Http2AllowedAttribute, http2);
     request.setAttribute(QNetworkRequest::Http2DirectAttribute, http2 && !secure);
-    request.setAttribute(QNetworkRequest::ConnectionCacheExpiryTimeoutSecondsAttribute,
-                         idleConnectionSeconds);
+    if (!http2)
+        request.setAttribute(QNetworkRequest::ConnectionCacheExpiryTimeoutSecondsAttribute,
+                             idleConnectionSeconds);
     if (secure && setup.tls)
         request.setSslConfiguration(*setup.tls);
 
@@ -186,6 +187,12 @@ void Exchange::classify()
     if (status >= 200 && status <= 999) {
         result_.status = static_cast<std::uint16_t>(status);
         result_.fault = abortedFor_.value_or(faultAfterStatus(reply_->error(), status));
+        // Qt can miss a cut when the close comes right behind the last bytes.
+        const auto promised = reply_->header(QNetworkRequest::ContentLengthHeader).toULongLong();
+        if (reply_->error() == QNetworkReply::NoError && result_.fault == Fault::None &&
+            result_.bodySize > 0 && result_.bodySize < promised &&
+            !reply_->hasRawHeader("content-encoding"))
+            result_.fault = Fault::CutShort;
         return;
     }
 
@@ -203,6 +210,11 @@ void Exchange::classify()
         result_.problem = reply_->errorString().toStdString();
     if (result_.problem.find("unreachable") != std::string::npos && !requestSent_)
         result_.fault = Fault::Unreachable;
+
+    // For plain HTTP, Qt speaks of the proxy as if it were the host.
+    const bool proxied = reply_->manager()->proxy().type() == QNetworkProxy::HttpProxy;
+    if (proxied && result_.fault >= Fault::NameNotFound && result_.fault <= Fault::Unreachable)
+        result_.fault = Fault::Proxy;
 
     const bool neverConnected = result_.fault >= Fault::NameNotFound &&
                                 result_.fault <= Fault::Proxy &&

@@ -17,6 +17,10 @@ constexpr std::size_t mostLanes = 4000;
 /// beyond it. Moving on first keeps such failures, which say nothing about the API, out of a run.
 constexpr std::uint32_t requestsPerHttp2Lane = 1000;
 
+/// A server may write a 408 to an idle HTTP/1.1 connection, and Qt would take that for the answer
+/// to the next request. No server's patience is shorter than this.
+constexpr auto longestSafeIdle = 500ms;
+
 } // namespace
 
 QtTransport::QtTransport(NetworkSetup setup)
@@ -50,6 +54,9 @@ void QtTransport::send(const WireRequest& request, Duration timeout, Handler han
     if (open_.empty())
         addLane(setup_.protocol == Protocol::Http2 && request.url.starts_with("http:"));
     const auto lane = open_.back();
+    if (const auto since = std::exchange(lane->idleSince, std::nullopt);
+        since && Stopwatch::Machine::now() - *since > longestSafeIdle)
+        lane->manager->clearConnectionCache();
     lane->retired = ++lane->uses >= requestsPerHttp2Lane && lane->capacity > 1;
     if (++lane->inFlight >= lane->capacity || lane->retired)
         open_.pop_back();
@@ -69,6 +76,8 @@ void QtTransport::release(LaneHandle lane, const WireResult& result)
     --lane->inFlight;
     if (result.protocol == Protocol::Http2)
         lane->capacity = setup_.streams;
+    else if (lane->inFlight == 0)
+        lane->idleSince = result.ended;
     // After a fault the connection may still hold part of a response, which the next request
     // would take for its own.
     lane->retired |= result.fault != Fault::None && result.delivery != Delivery::Unsent;

@@ -29,6 +29,7 @@ private:
         std::uint32_t capacity = 1;
         std::uint32_t uses = 0;
         bool retired = false;
+        std::optional<Stopwatch::Machine::time_point> idleSince;
     };
     using LaneHandle = std::list<Lane>::iterator;
 

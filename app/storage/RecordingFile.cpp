@@ -48,7 +48,8 @@ public:
     ~Connection()
     {
         inserts_.clear();
-        QSqlDatabase::removeDatabase(std::exchange(database_, {}).connectionName());
+        const auto name = std::exchange(database_, {}).connectionName();
+        QSqlDatabase::removeDatabase(name);
     }
 
     QSqlQuery run(const QString& statement) const

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/window/Workbench.h"
+#include "core/profile/Profile.h"
+#include "tests/support/Test.h"
+
+#include <QTemporaryDir>
+
+namespace ratescope::test {
+
+/// The real window, used as a person would: by clicks and keys on widgets found by name.
+class WindowDriver {
+public:
+    WindowDriver();
+
+    template <class Widget = QWidget>
+    Widget& find(const QString& name)
+    {
+        auto* found = bench.window.findChild<Widget*>(name);
+        if (!found)
+            qFatal("The window has nothing of that type named %s", qPrintable(name));
+        return *found;
+    }
+
+    /// Clicks the tabs and section headings that hide a widget, and returns it.
+    QWidget& reveal(const QString& name);
+    void click(const QString& name);
+    /// Replaces an input's text, key by key.
+    void type(const QString& name, const QString& text);
+    void paste(const QString& name, const QString& text);
+    void choose(const QString& comboBox, const QString& item);
+    /// Clicks the entry of a list whose title holds `title`.
+    void clickEntry(const QString& list, const QString& title);
+    void press(const QKeySequence& shortcut);
+    /// For a menu command with no shortcut, by its object name.
+    void command(const QString& name);
+
+    /// Queues an answer to the next modal dialog. Answers are given in order.
+    void whenDialogOpens(const std::function<void(QWidget& dialog)>& answer);
+    void answerDialog(const QString& button);
+    /// Types into a file, name or value dialog, and presses Enter.
+    void typeInDialog(const QString& text);
+
+    QString textOf(const QString& name);
+    QString banner() const;
+    /// Clicks Run and waits for the run's end.
+    [[nodiscard]] bool runToEnd();
+    [[nodiscard]] bool waitForEnd();
+
+    const Profile& profile() const { return bench.document.profile(); }
+    const Rows& rows() const { return bench.run.store().rows(); }
+
+    /// A folder of this test's own, which is also the sidebar's folder of profiles.
+    QTemporaryDir folder;
+    Workbench bench;
+    /// The text of each dialog that was answered.
+    QStringList dialogs;
+
+private:
+    QList<std::function<void(QWidget&)>> answers_;
+};
+
+/// Forgets the settings, history and recovery files of earlier tests. For a test class's init().
+void forgetEarlierWindows();
+
+} // namespace ratescope::test
