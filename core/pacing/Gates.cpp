@@ -6,6 +6,7 @@
 #include "core/pacing/HeaderPacer.h"
 #include "core/pacing/RetryBudget.h"
 #include "core/pacing/SharedPause.h"
+#include "core/pacing/learned/LearnedPacer.h"
 
 namespace ratescope {
 namespace {
@@ -30,13 +31,14 @@ bool isPaced(const Policy& policy)
     return policy.pacing == pacing;
 }
 
-constexpr std::array<GateKind, 6> gateKinds{{
+constexpr std::array<GateKind, 7> gateKinds{{
     {[](const Policy& p) { return p.retryBudget.has_value(); }, makeGate<RetryBudget>},
     {[](const Policy& p) { return p.breaker.enabled; }, makeGate<Breaker>},
     {[](const Policy& p) { return p.sharedPause; }, makeGate<SharedPause>},
     {isPaced<Pacing::Fixed>, makeGate<FixedPacer>},
     {isPaced<Pacing::Headers>, makeGate<HeaderPacer>},
     {isPaced<Pacing::AwsAdaptive>, makeGate<AdaptivePacer>},
+    {isPaced<Pacing::Learned>, makeGate<LearnedPacer>},
 }};
 
 } // namespace

@@ -13,12 +13,13 @@ public:
 
     Instant opensAt() const override
     {
-        if (answered_ && ledger_.allowance().value_or(1) >= 1)
+        if (lastReply_ && ledger_.allowance().value_or(1) >= 1)
             return {};
         // One request goes ahead alone to fetch a fresh count.
         if (ledger_.inFlight() > 0)
             return never;
-        return ledger_.resetIn() <= ceiling_ ? ledger_.resetAt().value_or(Instant{}) : Instant{};
+        const auto reset = ledger_.resetAt().value_or(Instant{});
+        return reset - lastReply_.value_or(reset) <= ceiling_ ? reset : Instant{};
     }
 
     void handleEdit(Instant /*now*/, const Policy& policy) override
@@ -30,7 +31,7 @@ public:
 
     void handleReply(const Send& /*send*/, const Reply& reply, Decision& /*decision*/) override
     {
-        answered_ = true;
+        lastReply_ = reply.ended;
         ledger_.handleReply(reply);
         if (const auto opens = opensAt(); opens > reply.ended && opens != never)
             logHold(log_, "quota spent", reply.ended, opens);
@@ -40,7 +41,7 @@ private:
     GateLog& log_;
     QuotaLedger ledger_;
     Duration ceiling_{};
-    bool answered_ = false;
+    std::optional<Instant> lastReply_;
 };
 
 } // namespace ratescope

@@ -2,6 +2,13 @@
 
 namespace ratescope {
 
+void QuotaLedger::handleSend()
+{
+    ++inFlight_;
+    if (promise_ && --promise_->left < 0)
+        promise_.reset();
+}
+
 void QuotaLedger::handleReply(const Reply& reply)
 {
     inFlight_ -= std::min(inFlight_, 1U);
@@ -20,7 +27,14 @@ void QuotaLedger::handleReply(const Reply& reply)
         reports_.pop_front();
     while (!reports_.empty() && reports_.back().remaining >= remaining)
         reports_.pop_back();
-    reports_.push_back({reply.ended, remaining, reset});
+    reports_.push_back({reply.ended, remaining});
+    if (promise_ && promise_->reset <= reply.sent)
+        promise_.reset();
+    if (!reset)
+        return;
+    const auto resetAt = reports_.back().reset.emplace(reply.ended + *reset);
+    if (remaining >= inFlight_ && (!promise_ || resetAt < promise_->reset))
+        promise_ = {resetAt, remaining - inFlight_};
 }
 
 std::optional<double> QuotaLedger::allowance() const
@@ -30,15 +44,12 @@ std::optional<double> QuotaLedger::allowance() const
     return reports_.front().remaining - inFlight_;
 }
 
-std::optional<Duration> QuotaLedger::resetIn() const
-{
-    return reports_.empty() ? std::nullopt : reports_.front().reset;
-}
-
 std::optional<Instant> QuotaLedger::resetAt() const
 {
-    const auto reset = resetIn();
-    return reset ? std::optional(reports_.front().ended + *reset) : std::nullopt;
+    const auto reported = reports_.empty() ? std::nullopt : reports_.front().reset;
+    if (!promise_)
+        return reported;
+    return std::min(promise_->reset, reported.value_or(never));
 }
 
 } // namespace ratescope

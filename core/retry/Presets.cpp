@@ -64,6 +64,14 @@ std::span<const Preset> presets()
         Preset{"aws-adaptive",
                "The AWS SDKs' adaptive mode: standard, and paced from the first refusal on.",
                awsPolicy(Pacing::AwsAdaptive)},
+        Preset{"learned",
+               "Infers the limiter from the job's own responses, and rides just under it.",
+               {
+                   .attempts = 12,
+                   .backoff = {.base = 100ms, .cap = 30s},
+                   .hintCeiling = 2h,
+                   .pacing = Pacing::Learned,
+               }},
     };
     return all;
 }

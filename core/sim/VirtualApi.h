@@ -27,7 +27,11 @@ public:
     /// The seed also sets the server's clock, and so where clock-aligned windows fall.
     ModelledApi(const ApiSettings& settings, std::uint64_t seed);
 
+    /// What the server's clock reads at the start.
+    Duration clockOffset() const { return clockOffset_; }
+
     Response handleArrival(Instant now, const Send& send) override;
+    void handleEdit(const ApiSettings& settings) { model_.handleEdit(settings); }
     void handleDeparture(const Answer& answer) override { model_.handleDeparture(answer); }
 
 private:

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+namespace ratescope {
+
+/// Success tells a careful client nothing about room it never tries. So now and then requests go
+/// early, one at a time, until one is refused: often while that finds room, rarely once it
+/// does not.
+class RaiseTests {
+public:
+    /// `lagging` says that the pace is far below what the job has achieved so far.
+    bool isDue(bool lagging) const
+    {
+        return !slot_ && (passed_ > 0 || successes_ >= (lagging ? patience_ : interval_));
+    }
+
+    void handleTestSent(std::uint32_t slot) { slot_ = slot; }
+
+    void handleReply(std::uint32_t slot, bool refused)
+    {
+        const bool wasTest = slot_ == slot;
+        if (wasTest)
+            slot_.reset();
+        if (!refused) {
+            ++successes_;
+            passed_ += wasTest ? 1 : 0;
+            return;
+        }
+        if (passed_ > 1) {
+            interval_ = std::max(interval_ / 4, shortest);
+            patience_ = leastPatience;
+        } else if (wasTest) {
+            (successes_ < interval_ ? patience_ : interval_) *= 2;
+            interval_ = std::min(interval_, longest);
+            patience_ = std::min(patience_, interval_);
+        } else if (successes_ > 0 && ++mishaps_ > mishapsWhileLearning) {
+            // Someone else is using the limit, so the room there is comes and goes.
+            interval_ = std::max(interval_ / 3, shortest);
+        }
+        successes_ = 0;
+        passed_ = 0;
+    }
+
+private:
+    static constexpr std::uint32_t leastPatience = 3;
+    static constexpr std::uint32_t shortest = 10;
+    static constexpr std::uint32_t mishapsWhileLearning = 5;
+    static constexpr std::uint32_t longest = 1000;
+
+    /// Both in successes since the last refusal.
+    std::uint32_t interval_ = 120;
+    std::uint32_t patience_ = leastPatience;
+    std::uint32_t successes_ = 0;
+    std::uint32_t passed_ = 0;
+    /// Times that a request which was no test has been the first refused.
+    std::uint32_t mishaps_ = 0;
+    std::optional<std::uint32_t> slot_;
+};
+
+} // namespace ratescope

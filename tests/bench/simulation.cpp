@@ -1,0 +1,49 @@
+// How many attempts a second the simulator gets through on one core, totals included.
+
+#include "core/analysis/Totals.h"
+#include "core/retry/Presets.h"
+#include "core/sim/Simulation.h"
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+using namespace ratescope;
+
+namespace {
+
+void measure(const char* preset, const char* limit, std::uint32_t clients, std::uint32_t calls)
+{
+    Profile profile{.traffic = {.calls = calls, .concurrency = 16},
+                    .policy = presetNamed(preset).policy,
+                    .simulation = {.limit = parseLimiterSpec(limit), .clients = clients}};
+    auto api = profile.demo;
+    api.limiter = parseLimiterSpec(limit);
+    double fastest = 1e9;
+    Totals totals;
+    for (double spent = 0; spent < 1;) {
+        totals = {};
+        const auto start = std::clock();
+        simulate(profile, api, 1, {.attempt = [&](const Attempt& a) { totals.add(a); }});
+        const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        fastest = std::min(fastest, seconds);
+        spent += seconds;
+    }
+    fmt::print("{:13} {:45} {:6} x {:6} calls: {:8} attempts in {:6.1f} ms, {:.2f} million/s\n",
+               preset, limit, clients, calls, totals.attempts, fastest * 1e3,
+               static_cast<double>(totals.attempts) / fastest / 1e6);
+}
+
+} // namespace
+
+int main()
+{
+    constexpr auto bucket = "token-bucket:rate=20/s,capacity=11";
+    constexpr auto window = "fixed-window:limit=40,window=2s,hint=ietf";
+    for (const auto* preset : {"default", "aws-adaptive", "learned"}) {
+        measure(preset, bucket, 1, 50'000);
+        measure(preset, window, 1, 50'000);
+    }
+    measure("default", "token-bucket:rate=2000/s,capacity=1000", 10'000, 5);
+    measure("learned", "token-bucket:rate=200/s,capacity=100", 100, 50);
+}
