@@ -8,6 +8,11 @@ std::vector<Setting> simulationSettings()
     const Codec<LimiterSpec> spec{SettingKind::Text, parseLimiterSpec, formatLimiterSpec,
                                   "a SPEC, as in `token-bucket:rate=20/s,capacity=11`"};
     return {
+        settingAt<simulation, &SimulationSettings::on>(
+            {.key = "simulation.on",
+             .label = "Simulate",
+             .help = "Whether the window simulates the profile in place of running it."},
+            onOff()),
         settingAt<simulation, &SimulationSettings::limit>(
             {.key = "simulation.limit",
              .label = "Limit",
@@ -26,6 +31,12 @@ std::vector<Setting> simulationSettings()
              .help =
                  "Independent clients that each run the whole traffic against one shared limit."},
             countFrom(1, 100'000)),
+        settingAt<simulation, &SimulationSettings::doubt>(
+            {.key = "simulation.doubt",
+             .label = "Doubt",
+             .help = "How much slower or faster tuning allows the true limit to be, where no "
+                     "probe's intervals say."},
+            anyShare()),
     };
 }
 

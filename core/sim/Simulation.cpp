@@ -11,6 +11,25 @@ namespace {
 constexpr Duration nearbyLatency = 1ms;
 constexpr std::uint64_t attemptsBetweenChecks = 256;
 
+/// Draws how full the limiter is, with fewer points a second the longer the run gets.
+class LevelTrace {
+public:
+    void show(const std::optional<ModelledApi::Level>& level, const SimulationSink& sink)
+    {
+        if (!level || std::abs(level->share - shown_.share) < 0.01 ||
+            level->at - shown_.at < level->at.time_since_epoch() / 1000)
+            return;
+        shown_ = *level;
+        sink.event({.kind = RunEvent::Kind::Level,
+                    .at = level->at,
+                    .label = "limiter's level",
+                    .value = level->share});
+    }
+
+private:
+    ModelledApi::Level shown_{.share = -1};
+};
+
 Progress combinedProgress(const std::deque<Engine>& engines)
 {
     Progress all;
@@ -32,11 +51,18 @@ Progress combinedProgress(const std::deque<Engine>& engines)
 
 } // namespace
 
-LimitSource limitSource(const Profile& profile)
+bool knowsLimit(const Profile& profile)
 {
-    if (profile.simulation.limit)
-        return LimitSource::Given;
-    return profile.found.limit ? LimitSource::Probe : LimitSource::Demo;
+    return profile.simulation.limit || profile.found.limit || isDemoTarget(profile.request.url);
+}
+
+std::string describeSimulatedLimit(const Profile& profile)
+{
+    const auto api = simulatedApi(profile);
+    if (!api.limited)
+        return "the demo API with no limit";
+    const auto* owner = profile.found.limit ? "the probe's " : "the demo API's ";
+    return (profile.simulation.limit ? "" : owner) + formatLimiterSpec(api.limiter);
 }
 
 ApiSettings simulatedApi(const Profile& profile)
@@ -49,7 +75,7 @@ ApiSettings simulatedApi(const Profile& profile)
     }
     if (profile.simulation.latency || (limit && !isDemoTarget(profile.request.url))) {
         api.latency = profile.simulation.latency.value_or(nearbyLatency);
-        api.latencyJitter = 0s;
+        api.latencyJitter = api.latency == profile.demo.latency ? api.latencyJitter : 0s;
     }
     return api;
 }
@@ -91,11 +117,14 @@ Progress simulate(const Profile& profile, const ApiSettings& api, std::uint64_t 
         }
     };
     ModelledApi server(api, seed);
+    LevelTrace level;
     std::uint64_t attempts = 0;
     VirtualDriver driver(std::move(clients), server, [&](std::size_t client, Attempt attempt) {
         attempt.call = (attempt.call - 1) * count + static_cast<std::uint32_t>(client) + 1;
         if (sink.attempt)
             sink.attempt(attempt);
+        if (sink.event)
+            level.show(server.level(), sink);
         if (++attempts % attemptsBetweenChecks != 0)
             return;
         drainEvents(client);

@@ -19,9 +19,10 @@ struct SimulationSink {
     std::function<bool()> keepGoing;
 };
 
-enum class LimitSource : std::uint8_t { Given, Probe, Demo };
-
-LimitSource limitSource(const Profile& profile);
+/// Whether the profile gives a limit, holds a probe's, or aims at the demo API.
+bool knowsLimit(const Profile& profile);
+/// "the probe's token-bucket:rate=20/s,capacity=11"
+std::string describeSimulatedLimit(const Profile& profile);
 /// The API that the profile's simulation settings describe. Its faults are the demo API's.
 ApiSettings simulatedApi(const Profile& profile);
 

@@ -5,12 +5,16 @@
 namespace ratescope {
 
 struct SimulationSettings {
+    /// Whether the window simulates the profile in place of running it.
+    bool on = false;
     /// When not set: the limit a probe found, or else the demo API's.
     std::optional<LimiterSpec> limit;
     /// When not set: the demo API's with its limiter, or else next to none.
     std::optional<Duration> latency;
     /// Independent clients that each run the whole traffic against one shared limit.
     std::uint32_t clients = 1;
+    /// How much slower or faster than the simulated one tuning allows the true limit to be.
+    double doubt = 0.02;
 
     bool operator==(const SimulationSettings&) const = default;
 };

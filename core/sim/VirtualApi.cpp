@@ -20,6 +20,8 @@ ModelledApi::ModelledApi(const ApiSettings& settings, std::uint64_t seed)
 VirtualApi::Response ModelledApi::handleArrival(Instant now, const Send& /*send*/)
 {
     const auto answer = model_.handleArrival(now);
+    if (answer.limiter)
+        level_ = {now, answer.limiter->remaining / model_.settings().limiter.capacity};
     return {answer, advertisedSignals(model_.settings().limiter, answer,
                                       WallTime(now.time_since_epoch() + clockOffset_))};
 }

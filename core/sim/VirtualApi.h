@@ -24,11 +24,18 @@ public:
 /// The demo API's behaviour on virtual time.
 class ModelledApi final : public VirtualApi {
 public:
+    /// The share of the capacity that was left after a request.
+    struct Level {
+        Instant at;
+        double share = 0;
+    };
+
     /// The seed also sets the server's clock, and so where clock-aligned windows fall.
     ModelledApi(const ApiSettings& settings, std::uint64_t seed);
 
     /// What the server's clock reads at the start.
     Duration clockOffset() const { return clockOffset_; }
+    const std::optional<Level>& level() const { return level_; }
 
     Response handleArrival(Instant now, const Send& send) override;
     void handleEdit(const ApiSettings& settings) { model_.handleEdit(settings); }
@@ -37,6 +44,7 @@ public:
 private:
     Duration clockOffset_;
     ApiModel model_;
+    std::optional<Level> level_;
 };
 
 } // namespace ratescope

@@ -1,0 +1,113 @@
+#include "app/sim/SimulationOptions.h"
+
+#include "app/platform/Platform.h"
+#include "core/secrets/Protection.h"
+
+#include <QCoreApplication>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace ratescope {
+
+void SimulationOptions::addTo(CLI::App& command)
+{
+    command_ = &command;
+    addTarget(command, false);
+    addApiOptions(command);
+    addTrafficOptions(command);
+    addShorthand(command, "--clients", "simulation.clients", "N");
+    addRequestOptions(command);
+    addSettingOptions(command);
+}
+
+Profile SimulationOptions::simulatedProfile() const
+{
+    auto simulated = profile();
+    if (hasLimit())
+        simulated.simulation.limit = simulated.demo.limiter;
+    if (command_->count("--latency") > 0 || (hasLimit() && simulated.demo.latency > 0s))
+        simulated.simulation.latency = simulated.demo.latency;
+    if (!knowsLimit(simulated))
+        throw InputError("--limit",
+                         "is needed, as in --limit token-bucket:rate=20/s,capacity=11, "
+                         "unless the target is demo or a profile that a probe has filled in");
+    checkSimulationSize(simulated);
+    Secrets dropped;
+    protectSecrets(simulated, dropped);
+    return simulated;
+}
+
+TerminalWatcher::TerminalWatcher(bool quiet) : quiet_(quiet || !isTerminal(stderr))
+{
+    onInterrupt(&context_, [this] { interrupted_ = true; });
+    sinceLook_.start();
+}
+
+bool TerminalWatcher::operator()(double done)
+{
+    constexpr int lookEveryMs = 100;
+    if (sinceLook_.elapsed() >= lookEveryMs) {
+        sinceLook_.restart();
+        QCoreApplication::processEvents();
+        shown_ = !quiet_;
+        if (shown_)
+            fmt::print(stderr, "\r\033[KSimulating: {:.0f}%", done * 100);
+    }
+    return !interrupted_;
+}
+
+void TerminalWatcher::clear()
+{
+    if (std::exchange(shown_, false))
+        fmt::print(stderr, "\r\033[K");
+}
+
+std::string standingsTable(std::span<const Standing> standings)
+{
+    using Line = std::array<std::string, allMeasures.size() + 1>;
+    std::vector<Line> lines;
+    const auto addLine = [&](std::string name, const auto& cellFor) {
+        Line line{std::move(name)};
+        std::ranges::transform(allMeasures, line.begin() + 1, cellFor);
+        if (line != Line())
+            lines.push_back(line);
+    };
+    addLine("", [](Measure measure) { return std::string(titleOf(measure)); });
+    for (const auto& standing : standings) {
+        const auto& score = standing.score;
+        addLine(printable(standing.name), [&](Measure measure) {
+            return score[measure].runs > 0 ? describeValue(measure, score[measure].mean) : "-";
+        });
+        addLine("", [&](Measure measure) { return describeRange(measure, score[measure]); });
+    }
+
+    std::array<std::size_t, std::tuple_size_v<Line>> widths{};
+    for (const auto& line : lines) {
+        for (std::size_t column = 0; column < widths.size(); ++column)
+            widths[column] = std::max(widths[column], line[column].size());
+    }
+    std::string text;
+    for (const auto& line : lines) {
+        text += fmt::format("{:<{}}", line[0], widths[0]);
+        for (std::size_t column = 1; column < widths.size(); ++column)
+            text += fmt::format("  {:>{}}", line[column], widths[column]);
+        text.erase(text.find_last_not_of(' ') + 1) += '\n';
+    }
+    return text;
+}
+
+Json scoreJson(const Score& score)
+{
+    Json json;
+    for (const auto measure : allMeasures) {
+        const auto& spread = score[measure];
+        json[std::string(nameOf(measure))] =
+            spread.runs > 0
+                ? Json{{"mean", spread.mean}, {"low", spread.low}, {"high", spread.high}}
+                : Json();
+    }
+    return json;
+}
+
+} // namespace ratescope

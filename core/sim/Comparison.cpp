@@ -1,0 +1,73 @@
+#include "core/sim/Comparison.h"
+
+#include "core/retry/Presets.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+double callsOfAllClients(const Profile& profile)
+{
+    return static_cast<double>(profile.traffic.calls) * profile.simulation.clients;
+}
+
+} // namespace
+
+std::uint32_t usualSeedCount(const Profile& profile)
+{
+    return static_cast<std::uint32_t>(std::clamp(200'000 / callsOfAllClients(profile), 3.0, 10.0));
+}
+
+Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t count,
+                     const WorkWatcher& watcher)
+{
+    Score score;
+    const auto api = simulatedApi(profile);
+    for (std::uint32_t run = 0; run < count; ++run) {
+        const auto keepGoing = [&] { return watcher(static_cast<double>(run) / count); };
+        if (!keepGoing())
+            break;
+        addSimulated(score, profile, api, seed + run, {.keepGoing = keepGoing});
+    }
+    return score;
+}
+
+std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher& watcher)
+{
+    auto store = std::make_shared<RunStore>(info);
+    RunBatch rest;
+    const auto keepGoing = [&] {
+        const auto done = store->summary().totals.count(Reason::Succeeded);
+        return store->rows().size() < mostAttemptsKept &&
+               watcher(std::min(static_cast<double>(done) / callsOfAllClients(info.profile), 1.0));
+    };
+    rest.progress = simulate(info.profile, simulatedApi(info.profile), info.seed,
+                             {.attempt = [&](const Attempt& attempt) { store->add(attempt); },
+                              .event = [&](const RunEvent& event) { rest.events.push_back(event); },
+                              .keepGoing = keepGoing});
+    rest.now = store->summary().totals.lastEnd;
+    std::ranges::stable_sort(rest.events, {}, &RunEvent::at);
+    store->add(rest);
+    return store;
+}
+
+std::string comparisonVerdict(std::span<const Standing> standings)
+{
+    const auto rank = [](const Standing& standing) {
+        return std::pair(standing.score[Measure::Lost].mean, standing.score[Measure::Finish].mean);
+    };
+    const auto& best = *std::ranges::min_element(standings, {}, rank);
+    if (best.score.losesCalls())
+        return fmt::format("All of them lose calls; {} loses the fewest.", best.name);
+    return fmt::format("{} finishes soonest with nothing lost, in {}.", best.name,
+                       describeValue(Measure::Finish, best.score[Measure::Finish].mean));
+}
+
+std::string policyName(const Policy& policy)
+{
+    const auto* preset = presetMatching(policy);
+    return std::string(preset ? preset->name : "custom");
+}
+
+} // namespace ratescope

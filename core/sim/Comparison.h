@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/sim/Score.h"
+#include "core/store/RunStore.h"
+
+namespace ratescope {
+
+inline constexpr std::size_t mostContenders = 4;
+/// A simulation that is kept for the charts is stopped here.
+inline constexpr std::size_t mostAttemptsKept = 2'000'000;
+
+/// One row of a comparison.
+struct Standing {
+    std::string name;
+    Score score;
+    bool simulated = true;
+};
+
+/// Told the share of the work that is done. False asks for the work to stop.
+using WorkWatcher = std::function<bool(double done)>;
+
+/// Fewer for a large job, whose runs differ less and take longer.
+std::uint32_t usualSeedCount(const Profile& profile);
+
+/// Simulates the profile with `count` seeds from `seed` on.
+Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t count,
+                     const WorkWatcher& watcher);
+
+/// Simulates the run that `info` describes, for the charts.
+std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher& watcher);
+
+/// Which is soonest with nothing lost, in a sentence.
+std::string comparisonVerdict(std::span<const Standing> standings);
+
+/// The preset's name, or "custom".
+std::string policyName(const Policy& policy);
+
+} // namespace ratescope

@@ -1,0 +1,95 @@
+#include "core/sim/Score.h"
+
+#include "core/base/Units.h"
+#include "core/sim/BestPossible.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+
+void Spread::add(double value)
+{
+    low = runs == 0 ? value : std::min(low, value);
+    high = runs == 0 ? value : std::max(high, value);
+    mean += (value - mean) / ++runs;
+}
+
+void Score::add(const Totals& totals, const Progress& progress, std::optional<Duration> best)
+{
+    const auto note = [&](Measure measure, auto value) {
+        spreads_[static_cast<std::size_t>(measure)].add(static_cast<double>(value));
+    };
+    note(Measure::Finish, toSeconds(totals.lastEnd));
+    if (best && *best > 0s)
+        note(Measure::Excess, toSeconds(totals.lastEnd) / toSeconds(*best) - 1);
+    note(Measure::Attempts, totals.attempts);
+    note(Measure::Refusals, totals.count(Outcome::Throttled));
+    note(Measure::Lost, progress.calls() - progress.succeeded);
+    if (totals.callTime.count() > 0)
+        note(Measure::CallTime, toSeconds(totals.callTime.percentile(0.95)));
+}
+
+Progress addSimulated(Score& score, const Profile& profile, const ApiSettings& api,
+                      std::uint64_t seed, SimulationSink sink)
+{
+    Totals totals;
+    sink.attempt = [&totals, also = std::move(sink.attempt)](const Attempt& attempt) {
+        totals.add(attempt);
+        if (also)
+            also(attempt);
+    };
+    const auto progress = simulate(profile, api, seed, sink);
+    const bool stopped = progress.cutShort == Reason::Stopped;
+    score.add(totals, progress, stopped ? std::nullopt : bestPossibleTime(profile, api, seed));
+    return progress;
+}
+
+Score scoreOfRun(const RunInfo& info, const Summary& summary)
+{
+    auto profile = info.profile;
+    if (info.kind != RunKind::Simulated)
+        profile.simulation = {};
+    const bool known = (info.kind == RunKind::Simulated || knowsLimit(profile)) &&
+                       info.kind != RunKind::Probe &&
+                       summary.progress.calls() ==
+                           std::uint64_t{profile.traffic.calls} * profile.simulation.clients &&
+                       summary.progress.calls() <= maxSimulatedAttempts;
+    Score score;
+    score.add(summary.totals, summary.progress,
+              known ? bestPossibleTime(profile, simulatedApi(profile), info.seed) : std::nullopt);
+    return score;
+}
+
+std::string_view titleOf(Measure measure)
+{
+    constexpr auto titles = names("Finish time", "Over best possible", "Attempts", "Refusals",
+                                  "Lost calls", "p95 call time");
+    return titles[static_cast<std::size_t>(measure)];
+}
+
+std::string describeValue(Measure measure, double value)
+{
+    if (measure == Measure::Finish || measure == Measure::CallTime)
+        return describeDuration(fromSeconds(value));
+    if (measure == Measure::Excess)
+        return fmt::format("{:+.1f}%", std::round(value * 1000) / 10 + 0.0);
+    return value < 10 ? fmt::format("{:.2g}", value)
+                      : grouped(static_cast<std::uint64_t>(std::llround(value)));
+}
+
+std::string describeRange(Measure measure, const Spread& spread)
+{
+    const auto low = describeValue(measure, spread.low);
+    const auto high = describeValue(measure, spread.high);
+    return low == high ? "" : fmt::format("{} to {}", low, high);
+}
+
+std::string describeSpread(Measure measure, const Spread& spread)
+{
+    if (spread.runs == 0)
+        return "–";
+    const auto range = describeRange(measure, spread);
+    return describeValue(measure, spread.mean) + (range.empty() ? "" : " (" + range + ")");
+}
+
+} // namespace ratescope

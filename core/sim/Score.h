@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/run/RunInfo.h"
+#include "core/run/Summary.h"
+#include "core/sim/Simulation.h"
+
+namespace ratescope {
+
+/// What runs are compared by.
+enum class Measure : std::uint8_t { Finish, Excess, Attempts, Refusals, Lost, CallTime };
+constexpr auto namesOf(Measure)
+{
+    return names("elapsed_s", "over_best", "attempts", "throttled", "lost", "call_time_p95_s");
+}
+inline constexpr std::array allMeasures{Measure::Finish,   Measure::Excess, Measure::Attempts,
+                                        Measure::Refusals, Measure::Lost,   Measure::CallTime};
+
+/// One measure over several runs.
+struct Spread {
+    double mean = 0;
+    double low = 0;
+    double high = 0;
+    std::uint32_t runs = 0;
+
+    void add(double value);
+};
+
+/// How one or more runs of a policy went. Times are seconds, and the excess is a share of the
+/// best possible time. A measure that does not apply has no runs.
+class Score {
+public:
+    void add(const Totals& totals, const Progress& progress, std::optional<Duration> best);
+    const Spread& operator[](Measure measure) const
+    {
+        return spreads_[static_cast<std::size_t>(measure)];
+    }
+    bool losesCalls() const { return (*this)[Measure::Lost].high > 0; }
+
+private:
+    std::array<Spread, allMeasures.size()> spreads_{};
+};
+
+/// Adds one simulated run to `score`. The sink sees it too.
+Progress addSimulated(Score& score, const Profile& profile, const ApiSettings& api,
+                      std::uint64_t seed, SimulationSink sink = {});
+/// A run already made. Its excess is known if its profile knows the limit.
+Score scoreOfRun(const RunInfo& info, const Summary& summary);
+
+std::string_view titleOf(Measure measure);
+std::string describeValue(Measure measure, double value);
+/// "19.5 s", or "19.5 s (19.4 s to 20.1 s)" where runs differed.
+std::string describeSpread(Measure measure, const Spread& spread);
+/// The part in brackets alone; empty where there is none.
+std::string describeRange(Measure measure, const Spread& spread);
+
+} // namespace ratescope

@@ -1,0 +1,240 @@
+#include "core/tune/Tune.h"
+
+#include "core/sim/BestPossible.h"
+#include "core/tune/Candidates.h"
+
+namespace ratescope {
+namespace {
+
+/// In simulated calls, for each of the search's two stages.
+constexpr double workPerStage = 2'000'000;
+constexpr double shortJob = 2000;
+/// A policy that needs more attempts than this for each call is not worth finishing.
+constexpr double mostAttemptsPerCall = 25;
+/// Finish times closer than this share count as equal, and refusals decide.
+constexpr double sameTime = 0.01;
+constexpr int refinements = 2;
+
+ApiSettings withLimitScaled(ApiSettings api, double factor)
+{
+    // Counts are configured in whole numbers and found exactly; it is time that is in doubt.
+    api.limiter.rate.perSecond *= factor;
+    api.limiter.window = scaled(api.limiter.window, 1 / factor);
+    return api;
+}
+
+void rankTrials(std::vector<Trial>& trials, const Goal& goal)
+{
+    double soonest = toSeconds(forever);
+    for (const auto& trial : trials) {
+        if (!trial.score.losesCalls())
+            soonest = std::min(soonest, trial.score[Measure::Finish].mean);
+    }
+    std::ranges::stable_sort(trials, {}, [&](const Trial& trial) {
+        const auto& finish = trial.score[Measure::Finish];
+        double late = 0;
+        if (goal.aim == Aim::Soonest)
+            late = finish.mean - soonest * (1 + sameTime);
+        else if (goal.aim == Aim::Deadline)
+            late = finish.high - toSeconds(goal.deadline);
+        return std::tuple(trial.score[Measure::Lost].mean, std::max(late, 0.0),
+                          trial.score[Measure::Refusals].mean, finish.mean);
+    });
+}
+
+Prospect prospectOf(const Tuning& tuning)
+{
+    const auto& score = tuning.trials.front().score;
+    const bool timed = tuning.goal.aim == Aim::Deadline;
+    const double deadline = toSeconds(tuning.goal.deadline);
+    if (timed && tuning.bestPossible > tuning.goal.deadline)
+        return Prospect::Impossible;
+    if (score.losesCalls())
+        return Prospect::LosesCalls;
+    if (!timed || score[Measure::Finish].high <= deadline)
+        return Prospect::Met;
+    return score[Measure::Finish].mean <= deadline ? Prospect::AtRisk : Prospect::Missed;
+}
+
+/// Tries many policies on a shortened job, then the best of them on the whole one.
+class PolicySearch {
+public:
+    PolicySearch(const Profile& profile, std::uint64_t seed, const WorkWatcher& watcher)
+        : profile_(profile), apis_(plausibleApis(profile)), seed_(seed), watcher_(watcher)
+    {
+    }
+
+    std::optional<Tuning> run(const Goal& goal)
+    {
+        Tuning tuning{.goal = goal, .bestPossible = bestTimeOf(profile_)};
+        const auto brief = shortened();
+        const bool twoStages = brief != profile_;
+        stages_ = twoStages ? 2 : 1;
+        auto briefGoal = goal;
+        if (twoStages && tuning.bestPossible > 0s)
+            briefGoal.deadline = scaled(goal.deadline, toSeconds(bestTimeOf(brief)) /
+                                                           toSeconds(tuning.bestPossible));
+        tuning.trials = explore(brief, briefGoal);
+        tuning.tried = tuning.trials.size();
+        if (twoStages)
+            tuning.trials = runFinalists(tuning.trials);
+        if (stopped_)
+            return std::nullopt;
+        rankTrials(tuning.trials, goal);
+        tuning.prospect = prospectOf(tuning);
+        return tuning;
+    }
+
+private:
+    static double callsOf(const Profile& job)
+    {
+        return static_cast<double>(job.traffic.calls) * job.simulation.clients;
+    }
+
+    Duration bestTimeOf(const Profile& job) const
+    {
+        return bestPossibleTime(job, apis_.front(), seed_).value_or(0s);
+    }
+
+    Profile shortened() const
+    {
+        auto job = profile_;
+        const double enough = std::max(shortJob, 8.0 * apis_.front().limiter.capacity);
+        job.traffic.calls = static_cast<std::uint32_t>(
+            std::min<double>(job.traffic.calls, std::max(enough / job.simulation.clients, 10.0)));
+        return job;
+    }
+
+    std::size_t runsPerTrial(const Profile& job) const
+    {
+        return std::max<std::size_t>(apis_.size(), callsOf(job) <= shortJob ? 6 : 2);
+    }
+
+    std::size_t affordableTrials(const Profile& job) const
+    {
+        const double each = callsOf(job) * static_cast<double>(runsPerTrial(job));
+        return static_cast<std::size_t>(std::max(workPerStage / each, 6.0));
+    }
+
+    std::vector<Trial> explore(const Profile& job, const Goal& goal)
+    {
+        auto policies = tuningCandidates(profile_, apis_.front());
+        const auto affordable = affordableTrials(job);
+        policies.resize(std::min(policies.size(), affordable));
+        beginStage(std::min(policies.size() + 10 * refinements, affordable));
+        std::vector<Trial> trials;
+        for (int round = 0; round <= refinements; ++round) {
+            for (const auto& policy : policies) {
+                if (trials.size() < affordable &&
+                    std::ranges::find(trials, policy, &Trial::policy) == trials.end())
+                    trials.push_back(tryOut(job, policy));
+            }
+            rankTrials(trials, goal);
+            policies.clear();
+            for (const auto& trial :
+                 std::span(trials).first(std::min<std::size_t>(trials.size(), 3)))
+                std::ranges::copy(neighboursOf(trial.policy), std::back_inserter(policies));
+        }
+        return trials;
+    }
+
+    /// The profile's own policy, the best of each kind of pacing, and then the best of the rest.
+    std::vector<Trial> runFinalists(const std::vector<Trial>& ranked)
+    {
+        std::vector finalists{profile_.policy};
+        const auto count = affordableTrials(profile_);
+        for (const bool newKindsOnly : {true, false}) {
+            for (const auto& trial : ranked) {
+                const auto isKnown = [&](const Policy& other) {
+                    return other == trial.policy || (newKindsOnly && other != profile_.policy &&
+                                                     other.pacing == trial.policy.pacing);
+                };
+                if (finalists.size() < count && std::ranges::none_of(finalists, isKnown))
+                    finalists.push_back(trial.policy);
+            }
+        }
+        beginStage(finalists.size());
+        std::vector<Trial> trials;
+        trials.reserve(finalists.size());
+        for (const auto& policy : finalists)
+            trials.push_back(tryOut(profile_, policy));
+        return trials;
+    }
+
+    Trial tryOut(Profile job, const Policy& policy)
+    {
+        job.policy = policy;
+        Trial trial{policy};
+        for (std::size_t run = 0; run < runsPerTrial(job) && carryOn(); ++run) {
+            double attempts = 0;
+            addSimulated(
+                trial.score, job, apis_[run % apis_.size()], seed_ + run,
+                {.attempt = [&](const Attempt&) { ++attempts; },
+                 .keepGoing =
+                     [&] { return attempts < mostAttemptsPerCall * callsOf(job) && carryOn(); }});
+        }
+        done_ = std::min(done_ + step_, stageEnd_);
+        return trial;
+    }
+
+    void beginStage(std::size_t trials)
+    {
+        done_ = stageEnd_;
+        stageEnd_ += 1 / stages_;
+        step_ = 1 / stages_ / static_cast<double>(trials);
+    }
+
+    bool carryOn()
+    {
+        stopped_ = stopped_ || !watcher_(done_);
+        return !stopped_;
+    }
+
+    const Profile& profile_;
+    std::vector<ApiSettings> apis_;
+    std::uint64_t seed_;
+    const WorkWatcher& watcher_;
+    bool stopped_ = false;
+    double stages_ = 1;
+    double stageEnd_ = 0;
+    double step_ = 0;
+    double done_ = 0;
+};
+
+} // namespace
+
+std::vector<ApiSettings> plausibleApis(const Profile& profile)
+{
+    const auto api = simulatedApi(profile);
+    const double doubt = profile.simulation.doubt;
+    return {api, withLimitScaled(api, 1 / (1 + doubt)), withLimitScaled(api, 1 + doubt)};
+}
+
+std::optional<Tuning> tune(const Profile& profile, Goal goal, std::uint64_t seed,
+                           const WorkWatcher& watcher)
+{
+    if (profile.traffic.duration)
+        throw InputError("traffic.duration", "tuning needs a number of calls, not a duration");
+    checkSimulationSize(profile);
+    return PolicySearch(profile, seed, watcher).run(goal);
+}
+
+Profile confirmingProfile(Profile profile)
+{
+    constexpr double seconds = 10;
+    constexpr double mostCalls = 500;
+    const auto spec = simulatedApi(profile).limiter;
+    auto& traffic = profile.traffic;
+    double calls = spec.capacity + seconds * sustainedRate(spec).value_or(Rate{20}).perSecond;
+    if (traffic.rate)
+        calls = std::min(calls, 1 + seconds * traffic.rate->perSecond);
+    if (profile.policy.pacing == Pacing::Fixed)
+        calls =
+            std::min(calls, profile.policy.paceBurst + seconds * profile.policy.paceRate.perSecond);
+    traffic.calls =
+        static_cast<std::uint32_t>(std::min<double>({calls, mostCalls, 1.0 * traffic.calls}));
+    profile.simulation.clients = 1;
+    return profile;
+}
+
+} // namespace ratescope
