@@ -160,7 +160,8 @@ public:
     {
         const std::string name(trimmed(textAt(item, "name")));
         const auto& request = member(item, "request");
-        inherited.path += inherited.path.empty() || name.empty() ? name : " / " + name;
+        if (!isRoot)
+            inherited.path += inherited.path.empty() || name.empty() ? name : " / " + name;
         const auto scope = scopeOf(item, inherited.scope);
         inherited.scope = &scope;
         for (const auto* holder : {&item, &request}) {

@@ -1,0 +1,132 @@
+#include "core/export/RequestOutline.h"
+
+#include "core/request/WireRequest.h"
+#include "core/secrets/Resolution.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+namespace ratescope {
+namespace {
+
+constexpr std::string_view servedDemoUrl = "http://127.0.0.1:8080";
+
+std::string environmentName(std::string_view name)
+{
+    static const RE2 other("[^A-Za-z0-9_]", RE2::Latin1);
+    std::string text(name);
+    RE2::GlobalReplace(&text, other, "_");
+    return text;
+}
+
+std::string generatedName(std::string_view name)
+{
+    for (const auto known : names("$call", "$guid", "$timestamp", "$isoTimestamp", "$randomInt")) {
+        if (equalsIgnoringCase(name, known))
+            return std::string(known);
+    }
+    if (equalsIgnoringCase(name, "$uuid") || equalsIgnoringCase(name, "$randomUUID"))
+        return "$guid";
+    throw InputError(referenceTo(name), "is not a generated variable");
+}
+
+/// Stands a mark in for each unknown value, so that the code which builds real requests builds this
+/// one too. The mark holds a quote: what became of it shows how the value would have been escaped.
+class Gaps {
+public:
+    std::string markFor(std::string name)
+    {
+        names_.push_back(std::move(name));
+        return fmt::format("~gap{}\"~", names_.size() - 1);
+    }
+
+    Pieces piecesOf(std::string_view text) const
+    {
+        static const RE2 mark(R"((?s)(.*?)(~gap(\d{1,9})("|\\"|%22)~))", RE2::Latin1);
+        Pieces pieces;
+        re2::StringPiece rest(text.data(), text.size());
+        std::string before;
+        std::string whole;
+        std::size_t index = 0;
+        std::string quote;
+        while (RE2::Consume(&rest, mark, &before, &whole, &index, &quote)) {
+            if (!before.empty())
+                pieces.push_back({before});
+            const auto escape = quote == "%22"  ? Syntax::Form
+                                : quote == "\"" ? Syntax::Plain
+                                                : Syntax::Json;
+            pieces.push_back(index < names_.size() ? Piece{names_[index], true, escape}
+                                                   : Piece{whole});
+        }
+        if (!rest.empty() || pieces.empty())
+            pieces.push_back({std::string(rest.data(), rest.size())});
+        return pieces;
+    }
+
+private:
+    std::vector<std::string> names_;
+};
+
+} // namespace
+
+RequestOutline outlineOf(Profile profile)
+{
+    RequestOutline outline;
+    auto& request = profile.request;
+    if (request.auth.kind == AuthKind::OAuth2) {
+        request.auth = {.kind = AuthKind::Bearer, .token = "{{ACCESS_TOKEN}}"};
+        outline.notes.emplace_back("auth: no OAuth 2 token is fetched; put one in ACCESS_TOKEN.");
+    }
+    if (isDemoTarget(request.url)) {
+        request.url =
+            std::string(servedDemoUrl).append(trimmed(request.url).substr(demoTarget.size()));
+        outline.notes.push_back(
+            fmt::format("The demo API must be running: ratescope serve --port 8080 --limit {}",
+                        formatLimiterSpec(profile.demo.limiter)));
+    }
+    Secrets withheld;
+    protectSecrets(profile, withheld);
+
+    Gaps gaps;
+    VariableSources sources;
+    for (const auto& name : resolveVariables(profile, {}).unset) {
+        outline.variables.insert(environmentName(name));
+        sources.given[name] = gaps.markFor(environmentName(name));
+    }
+    const auto values = resolveVariables(profile, sources).values;
+    const Lookup lookup = [&](std::string_view name) {
+        return isGenerated(name) ? gaps.markFor(generatedName(name)) : values.find(name)->second;
+    };
+    const auto piecesOf = [&](std::string_view text) {
+        return gaps.piecesOf(substituted(text, Syntax::Plain, lookup));
+    };
+
+    outline.proxy = piecesOf(profile.connection.proxy);
+    if (request.auth.kind == AuthKind::Basic)
+        outline.basicAuth = piecesOf(request.auth.user + ":" + request.auth.password);
+    FileContents files;
+    for (const auto& path : filesIn(request))
+        files[path] = std::make_shared<const std::string>();
+    const auto wire = toWire(request, lookup, files);
+    const bool isMultipart = request.body.kind == BodyKind::Multipart;
+
+    outline.method = wire.method;
+    outline.url = gaps.piecesOf(trimmed(wire.url));
+    for (const auto& [name, value] : wire.headers) {
+        // Whatever sends the request encodes these two by itself.
+        if (!(isMultipart && equalsIgnoringCase(name, "content-type")) &&
+            !(outline.basicAuth && equalsIgnoringCase(name, "authorization")))
+            outline.headers.emplace_back(name, gaps.piecesOf(value));
+    }
+    if (request.body.kind == BodyKind::File)
+        outline.bodyFile = request.body.file;
+    else if (wire.body && !isMultipart)
+        outline.body = gaps.piecesOf(*wire.body);
+    for (const auto& field : request.body.fields) {
+        if (isMultipart && field.enabled && !field.name.empty())
+            outline.parts.push_back({field, field.isFile ? Pieces() : piecesOf(field.value)});
+    }
+    return outline;
+}
+
+} // namespace ratescope

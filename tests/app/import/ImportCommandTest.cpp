@@ -1,0 +1,79 @@
+#include "app/storage/Files.h"
+#include "tests/support/Test.h"
+#include "tests/support/world/Program.h"
+
+#include <QDir>
+#include <QStringEncoder>
+#include <QTemporaryDir>
+
+namespace ratescope::test {
+
+class ImportCommandTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void writesOneProfileForEachRequestAndOverwritesNothing()
+    {
+        const QTemporaryDir folder;
+        const auto mine = putFile(folder.filePath("list-items.ratescope.json"), "mine");
+        const auto result = runRateScope(
+            {"import", SOURCE_DIR "/tests/samples/import/shop.http", "--out", folder.path()});
+        QCOMPARE(result.exitCode, 0);
+        QCOMPARE(contentsOf(mine), "mine");
+        const auto paths = result.out.split('\n', Qt::SkipEmptyParts);
+        QCOMPARE(paths.size(), 4);
+        QCOMPARE(paths.front(), folder.filePath("list-items-2.ratescope.json"));
+        QCOMPARE(readProfile(paths.front()).name, "List items");
+        for (const auto& path : paths)
+            QVERIFY(!contentsOf(path).contains("sample-"));
+        QVERIFY(!result.err.contains("sample-"));
+        VERIFY_CONTAINS(result.err, "no keychain: token. Give each with --var token=");
+        VERIFY_CONTAINS(result.err, "mug.png does not exist");
+    }
+
+    void keepsEveryProfileInsideTheFolder()
+    {
+        const QTemporaryDir folder;
+        const auto result = runRateScope(
+            {"import", "-", "--out", folder.filePath("a/b")},
+            R"({"item": [{"name": "../../up", "request": "h/x"}, {"name": "../../up", "request": "h/y"}]})");
+        QCOMPARE(result.exitCode, 0);
+        QCOMPARE(QDir(folder.filePath("a/b")).entryList(QDir::Files),
+                 (QStringList{"up-2.ratescope.json", "up.ratescope.json"}));
+    }
+
+    void readsWhatWindowsSavesAsUnicode()
+    {
+        const QTemporaryDir folder;
+        QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
+        const auto result = runRateScope({"import", "-", "--out", folder.path()},
+                                         utf16(QString("curl http://h/é\r\n")));
+        QCOMPARE(readProfile(result.out.trimmed()).request.url, "http://h/é");
+    }
+
+    void runsNothing()
+    {
+        const QTemporaryDir folder;
+        const auto result = runRateScope(
+            {"import", "-"}, "touch a; curl \"http://h/$(touch b)\" > c", folder.path());
+        QCOMPARE(result.exitCode, 0);
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files),
+                 QStringList{"get-h-shell_value_1.ratescope.json"});
+    }
+
+    void writesNothingFromABrokenFile()
+    {
+        const QTemporaryDir folder;
+        const auto result = runRateScope({"import", "-", "--out", folder.path()},
+                                         "curl http://h/\ncurl 'http://h/");
+        QCOMPARE(result.exitCode, 2);
+        VERIFY_CONTAINS(result.err, "standard input: line 2");
+        QVERIFY(QDir(folder.path()).isEmpty());
+    }
+};
+
+RATESCOPE_TEST(ImportCommandTest)
+
+} // namespace ratescope::test
+
+#include "ImportCommandTest.moc"

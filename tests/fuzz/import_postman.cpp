@@ -1,0 +1,13 @@
+#include "core/import/Readers.h"
+
+#include <cstdint>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    const std::string_view text(reinterpret_cast<const char*>(data), size);
+    try {
+        ratescope::readPostman(ratescope::parseJson(text));
+    } catch (const ratescope::InputError&) {
+    }
+    return 0;
+}
