@@ -50,14 +50,15 @@ private Q_SLOTS:
                  "curl URL -d a=1 -d 'b=two words' --data-raw @c",
                  "curl URL -d ''",
                  "curl -X GET URL --data-binary $'a\\r\\n\\tb\\x41\\101\\\\ \\'é\\''",
-                 R"(curl URL -H "Content-Type: application/json" -d "{\"a\":\"\$5 \\ \n\"}")",
-                 R"(curl URL -d 'it'\''s'" "all\ one)",
+                 "curl URL -H \"Content-Type: application/json\" -d \"{\\\"a\\\":\\\"\\$5 \\\\ "
+                 "\\n\\\"}\"",
+                 "curl URL -d 'it'\\''s'\" \"all\\ one",
                  "curl URL --json '{\"a\":' --json '1}'",
                  "curl URL --json {} -H 'Accept: text/csv'",
                  "curl URL --data-urlencode 'q=a b&c/é~*' --data-urlencode '=x=y' --data-urlencode "
                  "z",
                  "curl -G URL/s?x=1 -d a=1 --data-urlencode 'q=a b'",
-                 "curl URL --url-query 'a=b/c d' --url-query '+e=%41'",
+                 "curl URL --url-query 'a=b/c d' --url-query '+e=%2C'",
                  "curl -u 'ada:pass:word 1' URL",
                  "curl -u sk_test_0123456789abcdefgh: URL -d amount=5",
                  "curl -u ada:password -H 'Authorization: Token abcdefgh' URL",
@@ -74,7 +75,7 @@ private Q_SLOTS:
                  "curl URL/a URL/b -H 'X-A: 1' --next -d x URL/c",
                  "curl URL/a && curl -X PUT URL/b -d 1; curl URL/c",
              })
-            QTest::newRow(command) << command;
+            QTest::newRow(printable(command).c_str()) << command;
     }
 
     void sendsWhatCurlSends()

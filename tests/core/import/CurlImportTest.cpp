@@ -43,7 +43,7 @@ private Q_SLOTS:
                  "PS C:\\> curl.exe -X PUT `\n  -H 'A: b c' `\n  http://h/x",
                  "### Update\ncurl -X PUT -H 'A: b c' http://h/x",
              })
-            QTest::newRow(command) << command;
+            QTest::newRow(printable(command).c_str()) << command;
     }
 
     void readsOneCommandHoweverItIsWritten()
@@ -66,7 +66,7 @@ private Q_SLOTS:
             return sentBy(command).front().section("\n\n", 1);
         };
         QCOMPARE(bodyOf("curl ^\"http://h/^\" --data-raw ^\"a^\n\nb%^20c^\""), "a\nb%20c");
-        QCOMPARE(bodyOf("curl http://h/ ^\n -d \"{\"\"a\"\":\\\"x^y\\\"}\""), "{\"a\":\"x^y\"}");
+        QCOMPARE(bodyOf("curl http://h/ ^\n -d \"{\"\"a\"\":\\\"x^^y\\\"}\""), "{\"a\":\"x^y\"}");
         QCOMPARE(bodyOf("curl http://h/ ^\n -d \"q=caf%C3%A9s%20AND%20x\""),
                  "q=caf%C3%A9s%20AND%20x");
     }
@@ -76,7 +76,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("note");
         const auto row = [](const char* command, const char* note) {
-            QTest::newRow(command) << command << note;
+            QTest::newRow(printable(command).c_str()) << command << note;
         };
         row("curl --resolve h:80:127.0.0.1 http://h/", "--resolve was left out");
         row("curl --digest -u ada:sample-password http://h/", "--digest and its credentials");

@@ -88,29 +88,34 @@ private Q_SLOTS:
 
     void readsPostmanVersion20()
     {
-        QCOMPARE(sentBy(collectionWith(R"({"url": "h/x", "header": "A: b\nC: d",
-            "auth": {"type": "basic", "basic": {"username": "ada", "password": "pw"}}})")),
+        QCOMPARE(sentBy(collectionWith(
+                     "{\"url\": \"h/x\", \"header\": \"A: b\\nC: d\", \"auth\": {\"type\": "
+                     "\"basic\", \"basic\": {\"username\": \"ada\", \"password\": \"pw\"}}}")),
                  QStringList{"GET http://h/x\nA: b\nC: d\nAuthorization: Basic YWRhOnB3"});
-        QCOMPARE(sentBy(collectionWith(R"("https://h/x")")), QStringList{"GET https://h/x"});
+        QCOMPARE(sentBy(collectionWith("\"https://h/x\"")), QStringList{"GET https://h/x"});
         VERIFY_CONTAINS(notesOn(collectionWith(R"({"url": "h/x", "auth": {"type": "hawk"}})")),
                         "hawk auth was left out");
     }
 
     void readsGraphQl()
     {
-        const auto expected = Json::parse(R"({"query": "{ a(b: \"c\") }", "variables": {"n": 1}})");
+        const auto expected =
+            Json::parse("{\"query\": \"{ a(b: \\\"c\\\") }\", \"variables\": {\"n\": 1}}");
         for (const auto& text :
-             {collectionWith(R"({"url": "h/x", "method": "POST", "body": {"mode": "graphql",
-                     "graphql": {"query": "{ a(b: \"c\") }", "variables": "{\"n\": 1}"}}})"),
+             {collectionWith("{\"url\": \"h/x\", \"method\": \"POST\", \"body\": {\"mode\": "
+                             "\"graphql\", \"graphql\": {\"query\": \"{ a(b: \\\"c\\\") }\", "
+                             "\"variables\": \"{\\\"n\\\": 1}\"}}}"),
               std::string("GRAPHQL http://h/x\n\n{ a(b: \"c\") }\n\n{\"n\": 1}")})
-            QCOMPARE(Json::parse(importRequests(text).requests.front().profile.request.body.text),
-                     expected);
+            QCOMPARE(
+                Json::parse(importRequests(text).requests.front().profile.request.body.text).dump(),
+                expected.dump());
     }
 
     void leavesNoCredentialInAProfile()
     {
         std::vector<std::string> texts{
-            R"({"item": [{"name": "https://h/x?api_key=sample-key-77", "request": "https://h/x?api_key=sample-key-77"}]})",
+            "{\"item\": [{\"name\": \"https://h/x?api_key=sample-key-77\", \"request\": "
+            "\"https://h/x?api_key=sample-key-77\"}]}",
             R"({"variable": [{"key": "v", "value": "sample-key-77", "type": "secret"}], "item": [{"request": "h/{{v}}"}]})",
             "curl https://ada:sample-password@h/x",
             "V=sample-key-77\nW=$V\ncurl -H \"Authorization: Bearer $W\" https://h/x"};

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/export/RunSource.h"
+
+// Every attempt of a run, in the order they ended.
+
+namespace ratescope {
+
+void writeJsonLines(const RunSource& run, const TextSink& write);
+
+/// The fields of JSON Lines, and the time of day. Every cell is a number or one of RateScope's own
+/// words, so nothing that a server wrote can become a formula.
+void writeCsv(const RunSource& run, const TextSink& write);
+
+/// HAR 1.2, with the headers and bodies that the run kept.
+void writeHar(const RunSource& run, std::string_view version, const TextSink& write);
+
+} // namespace ratescope

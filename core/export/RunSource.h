@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/run/RunBatch.h"
+#include "core/run/RunInfo.h"
+
+namespace ratescope {
+
+/// A finished run, in memory or on disk, that can be gone through any number of times.
+struct RunSource {
+    RunInfo info;
+    /// Hands over the whole run in order. Each batch has the progress and time reached so far.
+    std::function<void(const std::function<void(const RunBatch&)>&)> read;
+    /// Rows count from zero. Null for a run without details.
+    std::function<std::optional<AttemptDetail>(std::uint64_t row)> detail;
+};
+
+/// Takes an export piece by piece, so that its size is not bounded by memory.
+using TextSink = std::function<void(std::string_view)>;
+
+} // namespace ratescope

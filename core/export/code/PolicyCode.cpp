@@ -1,0 +1,44 @@
+#include "core/export/code/PolicyCode.h"
+
+#include "core/export/code/CodeParts.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+std::string commentOn(const std::vector<std::string>& notes, std::string_view marker)
+{
+    if (notes.empty())
+        return {};
+    auto comment = fmt::format("{0}\n{0} Where this differs from the profile:\n", marker);
+    for (const auto& note : notes)
+        comment += fmt::format("{} - {}\n", marker, note);
+    return comment;
+}
+
+} // namespace
+
+ExportedCode exportCode(Profile profile, CodeTarget target, const TemplateSource& templates)
+{
+    constexpr auto files = names("fetch.js", "apps-script.js", "requests.py", "k6.js");
+    ExportedCode code{.notes = fitToTarget(profile, target)};
+    const auto request = outlineOf(profile);
+    code.notes.insert(code.notes.end(), request.notes.begin(), request.notes.end());
+    const bool sendsBody =
+        target == CodeTarget::K6 ||
+        (request.parts.empty() && (request.bodyFile.empty() || target != CodeTarget::AppsScript));
+    if (!sendsBody)
+        code.notes.emplace_back("request.body: the request at the end has none; pass your own.");
+
+    Slots slots;
+    fillPolicy(slots, profile.policy, target);
+    fillRequest(slots, request, target);
+    if (target == CodeTarget::K6)
+        fillK6Options(slots, profile);
+    slots.set("notes", commentOn(code.notes, target == CodeTarget::Python ? "#" : "//"));
+    code.text = slots.filled(templates, files[static_cast<std::size_t>(target)]);
+    return code;
+}
+
+} // namespace ratescope
