@@ -1,10 +1,94 @@
-#include "app/cli/Command.h"
+#include "app/cli/ProfileOptions.h"
+#include "app/export/Exports.h"
+#include "app/storage/RecordingFile.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 namespace ratescope {
+namespace {
 
-Action defineExport(CLI::App& /*command*/)
+ExportFormat chosenFormat(const std::string& name, const QString& out)
 {
-    return []() -> ExitCode { throw std::runtime_error("this command is not built yet"); };
+    static const Variables otherNames{{"report", "html"}, {"json-lines", "jsonl"}, {"ndjson", "jsonl"},
+                                      {"js", "fetch"}, {"javascript", "fetch"}, {"py", "python"},
+                                      {"requests", "python"}, {"gas", "apps-script"}};
+    if (const auto other = otherNames.find(keyword(name)); other != otherNames.end())
+        return parseName<ExportFormat>(other->second);
+    if (!name.empty())
+        return inField("--as", [&] { return parseName<ExportFormat>(name); });
+    for (const auto known : namesOf(ExportFormat{})) {
+        // A .js file could be for fetch or for k6.
+        if (const auto format = parseName<ExportFormat>(known);
+            format != ExportFormat::K6 && equalsIgnoringCase(QFileInfo(out).suffix().toStdString(), suffixOf(format)))
+            return format;
+    }
+    throw InputError("--as", "is needed; give " + alternatives(namesOf(ExportFormat{})));
+}
+
+/// Values that are not secret go into the code. It reads the others where it runs.
+void fillInGiven(Profile& profile, const Variables& given)
+{
+    const auto resolution = resolveVariables(profile, {.given = given});
+    for (const auto& [name, value] : given) {
+        profile.variables.erase(name);
+        for (auto& environment : profile.environments)
+            environment.second.erase(name);
+        if (resolution.values.contains(name) && !resolution.secret.contains(name))
+            profile.variables[name] = value;
+    }
+}
+
+} // namespace
+
+Action defineExport(CLI::App& command)
+{
+    struct Options {
+        ProfileOptions profile;
+        std::string format;
+        std::string out = "-";
+    };
+    const auto options = std::make_shared<Options>();
+    options->profile.addTarget(command);
+    command.get_option("TARGET")->description("A recording or a profile; for code, also a URL");
+    command.add_option("--as", options->format,
+                       "From a recording:\n  html         a report in one file\n"
+                       "  csv, jsonl   every attempt\n  har          every attempt, with its headers\n"
+                       "From either:\n  fetch, apps-script, python   the policy as code\n"
+                       "  k6           a script with the traffic and the policy\n  curl         the request")
+        ->type_name("FORMAT");
+    command.add_option("-o,--out", options->out, "Where it goes (standard output if not given)")->type_name("FILE");
+    options->profile.addRequestOptions(command);
+    options->profile.addTrafficOptions(command);
+    options->profile.addSettingOptions(command);
+    command.footer("The options of `run` change the profile that code is made from. No export holds a secret.");
+
+    return [options, &command] {
+        const auto out = QString::fromStdString(options->out);
+        const auto format = chosenFormat(options->format, out);
+        const auto path = options->profile.profilePath();
+        if (!path.isEmpty() && QFileInfo(out) == QFileInfo(path) && QFileInfo::exists(path))
+            throw InputError("--out", "names the target itself, which it would overwrite");
+
+        if (needsRun(format)) {
+            if (!RecordingFile::isRecording(path)) {
+                const auto target = command.get_option("TARGET")->as<std::string>();
+                throw InputError(path.isEmpty() ? "TARGET" : target,
+                                 fmt::format("{}, and {} is made from one; add --record FILE to run, simulate or probe",
+                                             QFileInfo::exists(path) ? "is not a recording" : "names no recording", nameOf(format)));
+            }
+            exportRun(recordedRun(path), format, out);
+            return ExitCode::Success;
+        }
+
+        auto profile = options->profile.profile();
+        fillInGiven(profile, parseVariableOptions(command.get_option("--var")->results()));
+        const auto code = profileAsCode(profile, format);
+        exportText(code.text, out);
+        for (const auto& note : code.notes)
+            fmt::print(stderr, "{}\n", note);
+        return ExitCode::Success;
+    };
 }
 
 } // namespace ratescope

@@ -1,10 +1,148 @@
-#include "app/window/Workbench.h"
+#include "app/export/ExportFeature.h"
+
+#include "app/storage/Files.h"
+#include "app/window/BackgroundWork.h"
+#include "app/window/Recordings.h"
+#include "ui/exchange/CodeDialog.h"
+#include "ui/theme/PlainText.h"
+#include "ui/window/Banner.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QFileDialog>
+#include <QMenu>
+#include <QSettings>
 
 namespace ratescope {
+namespace {
 
-std::unique_ptr<QObject> addExporting(Workbench& /*bench*/)
+constexpr std::array<std::pair<ExportFormat, const char*>, 5> codeTabs{{
+    {ExportFormat::Fetch, "JavaScript fetch"},
+    {ExportFormat::AppsScript, "Apps Script"},
+    {ExportFormat::Python, "Python requests"},
+    {ExportFormat::K6, "k6"},
+    {ExportFormat::Curl, "curl"},
+}};
+
+/// The Export menu: the run on show as a report or as data, and the open profile as code.
+class Exporting final : public QObject {
+public:
+    explicit Exporting(Workbench& bench) : bench_(bench), background_(bench)
+    {
+        constexpr auto menu = MainWindow::Menu::Export;
+        auto& window = bench_.window;
+        addRunExport(ExportFormat::Html, "&Report…", Qt::CTRL | Qt::Key_E);
+        addRunExport(ExportFormat::Csv, "Attempts as &CSV…", {});
+        addRunExport(ExportFormat::JsonLines, "Attempts as &JSON Lines…", {});
+        addRunExport(ExportFormat::Har, "Attempts as &HAR…", {});
+        window.menu(menu).addSeparator();
+        window.addCommand(menu, "exportCode", "&Policy as code…", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+                          [this] { showCode(ExportFormat::Fetch); });
+        window.addCommand(menu, "exportK6", "&k6 script…", {}, [this] { showCode(ExportFormat::K6); });
+        window.menu(menu).addSeparator();
+        window.addCommand(MainWindow::Menu::Edit, "copyCurl", "Copy as &curl", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
+            bench_.attempt([this] {
+                QApplication::clipboard()->setText(qt(profileAsCode(openProfile(), ExportFormat::Curl).text));
+                bench_.note("Copied the request as curl, with shell variables for its secrets");
+            });
+        });
+    }
+
+private:
+    void addRunExport(ExportFormat format, const QString& text, const QKeySequence& shortcut)
+    {
+        auto* action = bench_.window.addCommand(MainWindow::Menu::Export, "export " + qt(nameOf(format)), text, shortcut,
+                                                [this, format] { bench_.attempt([&] { saveRun(format); }); });
+        action->setEnabled(false);
+        connect(&bench_.run, &RunModel::stateChanged, this,
+                [this, action] { action->setEnabled(bench_.run.state() >= RunState::Finished); });
+    }
+
+    const Profile& openProfile() const
+    {
+        if (const auto problem = bench_.document.problem(); !problem.isEmpty())
+            throw InputError(problem.toStdString());
+        return bench_.document.profile();
+    }
+
+    void saveRun(ExportFormat format)
+    {
+        const auto store = bench_.run.wholeRun();
+        const auto path = chooseExportPath(&bench_.window, store->info().profile, format);
+        if (path.isEmpty() || store != bench_.run.wholeRun())
+            return;
+        // Only the recording has headers and bodies, and a simulation has none.
+        const bool wantsDetails = store->info().kind != RunKind::Simulated &&
+                                  (format == ExportFormat::Har || (format == ExportFormat::Html && store->summary().progress.failed > 0));
+        const auto recording = wantsDetails ? bench_.recordings->currentFile() : QString();
+        bench_.note("Writing " + path + "…");
+        background_.start([this, store, format, path, recording] {
+            exportRun({store->info(), [&](const auto& take) { store->replay(take); },
+                       recording.isEmpty() ? nullptr : recordedRun(recording).detail},
+                      format, path);
+            return [this, format, path] { announceExport(bench_, format, path); };
+        });
+    }
+
+    void showCode(ExportFormat first)
+    {
+        bench_.attempt([&] {
+            const auto profile = openProfile();
+            CodeDialog::Pages pages;
+            for (const auto& [format, title] : codeTabs)
+                pages.emplace_back(title, qt(profileAsCode(profile, format).text));
+            const auto* firstTab = std::ranges::find(codeTabs, first, [](const auto& tab) { return tab.first; });
+            auto* dialog = new CodeDialog(&bench_.window, pages, static_cast<int>(firstTab - codeTabs.data()));
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            connect(dialog, &CodeDialog::saveRequested, this, [this, dialog, profile, pages](int page) {
+                const auto format = codeTabs[static_cast<std::size_t>(page)].first;
+                const auto path = chooseExportPath(dialog, profile, format);
+                if (path.isEmpty())
+                    return;
+                dialog->accept();
+                bench_.attempt([&] {
+                    exportText(pages[static_cast<std::size_t>(page)].second.toStdString(), path);
+                    announceExport(bench_, format, path);
+                });
+            });
+            dialog->open();
+        });
+    }
+
+    Workbench& bench_;
+    BackgroundWork background_;
+};
+
+} // namespace
+
+QString chooseExportPath(QWidget* parent, const Profile& profile, ExportFormat format)
 {
-    return nullptr;
+    const auto suffix = qt(suffixOf(format));
+    QSettings settings;
+    const auto folder = settings.value("export/folder", QDir::homePath()).toString();
+    QFileDialog dialog(parent, "Export",
+                       unusedPath(folder, fileNameFor(profile.name.empty() ? "ratescope" : profile.name), "." + suffix.toStdString()),
+                       "*." + suffix);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    settings.setValue("export/folder", QFileInfo(dialog.selectedFiles().first()).path());
+    return dialog.selectedFiles().first();
+}
+
+void announceExport(Workbench& bench, ExportFormat format, const QString& path)
+{
+    bench.note("Saved " + path);
+    if (format == ExportFormat::Html)
+        bench.window.banner().inform("Saved " + path,
+                                     {{"Open in the browser", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
+}
+
+std::unique_ptr<QObject> addExporting(Workbench& bench)
+{
+    return std::make_unique<Exporting>(bench);
 }
 
 } // namespace ratescope

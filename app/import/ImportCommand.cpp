@@ -1,5 +1,8 @@
 #include "app/cli/Command.h"
 #include "app/import/ImportFiles.h"
+#include "app/import/K6Files.h"
+#include "app/storage/Files.h"
+#include "app/storage/RecordingFile.h"
 
 #include <QEventLoop>
 #include <QTimer>
@@ -31,29 +34,14 @@ std::string secretsNote(const Secrets& secrets, bool kept)
                        fmt::join(names, ", "), names.front());
 }
 
-} // namespace
-
-Action defineImport(CLI::App& command)
+void importProfiles(const QStringList& sources, const QDir& folder)
 {
-    struct Options {
-        std::string source;
-        std::string folder = ".";
-    };
-    const auto options = std::make_shared<Options>();
-    command.add_option("FILE", options->source, "The file to read, or - for standard input")
-        ->type_name("")
-        ->required();
-    command
-        .add_option("-o,--out", options->folder, "Where the profiles go; no file is overwritten")
-        ->type_name("DIR");
-    command.footer(
-        "Prints the path of each profile, and on standard error whatever could not be carried\n"
-        "over. Nothing is run or sent. Credentials go to the keychain, never into a file.");
-
-    return [options] {
-        auto result = importFile(QString::fromStdString(options->source));
-        const QDir folder(QString::fromStdString(options->folder));
-        bool hasKeychain = true;
+    // All are read first, so that a broken one leaves nothing half done.
+    std::vector<ImportResult> results;
+    for (const auto& source : sources)
+        results.push_back(importFile(source));
+    bool hasKeychain = true;
+    for (auto& result : results) {
         for (auto& imported : result.requests) {
             const auto path = saveImported(imported, folder);
             fmt::print("{}\n", path.toStdString());
@@ -67,6 +55,48 @@ Action defineImport(CLI::App& command)
         }
         for (const auto& note : result.notes)
             fmt::print(stderr, "{}\n", printable(note));
+    }
+}
+
+void importRecording(const QStringList& sources, const QString& out)
+{
+    const bool isFolder = QFileInfo(out).isDir() || out.endsWith('/');
+    QDir().mkpath(isFolder ? out : QFileInfo(out).path());
+    const auto path = isFolder ? unusedPath(out, "k6", recordingSuffix) : out;
+    for (const auto& note : recordK6Files(sources, path))
+        fmt::print(stderr, "{}\n", printable(note));
+    fmt::print("{}\n", path.toStdString());
+}
+
+} // namespace
+
+Action defineImport(CLI::App& command)
+{
+    struct Options {
+        std::vector<std::string> sources;
+        std::string out = ".";
+        bool asRecording = false;
+    };
+    const auto options = std::make_shared<Options>();
+    command.add_option("FILE", options->sources, "The files to read, or - for standard input")
+        ->type_name("")
+        ->required();
+    command.add_option("-o,--out", options->out, "Where the profiles go, or the recording; no file is overwritten")
+        ->type_name("DIR");
+    command.add_flag("--as-recording", options->asRecording,
+                     "Merge k6's JSON output, from one machine or several, into one recording");
+    command.footer(
+        "Prints the path of each profile, and on standard error whatever could not be carried\n"
+        "over. Nothing is run or sent. Credentials go to the keychain, never into a file.");
+
+    return [options] {
+        QStringList sources;
+        std::ranges::transform(options->sources, std::back_inserter(sources), QString::fromStdString);
+        const auto out = QString::fromStdString(options->out);
+        if (options->asRecording || isK6Output(sources.front()))
+            importRecording(sources, out);
+        else
+            importProfiles(sources, out);
         return ExitCode::Success;
     };
 }

@@ -1,6 +1,8 @@
 #include "app/import/K6Files.h"
 
-#include <QFile>
+#include "app/storage/RecordingFile.h"
+
+#include <QFileInfo>
 #include <QTextStream>
 
 #include <fmt/format.h>
@@ -28,7 +30,7 @@ void readK6File(const QString& path, K6Results& results, Notes& notes)
             if (number == 1 || !stream.atEnd())
                 throw InputError(fmt::format("line {}", number), error.what());
             // As when k6 is killed. The lines before it are still good.
-            notes.push_back(path.toStdString() + ": its last line is cut off, and was left out.");
+            notes.push_back(QFileInfo(path).fileName().toStdString() + ": its last line is cut off, and was left out.");
         }
     }
     results.endFile();
@@ -36,15 +38,27 @@ void readK6File(const QString& path, K6Results& results, Notes& notes)
 
 } // namespace
 
-ImportedRun readK6Files(const QStringList& paths)
+bool isK6Output(const QString& path)
 {
+    QFile file(path);
+    const auto start = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.readLine(4096) : QByteArray();
+    return start.contains("\"metric\":") && (start.contains("\"Metric\"") || start.contains("\"Point\""));
+}
+
+Notes recordK6Files(const QStringList& paths, const QString& recording)
+{
+    if (QFileInfo::exists(recording))
+        throw InputError(recording.toStdString(), "exists already, and an import overwrites nothing");
     K6Results results;
     Notes notes;
     for (const auto& path : paths)
         inField(path.toStdString(), [&] { readK6File(path, results, notes); });
     auto run = std::move(results).merged();
-    run.notes.insert(run.notes.end(), notes.begin(), notes.end());
-    return run;
+    for (const auto& note : notes)
+        run.info.profile.caption += " " + note;
+    RecordingFile(recording, run.info).append({&run.whole, 1});
+    notes.insert(notes.end(), run.notes.begin(), run.notes.end());
+    return notes;
 }
 
 } // namespace ratescope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/export/Exports.h"
+#include "app/window/Workbench.h"
+
+namespace ratescope {
+
+/// Asks where an export of `profile` or its run should go. Empty if the user cancelled.
+QString chooseExportPath(QWidget* parent, const Profile& profile, ExportFormat format);
+
+/// Tells the user that it is written, and offers to open a report.
+void announceExport(Workbench& bench, ExportFormat format, const QString& path);
+
+} // namespace ratescope

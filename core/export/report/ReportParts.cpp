@@ -1,0 +1,63 @@
+#include "core/export/report/ReportParts.h"
+
+#include "core/profile/ProfileFormat.h"
+#include "core/request/Encoding.h"
+#include "core/secrets/Resolution.h"
+#include "core/settings/Setting.h"
+
+namespace ratescope {
+
+std::string shortened(std::string_view text, std::size_t longest)
+{
+    // The round trip mends a character that was cut in two, or that was never UTF-8.
+    return jsonUnescaped(jsonEscaped(text.substr(0, longest))) + (text.size() > longest ? "…" : "");
+}
+
+Html reportHeading(std::string_view kind, const Profile& profile, std::string_view conclusion)
+{
+    auto html = Html::of("<p class=\"muted\">{}{}</p>\n<h1>{}</h1>\n", kind,
+                         profile.name.empty() ? "" : " · " + shortened(profile.name), conclusion);
+    if (isDemoTarget(profile.request.url))
+        html += Html::of("<p>Against the built-in demo API: <code>{}</code></p>\n", formatLimiterSpec(profile.demo.limiter));
+    else if (!profile.request.url.empty())
+        html += Html::of("<p><code>{}</code></p>\n", shortened(profile.request.method + " " + profile.request.url));
+    if (!profile.caption.empty())
+        html += Html::of("<p>{}</p>\n", shortened(profile.caption, 2000));
+    return html;
+}
+
+Html settingsTable(const Profile& profile, std::string_view group)
+{
+    const Profile usual;
+    TableRows rows{{"Setting", "Value", "Meaning"}};
+    for (const auto* setting : settingsIn(group)) {
+        const auto value = setting->get(profile);
+        if (setting->appliesTo(profile) && (value != setting->get(usual) || (!setting->advanced && value != offValue)))
+            rows.push_back({std::string(setting->label), shortened(value), std::string(setting->help)});
+    }
+    return htmlTable(rows);
+}
+
+Html howToRepeat(const Profile& profile, std::string_view command, std::string_view options)
+{
+    constexpr std::size_t longestProfile = 50'000;
+    const auto text = formatProfile(profile);
+    auto html = Html::of("<p>Save the profile as <code>report.ratescope.json</code>, and open it in "
+                         "RateScope or run:</p>\n<pre>ratescope {} report.ratescope.json{}</pre>\n", command, options);
+    if (const auto secrets = secretVariables(profile); !secrets.empty() && command != "simulate" && command != "compare")
+        html += Html::of("<p>This report holds no credential. Give your own with <code>--var</code>: {}.</p>\n",
+                         shortened(fmt::format("{}", fmt::join(secrets, ", "))));
+    if (text.size() > longestProfile)
+        return html += Html::of("<p>The profile is too large to include; ask the sender for it.</p>\n");
+    return html += Html::of("<details><summary>The profile</summary><pre>{}</pre></details>\n", text);
+}
+
+std::string reportPage(std::string_view title, const Html& body, const TemplateSource& templates)
+{
+    Slots slots;
+    slots.set("title", Html(shortened(title)).markup());
+    slots.set("body", body.markup());
+    return slots.filled(templates, "report.html");
+}
+
+} // namespace ratescope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/export/Template.h"
+#include "core/export/report/Html.h"
+#include "core/profile/Profile.h"
+
+// What the reports of a run, a probe and a comparison share.
+
+namespace ratescope {
+
+/// The start of `text`, for texts that could be of any length.
+std::string shortened(std::string_view text, std::size_t longest = 300);
+
+/// The conclusion, under what it is about. `profile` must hold no credential.
+Html reportHeading(std::string_view kind, const Profile& profile, std::string_view conclusion);
+
+/// Those of the group's settings that have an effect and are common or changed, each explained.
+Html settingsTable(const Profile& profile, std::string_view group);
+
+/// The profile to save, and the command to run on it. `command` stands before the file's name.
+Html howToRepeat(const Profile& profile, std::string_view command, std::string_view options);
+
+std::string reportPage(std::string_view title, const Html& body, const TemplateSource& templates);
+
+} // namespace ratescope

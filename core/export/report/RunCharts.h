@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/export/report/RunDigest.h"
+#include "core/export/report/SvgChart.h"
+
+namespace ratescope {
+
+/// Attempts sent in each slice of time, stacked by outcome.
+class RateChart {
+public:
+    explicit RateChart(Duration length);
+
+    void add(const Attempt& attempt);
+    /// In attempts a second.
+    double peak() const;
+    /// Reaches up to `top` at least, so that several charts can share a scale.
+    Html html(const std::vector<RunEvent>& events, std::optional<Rate> limit, double top = 0) const;
+
+private:
+    Duration length_;
+    Duration slice_;
+    std::vector<std::array<std::uint64_t, allOutcomes.size()>> counts_;
+};
+
+/// The sections of a run's report that are charts, on one time axis.
+Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate> limit);
+
+} // namespace ratescope

@@ -1,0 +1,122 @@
+#include "core/export/report/RunPage.h"
+
+#include "core/base/Units.h"
+#include "core/export/report/ReportParts.h"
+#include "core/export/report/RunCharts.h"
+#include "core/http/HttpDate.h"
+#include "core/retry/Presets.h"
+#include "core/run/Wording.h"
+#include "core/secrets/Protection.h"
+#include "core/sim/Simulation.h"
+
+namespace ratescope {
+namespace {
+
+constexpr std::size_t mostTableRows = 20;
+
+std::optional<LimiterSpec> knownLimit(const RunInfo& info)
+{
+    if (info.kind == RunKind::Simulated)
+        return simulatedApi(info.profile).limiter;
+    return isDemoTarget(info.profile.request.url) ? info.profile.demo.limiter : info.profile.found.limit;
+}
+
+Html runFigures(const Summary& summary)
+{
+    const auto& totals = summary.totals;
+    const auto percentile = [](const Histogram& histogram) {
+        return histogram.count() > 0 ? describeDuration(histogram.percentile(0.95)) : "none";
+    };
+    const double seconds = std::max(toSeconds(summary.elapsed), 1e-3);
+    return htmlFigures({{"Attempts", grouped(totals.attempts)},
+                        {"Throttled", describeShare(totals.throttledShare())},
+                        {"Successes", describeRate({static_cast<double>(summary.progress.succeeded) / seconds})},
+                        {"Waited, all calls", describeDuration(totals.waited)},
+                        {"Latency, p95", percentile(totals.latency)},
+                        {"Whole call, p95", percentile(totals.callTime)}});
+}
+
+Html checksTable(const Profile& profile, const Summary& summary)
+{
+    TableRows rows{{"Check", "Result", "Detail"}};
+    for (const auto& check : evaluate(profile.checks, summary.totals, summary.progress))
+        rows.push_back({check.name, check.passed ? "passed" : "MISSED", check.detail});
+    return htmlTable(rows);
+}
+
+Html statusTable(const Totals& totals)
+{
+    TableRows rows{{"Status", "Attempts", "Share"}};
+    for (const auto& [status, count] : totals.statuses)
+        rows.push_back({status == 0 ? "no response" : std::to_string(status), grouped(count),
+                        describeShare(static_cast<double>(count) / static_cast<double>(totals.attempts))});
+    return htmlTable(rows);
+}
+
+Html failureTable(const RunSource& run, const RunDigest& digest)
+{
+    std::vector<RunDigest::Failure> failures;
+    for (const auto& failure : digest.failures)
+        failures.push_back(failure.second);
+    std::ranges::stable_sort(failures, std::greater(), &RunDigest::Failure::calls);
+    TableRows rows{{"Calls", "Why, for the first of them", "What the server said"}};
+    for (const auto& failure : std::span(failures).first(std::min(failures.size(), mostTableRows))) {
+        const auto detail = run.detail ? run.detail(failure.firstRow) : std::nullopt;
+        rows.push_back({grouped(failure.calls), explainDecision(failure.first),
+                        detail ? shortened(trimmed(detail->body), 200) : ""});
+    }
+    if (failures.size() > mostTableRows)
+        rows.push_back({"…", fmt::format("and {} of failure", counted(failures.size() - mostTableRows, "more kind")), ""});
+    return htmlTable(rows);
+}
+
+Html markerTable(const std::vector<RunEvent>& events)
+{
+    TableRows rows{{"At", "What"}};
+    for (const auto& event : events) {
+        if (event.kind == RunEvent::Kind::Marker && rows.size() <= 5 * mostTableRows)
+            rows.push_back({describeDuration(event.at.time_since_epoch()), shortened(event.label)});
+    }
+    return htmlTable(rows);
+}
+
+Html policySection(const Profile& profile)
+{
+    const auto* preset = presetMatching(profile.policy);
+    auto html = preset ? Html::of("<p>The preset <code>{}</code>. {}</p>\n", preset->name, preset->summary) : Html();
+    return htmlSection("Policy", html += settingsTable(profile, "policy"));
+}
+
+} // namespace
+
+std::string runPage(const RunSource& run, const TemplateSource& templates)
+{
+    auto profile = run.info.profile;
+    Secrets withheld;
+    protectSecrets(profile, withheld);
+    const RunDigest digest(run);
+    const auto& summary = digest.summary;
+    const bool simulated = run.info.kind == RunKind::Simulated;
+    const auto limit = knownLimit(run.info);
+    std::vector<std::string> findings;
+    for (const auto& finding : summary.findings())
+        findings.push_back(finding.text);
+
+    auto body = reportHeading(simulated ? "Simulation" : "Run", profile, conclusion(summary));
+    if (simulated)
+        body += Html::of("<p>Nothing was sent. The API is a model: <code>{}</code></p>\n", formatLimiterSpec(*limit));
+    body += runFigures(summary);
+    body += htmlSection("Checks", checksTable(profile, summary));
+    body += runCharts(run, digest, limit ? sustainedRate(*limit) : std::nullopt);
+    body += htmlSection("Findings", htmlList(findings));
+    body += htmlSection("Failed calls", failureTable(run, digest));
+    body += htmlSection("Responses", statusTable(summary.totals));
+    body += htmlSection("During the run", markerTable(digest.events));
+    body += policySection(profile);
+    body += htmlSection("Traffic", settingsTable(profile, "traffic"));
+    body += htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run", fmt::format(" --seed {}", run.info.seed)));
+    body += Html::of("<footer>Started {}. Report by RateScope.</footer>", formatHttpDate(run.info.started));
+    return reportPage(conclusion(summary), body, templates);
+}
+
+} // namespace ratescope

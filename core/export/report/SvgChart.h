@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/export/report/Html.h"
+#include "core/run/RunEvent.h"
+
+#include <map>
+#include <set>
+
+namespace ratescope {
+
+enum class SvgShape : std::uint8_t { Circle, Triangle, Diamond, Cross, Ring, Square, Bar, Line, DashedLine };
+
+struct SvgSeries {
+    std::string label;
+    /// A class in the report's style sheet.
+    std::string colour;
+    SvgShape shape = SvgShape::Circle;
+};
+
+/// A chart over a run's time. Marks that fall in one cell of a grid are drawn once, so its size is
+/// bounded however many there are, and a rare mark is never left out. Series are numbered in the
+/// order given, which is also the order they are drawn in.
+class SvgChart {
+public:
+    struct Frame {
+        Duration length;
+        /// The largest value to show.
+        double top = 1;
+        std::string unit;
+        int height = 170;
+        /// About how many marks there will be.
+        std::uint64_t marks = 0;
+        /// Whole numbers from 1, running downwards.
+        bool isLanes = false;
+    };
+
+    SvgChart(Frame frame, std::vector<SvgSeries> series);
+
+    void addMark(std::size_t series, Instant time, double value);
+    /// A level stretch, such as a wait in its call's lane.
+    void addSpan(std::size_t series, Instant from, Instant to, double value);
+    void addBar(std::size_t series, Instant from, Instant to, double low, double high);
+    /// A line that holds `value` from `time` on. Zero ends it.
+    void addStep(std::size_t series, Instant time, double value);
+    /// Draws a marker or a hold across the chart.
+    void addEvent(const RunEvent& event, bool labelled);
+
+    /// With a legend of the series that have anything in them.
+    Html html(std::string_view description) const;
+
+private:
+    struct Layer {
+        SvgSeries series;
+        /// Rows and columns of the grid.
+        std::vector<bool> cells;
+        std::string path;
+        /// By column of pixels.
+        std::map<int, double> steps;
+    };
+
+    double xOf(Instant time) const;
+    double yOf(double value) const;
+    std::size_t cellAt(Instant time, double value) const;
+    std::string pathOf(const Layer& layer) const;
+    Html axes() const;
+
+    Frame frame_;
+    double valueStep_;
+    int cell_;
+    std::size_t columns_;
+    std::vector<Layer> layers_;
+    std::set<int> heldColumns_;
+    std::map<int, std::string> markers_;
+};
+
+} // namespace ratescope

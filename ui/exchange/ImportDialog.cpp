@@ -1,0 +1,148 @@
+#include "ui/exchange/ImportDialog.h"
+
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QLabel>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace ratescope {
+
+ImportDialog::ImportDialog(QWidget* parent)
+    : QDialog(parent), text_(new QPlainTextEdit), problem_(paragraph({}, TextRole::Problem)),
+      all_(new QCheckBox), requests_(new QListWidget), notes_(new QPlainTextEdit)
+{
+    setWindowTitle("Import");
+    resize(720, 520);
+    for (const auto& [widget, name] : std::initializer_list<std::pair<QWidget*, QString>>{
+             {text_, "Text to import"}, {problem_, "Import problem"}, {all_, "All requests"},
+             {requests_, "Requests found"}, {notes_, "Import notes"}}) {
+        widget->setObjectName(name);
+        widget->setAccessibleName(name);
+    }
+    text_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    text_->setPlaceholderText("curl https://api.example.com/items -H 'Authorization: Bearer …'");
+    text_->setTabChangesFocus(true);
+    notes_->setReadOnly(true);
+    requests_->setUniformItemSizes(true);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* choose = buttons->addButton("Choose a &file…", QDialogButtonBox::ResetRole);
+    import_ = buttons->addButton("Import", QDialogButtonBox::AcceptRole);
+    import_->setObjectName("Import");
+    import_->setDefault(true);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(paragraph("Paste curl commands or a .http file, or choose a file: those, HAR, or a Postman "
+                                "collection. Nothing is run or sent, and credentials reach no file."));
+    layout->addWidget(text_, 3);
+    layout->addWidget(problem_);
+    layout->addWidget(all_);
+    layout->addWidget(requests_, 3);
+    layout->addWidget(notes_, 2);
+    layout->addWidget(buttons);
+
+    typingPause_.setSingleShot(true);
+    typingPause_.setInterval(150ms);
+    connect(text_, &QPlainTextEdit::textChanged, this, [this] {
+        import_->setEnabled(false);
+        typingPause_.start();
+    });
+    connect(&typingPause_, &QTimer::timeout, this, &ImportDialog::readText);
+    connect(requests_, &QListWidget::itemChanged, this, &ImportDialog::showChoice);
+    connect(all_, &QCheckBox::clicked, this, [this](bool checked) {
+        const QSignalBlocker quiet(requests_);
+        for (int row = 0; row < requests_->count(); ++row)
+            requests_->item(row)->setCheckState(checked ? Qt::Checked : Qt::Unchecked);
+        showChoice();
+    });
+    connect(choose, &QPushButton::clicked, this, &ImportDialog::fileRequested);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    showResult({});
+}
+
+void ImportDialog::setText(const QString& text)
+{
+    text_->setPlainText(text);
+    readText();
+}
+
+void ImportDialog::showFile(const QString& name, ImportResult result)
+{
+    setText({});
+    showResult(std::move(result));
+    text_->hide();
+    all_->setText(all_->text() + " in " + plainCaption(name));
+}
+
+void ImportDialog::showProblem(const QString& problem)
+{
+    showResult({});
+    text_->show();
+    problem_->setText(problem);
+    problem_->show();
+}
+
+std::vector<ImportedRequest> ImportDialog::chosen() const
+{
+    std::vector<ImportedRequest> chosen;
+    for (int row = 0; row < requests_->count(); ++row) {
+        if (requests_->item(row)->checkState() == Qt::Checked)
+            chosen.push_back(result_.requests[static_cast<std::size_t>(row)]);
+    }
+    return chosen;
+}
+
+void ImportDialog::readText()
+{
+    typingPause_.stop();
+    const auto text = text_->toPlainText().toStdString();
+    try {
+        showResult(trimmed(text).empty() ? ImportResult() : importRequests(text));
+    } catch (const InputError& error) {
+        showProblem(error.field().empty() ? "The text " + qt(error.what()) : qt(capitalised(error.what())));
+    }
+}
+
+void ImportDialog::showResult(ImportResult result)
+{
+    result_ = std::move(result);
+    problem_->hide();
+    const QSignalBlocker quiet(requests_);
+    requests_->clear();
+    for (const auto& request : result_.requests)
+        (new QListWidgetItem(qt(request.profile.name), requests_))->setCheckState(Qt::Checked);
+    all_->setText(qt(counted(result_.requests.size(), "request")));
+    all_->setVisible(!result_.requests.empty());
+    requests_->setVisible(!result_.requests.empty());
+    showChoice();
+}
+
+void ImportDialog::showChoice()
+{
+    QStringList notes;
+    for (const auto& note : result_.notes)
+        notes.append(qt(note));
+    int count = 0;
+    for (int row = 0; row < requests_->count(); ++row) {
+        if (requests_->item(row)->checkState() != Qt::Checked)
+            continue;
+        ++count;
+        for (const auto& note : result_.requests[static_cast<std::size_t>(row)].notes)
+            notes.append(requests_->item(row)->text() + ": " + qt(note));
+    }
+    notes_->setPlainText(notes.join('\n'));
+    notes_->setVisible(!notes.isEmpty());
+    all_->setChecked(count == requests_->count());
+    import_->setEnabled(count > 0);
+    import_->setText(count > 1 ? "Save " + qt(counted(static_cast<std::uint64_t>(count), "profile")) : "Import");
+}
+
+} // namespace ratescope

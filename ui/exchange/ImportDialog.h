@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/import/Import.h"
+
+#include <QDialog>
+#include <QTimer>
+
+class QCheckBox;
+class QLabel;
+class QListWidget;
+class QPlainTextEdit;
+
+namespace ratescope {
+
+/// Takes pasted text, or shows what a file holds, and lets the user pick the requests to keep.
+class ImportDialog final : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit ImportDialog(QWidget* parent);
+
+    void setText(const QString& text);
+    void showFile(const QString& name, ImportResult result);
+    void showProblem(const QString& problem);
+    std::vector<ImportedRequest> chosen() const;
+
+Q_SIGNALS:
+    void fileRequested();
+
+private:
+    void readText();
+    void showResult(ImportResult result);
+    void showChoice();
+
+    ImportResult result_;
+    QTimer typingPause_;
+    QPlainTextEdit* text_;
+    QLabel* problem_;
+    QCheckBox* all_;
+    QListWidget* requests_;
+    QPlainTextEdit* notes_;
+    QPushButton* import_;
+};
+
+} // namespace ratescope
