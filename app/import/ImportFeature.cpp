@@ -26,15 +26,17 @@ public:
     explicit Importing(Workbench& bench) : bench_(bench), background_(bench)
     {
         auto& window = bench_.window;
-        auto* import = window.addCommand(MainWindow::Menu::File, "import", "&Import…", Qt::CTRL | Qt::Key_I,
-                                         [this] { openDialog(); });
+        auto* import = window.addCommand(MainWindow::Menu::File, "import", "&Import…",
+                                         Qt::CTRL | Qt::Key_I, [this] { openDialog(); });
         import->setToolTip("Import curl commands, a .http file, HAR or a Postman collection");
         window.requestBar().addButton(import, window.findChild<QAction*>("run"));
         window.addCommand(MainWindow::Menu::File, "openK6", "Open &k6 results…", {}, [this] {
-            openK6(QFileDialog::getOpenFileNames(&bench_.window, "k6's JSON output, from one machine or several"));
+            openK6(QFileDialog::getOpenFileNames(&bench_.window,
+                                                 "k6's JSON output, from one machine or several"));
         });
         connect(&window.requestBar(), &RequestBar::commandPasted, this, &Importing::handlePaste);
-        connect(bench_.profiles.get(), &ProfileController::foreignFileOpened, this, &Importing::openFile);
+        connect(bench_.profiles.get(), &ProfileController::foreignFileOpened, this,
+                &Importing::openFile);
     }
 
 private:
@@ -87,7 +89,8 @@ private:
             } catch (const InputError& error) {
                 return [this, error] {
                     bench_.note({});
-                    dialog_ ? dialog_->showProblem(error.what()) : bench_.window.banner().complain(error.what());
+                    dialog_ ? dialog_->showProblem(error.what())
+                            : bench_.window.banner().complain(error.what());
                 };
             }
         });
@@ -105,8 +108,9 @@ private:
                 bench_.secrets->keepFor(paths.back(), request.profile, request.secrets);
             }
             bench_.profiles->open(paths.front());
-            bench_.window.banner().inform(qt("Saved " + counted(requests.size(), "profile") + " in ") +
-                                          ProfileController::folder() + ". The Library tab lists them.");
+            bench_.window.banner().inform(
+                qt("Saved " + counted(requests.size(), "profile") + " in ") +
+                ProfileController::folder() + ". The Library tab lists them.");
         });
     }
 
@@ -118,7 +122,8 @@ private:
         bench_.secrets->adopt(request.secrets);
         bench_.note("Imported " + qt(request.profile.name));
         if (!request.notes.empty())
-            bench_.window.banner().inform(qt(fmt::format("Imported. {}", fmt::join(request.notes, " "))));
+            bench_.window.banner().inform(
+                qt(fmt::format("Imported. {}", fmt::join(request.notes, " "))));
     }
 
     void openK6(const QStringList& paths)
@@ -126,8 +131,9 @@ private:
         if (paths.isEmpty())
             return;
         bench_.note("Reading k6's results…");
-        const auto recording = unusedPath(Recordings::historyFolder(),
-                                          QDateTime::currentDateTime().toString("yyyy-MM-dd HHmmss ") + "k6", recordingSuffix);
+        const auto recording = unusedPath(
+            Recordings::historyFolder(),
+            QDateTime::currentDateTime().toString("yyyy-MM-dd_HH-mm-ss_") + "k6", recordingSuffix);
         background_.start([this, paths, recording] {
             const auto notes = recordK6Files(paths, recording);
             return [this, recording, notes] {

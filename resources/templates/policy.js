@@ -169,6 +169,9 @@ function decide(call, reply) {
 %end
 %if hints
   if (hint > POLICY.hintCeilingMs) return { reason: "hint-over-ceiling" };
+%if ends
+  if (hint >= left) return { reason: "hint-past-deadline" };
+%end
   if (hint !== null@longer@) {
     // Calls that got the same hint spread out after it.
 %if ends

@@ -209,6 +209,10 @@ class _Call:
 %if hints
         if hint is not None and hint > HINT_CEILING:
             return None
+%if deadline
+        if hint is not None and hint >= left:
+            return None
+%end
         if hint is not None@longer@:
             # Calls that got the same hint spread out after it.
 %if deadline

@@ -1,0 +1,141 @@
+#include "app/export/Exports.h"
+#include "core/base/Random.h"
+#include "core/export/report/RunPage.h"
+#include "core/import/Import.h"
+#include "tests/support/Test.h"
+#include "tests/support/world/Program.h"
+#include "tests/support/world/ScriptedServer.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+namespace ratescope::test {
+
+class ExportCommandTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        const ScriptedServer server(
+            {response(429, {"Retry-After: 0"}), response(200),
+             response(404, {"X-Note: =1+1"}, "=1+1 <script>alert(1)</script> sample-token-1234")});
+        QCOMPARE(runRateScope({"run", server.url("/a?q=<b>"), "-H",
+                               "Authorization: Bearer sample-token-1234", "--calls", "2", "--set",
+                               "policy.base=1ms", "--record", recording_, "--attempts",
+                               folder_.filePath("live.jsonl")})
+                     .exitCode,
+                 1);
+    }
+
+    void writesTheSameAttemptsInEachFormat()
+    {
+        QCOMPARE(exported("jsonl").toUtf8(), contentsOf(folder_.filePath("live.jsonl")));
+        const auto lines = jsonLinesOf(folder_.filePath("live.jsonl"));
+        const auto rows = exported("csv").split("\r\n", Qt::SkipEmptyParts);
+        QCOMPARE(rows.size(), 4);
+        const auto columns = rows[0].split(',');
+        for (int row = 0; row < 3; ++row) {
+            const auto cells = rows[row + 1].split(',');
+            QCOMPARE(cells.size(), columns.size());
+            for (const auto& key : lines[row].keys()) {
+                const auto cell = cells.value(columns.indexOf(key), "missing");
+                QCOMPARE(lines[row][key].isDouble() ? QJsonValue(cell.toDouble())
+                         : cell.isEmpty()           ? QJsonValue()
+                                                    : cell,
+                         lines[row].value(key));
+            }
+        }
+        QVERIFY(!exported("csv").contains('='));
+
+        const auto entries = runRateScope({"export", recording_, "--as", "har"})
+                                 .json()["log"]
+                                 .toObject()["entries"]
+                                 .toArray();
+        QCOMPARE(entries.size(), 3);
+        QCOMPARE(entries.at(0)["response"]["status"].toInt(), 429);
+        VERIFY_CONTAINS(entries.at(2)["response"]["content"]["text"].toString(), "<script>");
+        QCOMPARE(importRequests(exported("har").toStdString()).requests.size(), 3U);
+    }
+
+    void putsTheConclusionFirstAndKeepsServerTextAsText()
+    {
+        const auto page = exported("html");
+        qsizetype place = 0;
+        for (const char* part : {"<h1>1 of 2 calls succeeded", "<svg", "Failed calls",
+                                 "&#60;script&#62;alert(1)", "<h2>Policy", "How to repeat it"}) {
+            place = page.indexOf(part, place);
+            QVERIFY2(place > 0, part);
+        }
+        QVERIFY(!page.contains(QRegularExpression("<script|<b>|<img|src=|href=\"http|url\\(")));
+    }
+
+    void holdsNoSecretInAnyFormat()
+    {
+        for (const auto format : namesOf(ExportFormat{})) {
+            const auto text = exported(format.data());
+            QVERIFY2(!text.isEmpty() && !text.contains("sample-token"), format.data());
+        }
+        const auto code = runRateScope({"export", "http://h/{{page}}/{{v}}", "--as", "python",
+                                        "--var", "page=12", "--var", "v=sample-0123456789abcdef"})
+                              .out;
+        VERIFY_CONTAINS(code, "\"http://h/12/\" + os.environ[\"v\"]");
+    }
+
+    void keepsAReportOfAMillionAttemptsUnderTwoMegabytes()
+    {
+        // Scattered at random, which is the worst case for the charts.
+        const auto read = [](const auto& take) {
+            Random random(1);
+            for (int batches = 0; batches < 100; ++batches) {
+                RunBatch batch{.now = Instant{1000s}};
+                for (int row = 0; row < 10'000; ++row)
+                    batch.attempts.push_back(
+                        {.sent = Instant{random.between(0s, 1000s)},
+                         .latency = random.between(0s, 1s),
+                         .wait = random.between(0s, 3s),
+                         .call = static_cast<std::uint32_t>(random.between(1, 1e6)),
+                         .status = static_cast<std::uint16_t>(random.between(200, 600)),
+                         .outcome = static_cast<Outcome>(4 * std::pow(random.unit(), 60)),
+                         .reason = Reason::Backoff});
+                take(batch);
+            }
+        };
+        QCOMPARE_LT(runPage({.read = read}, builtInTemplate).size(), 2'000'000U);
+    }
+
+    void saysWhatIsWrongAndLosesNoFile()
+    {
+        const auto errorOf = [](const QStringList& arguments) {
+            const auto result = runRateScope(QStringList{"export"} + arguments);
+            return result.exitCode == 2 ? result.err : "no error";
+        };
+        const auto profile = putFile(folder_.filePath("a.ratescope.json"), "{}");
+        const auto before = contentsOf(recording_);
+        VERIFY_CONTAINS(errorOf({recording_, "--as", "csv", "--out", recording_}),
+                        "would overwrite");
+        VERIFY_CONTAINS(errorOf({"demo", "--as", "k6", "--out", recording_}), "never replaces");
+        VERIFY_CONTAINS(errorOf({recording_, "--as", "csv", "--out", profile}), "never replaces");
+        VERIFY_CONTAINS(errorOf({profile, "--as", "html"}), "is not a recording");
+        VERIFY_CONTAINS(errorOf({recording_, "--as", "pdf"}), "html, csv");
+        VERIFY_CONTAINS(errorOf({recording_, "--out", folder_.filePath("none/a.csv")}),
+                        "folder that does not exist");
+        QCOMPARE(contentsOf(recording_), before);
+    }
+
+private:
+    QString exported(const QString& format) const
+    {
+        return runRateScope({"export", recording_, "--as", format}).out;
+    }
+
+    QTemporaryDir folder_;
+    QString recording_ = folder_.filePath("run.ratescope.db");
+};
+
+RATESCOPE_TEST(ExportCommandTest)
+
+} // namespace ratescope::test
+
+#include "ExportCommandTest.moc"

@@ -1,0 +1,144 @@
+#include "app/export/Exports.h"
+#include "core/profile/ProfileFormat.h"
+#include "tests/support/Test.h"
+#include "tests/support/world/Program.h"
+#include "tests/support/world/ScriptedServer.h"
+
+#include <QStandardPaths>
+#include <QTemporaryDir>
+
+namespace ratescope::test {
+
+/// Runs exported code as a user would, on a real clock.
+class ExportedRequestTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void sendsTheProfilesRequestWithSecretsFromTheEnvironment_data()
+    {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QStringList>("command");
+        QTest::newRow("fetch") << "fetch"
+                               << QStringList{"node", "-e",
+                                              "import('./code.mjs').then(m => m.sendRequest())"};
+        QTest::newRow("python") << "python"
+                                << QStringList{
+                                       "/usr/bin/python3", "-c",
+                                       "import runpy; runpy.run_path('code.py')['send_request']()"};
+        QTest::newRow("k6") << "k6"
+                            << QStringList{"k6", "run", "--no-usage-report",
+                                           "--address=", "code.js"};
+    }
+
+    void sendsTheProfilesRequestWithSecretsFromTheEnvironment()
+    {
+        QFETCH(QString, target);
+        QFETCH(QStringList, command);
+        if (target == "k6" && QStandardPaths::findExecutable("k6").isEmpty())
+            QSKIP("k6 is not on the PATH");
+        const ScriptedServer server({response(429, {"Retry-After: 0"}), response(200)});
+        const std::string awkward = "'`${x}` @name@ </script> \\\\ \u2028 é 😀";
+        const Profile profile{
+            .name = "*/\nthrow 1 #",
+            .request =
+                {.method = "POST",
+                 .url = "{{base}}/items?n={{$call}}&api_key=sample-key",
+                 .headers = {{"X-Odd", "a\"b\\c'"}},
+                 .body = {BodyKind::Json,
+                          "{\"password\": \"sample-password\",\n\"text\": \"" + awkward + "\"}"},
+                 .auth = {.kind = AuthKind::Basic, .user = "ada", .password = "sample-basic"}},
+            .policy = {.backoff = {.base = 1ms}},
+            .variables = {{"base", server.url("").toStdString()}}};
+        const auto format = parseName<ExportFormat>(target.toStdString());
+        const auto code = QByteArray::fromStdString(profileAsCode(profile, format).text);
+        QVERIFY(!code.contains("sample-"));
+        const QTemporaryDir folder;
+        putFile(folder.filePath("code." + asQString(std::string(suffixOf(format)))), code);
+
+        const auto unset = runProgram(command[0], command.mid(1), {}, folder.path());
+        QVERIFY(unset.exitCode != 0);
+        VERIFY_CONTAINS(unset.err, "API_KEY");
+        QVERIFY(server.requests().isEmpty());
+
+        const ScopedVariable key("API_KEY", "a&b c");
+        const ScopedVariable password("PASSWORD", "a\"b");
+        const ScopedVariable basic("API_PASSWORD", "pw");
+        const auto run = runProgram(command[0], command.mid(1), {}, folder.path());
+        QVERIFY2(run.exitCode == 0, qPrintable(run.err));
+        QCOMPARE(server.requests().size(), 2);
+        for (const auto& request : server.requests()) {
+            QCOMPARE(request.method + " " + request.target, "POST /items?n=1&api_key=a%26b%20c");
+            QCOMPARE(request.headers["x-odd"], "a\"b\\c'");
+            QCOMPARE(request.headers["content-type"], "application/json");
+            QCOMPARE(request.headers["authorization"], "Basic " + QByteArray("ada:pw").toBase64());
+            QCOMPARE(request.body.toStdString(),
+                     "{\"password\": \"a\\\"b\",\n\"text\": \"" + awkward + "\"}");
+        }
+    }
+
+    void retriesATimeout()
+    {
+        const ScriptedServer server([](const SeenRequest& request, QTcpSocket& socket) {
+            if (request.index % 2 == 1)
+                socket.write(response(200));
+        });
+        const Profile profile{.request = {.url = server.url().toStdString()},
+                              .policy = {.attempts = 20,
+                                         .backoff = {.base = 1ms, .cap = 1ms},
+                                         .retryNetworkErrors = false,
+                                         .retryTimeouts = true,
+                                         .timeout = 500ms}};
+        const QTemporaryDir folder;
+        exportText(profileAsCode(profile, ExportFormat::Fetch).text + "await sendRequest();",
+                   folder.filePath("a.mjs"));
+        exportText(profileAsCode(profile, ExportFormat::Python).text + "send_request()",
+                   folder.filePath("a.py"));
+        QCOMPARE(runProgram("node", {folder.filePath("a.mjs")}).exitCode, 0);
+        QCOMPARE(runProgram("/usr/bin/python3", {folder.filePath("a.py")}).exitCode, 0);
+        QVERIFY(server.requests().size() >= 4);
+    }
+
+    void appsScriptThrowsAsUrlFetchDoesAndKeepsToItsRunTime()
+    {
+        const Profile profile{
+            .request = {.url = "https://h/",
+                        .auth = {.kind = AuthKind::Bearer, .token = "sample-token"}},
+            .policy = {.attempts = 99,
+                       .backoff = {.base = 100s, .cap = 100s, .jitter = Jitter::None},
+                       .runTime = 6min}};
+        const auto standIn =
+            "let now = 0; Date.now = () => now; const Utilities = {sleep: (ms) => now += ms};"
+            "const PropertiesService = {getScriptProperties: () => ({getProperty: (name) => "
+            "name})};"
+            "const UrlFetchApp = {fetch: (url, {headers}) => (console.log(now, "
+            "headers.Authorization),"
+            "  {getResponseCode: () => 503, getHeaders: () => ({})})};\n";
+        const auto run =
+            runProgram("node", {},
+                       QByteArray::fromStdString(
+                           standIn + profileAsCode(profile, ExportFormat::AppsScript).text +
+                           "sendRequest();"));
+        QCOMPARE(run.out, "0 Bearer API_TOKEN\n100000 Bearer API_TOKEN\n200000 Bearer "
+                          "API_TOKEN\n300000 Bearer API_TOKEN\n");
+        VERIFY_CONTAINS(run.err, "returned code 503 (deadline)");
+    }
+
+    void namesWhatATargetCannotExpress()
+    {
+        Profile profile{
+            .request = {.url = "https://h/"},
+            .policy = {.runAttempts = 9, .breaker = {.enabled = true}, .pacing = Pacing::Learned}};
+        const auto without = profileAsCode(profile, ExportFormat::AppsScript).text;
+        for (const char* part :
+             {"policy.breaker", "policy.run-attempts", "policy.timeout", "Find the limit first"})
+            VERIFY_CONTAINS(without, part);
+        profile.found.limit = parseLimiterSpec("fixed-window:limit=40,window=2s");
+        VERIFY_CONTAINS(profileAsCode(profile, ExportFormat::Fetch).text, "pacePerSecond: 20,");
+    }
+};
+
+RATESCOPE_TEST(ExportedRequestTest)
+
+} // namespace ratescope::test
+
+#include "ExportedRequestTest.moc"

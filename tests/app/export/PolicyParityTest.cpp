@@ -1,0 +1,235 @@
+#include "app/export/Exports.h"
+#include "core/base/Json.h"
+#include "core/retry/Engine.h"
+#include "core/retry/Presets.h"
+#include "core/settings/Setting.h"
+#include "core/signals/SignalReader.h"
+#include "tests/support/Test.h"
+#include "tests/support/world/Program.h"
+#include "tests/support/world/RealServers.h"
+#include "tests/support/world/ScriptedServer.h"
+
+namespace ratescope::test {
+namespace {
+
+constexpr int connectionDropped = 0;
+constexpr int connectionRefused = -1;
+
+struct Answer {
+    int status;
+    Headers headers;
+};
+
+/// What one call is answered, the last from then on.
+using Answers = std::vector<Answer>;
+
+std::vector<Answers> answersToEachCall()
+{
+    const auto after = [](int status, const char* value) {
+        return Answer{status, {{"Retry-After", value}, {"Date", "Fri, 15 Jan 2027 08:00:00 GMT"}}};
+    };
+    return {
+        {{200}},
+        {{429}, {429}, {429}, {200}},
+        {{500}},
+        {{404}},
+        {{503}, {400}},
+        {{408}, {501}, {204}},
+        {after(429, "7"), after(429, "0"), after(503, "1.5"), {200}},
+        {after(429, "Fri, 15 Jan 2027 08:00:12 GMT"),
+         after(429, "Fri Jan 15 08:00:09 2027"),
+         {200}},
+        {after(429, "Friday, 15-Jan-27 08:00:04 GMT"),
+         after(429, "Fri, 15 Jan 2027 08:00:00 GMT"),
+         {200}},
+        {after(429, "Fri, 15 Jan 2027 07:00:00 GMT"), after(429, "soon"), after(429, "-5"), {200}},
+        {after(429, "400"), {200}},
+        {after(429, "86400"), {200}},
+        {{429, {{"retry-after-ms", "2500"}, {"Retry-After", "3"}}}, {200}},
+        {{403,
+          {{"X-RateLimit-Remaining", "0"},
+           {"X-RateLimit-Reset", "1800000020"},
+           {"Date", "Fri, 15 Jan 2027 08:00:00 GMT"}}},
+         {200}},
+        {{403}, {200}},
+        {{connectionDropped}, {200}},
+        {{connectionRefused}},
+        {{200}},
+    };
+}
+
+const Answer& answerTo(const Answers& answers, std::size_t attempt)
+{
+    return answers[std::min(attempt, answers.size() - 1)];
+}
+
+/// Notes the idempotency key of each request, by its path.
+ScriptedServer::Script answering(const std::vector<Answers>& calls,
+                                 std::map<QByteArray, QByteArrayList>& keysSeen)
+{
+    return [&](const SeenRequest& request, QTcpSocket& socket) {
+        auto& keys = keysSeen[request.target];
+        const auto& [status, headers] =
+            answerTo(calls[request.target.mid(1).toUInt()], static_cast<std::size_t>(keys.size()));
+        keys.append(request.headers.value("idempotency-key"));
+        QByteArrayList lines{"Connection: close"};
+        for (const auto& header : headers)
+            lines.append(QByteArray::fromStdString(header.name + ": " + header.value));
+        if (status != connectionDropped)
+            socket.write(response(status, lines));
+        socket.disconnectFromHost();
+    };
+}
+
+struct Course {
+    /// The call, and the milliseconds since the attempt before.
+    std::vector<std::pair<std::uint32_t, double>> attempts;
+    /// Each call's last status.
+    std::vector<int> endings;
+};
+
+Course courseOfEngine(const Policy& policy, RequestKind kind, const std::vector<Answers>& calls)
+{
+    Engine engine({.calls = static_cast<std::uint32_t>(calls.size())}, policy, kind, Random(1));
+    Course course;
+    Instant now;
+    Instant lastSent;
+    while (!engine.finished()) {
+        const auto send = engine.pollSend(now);
+        if (!send) {
+            now = engine.nextWake();
+            continue;
+        }
+        const auto& [status, headers] = answerTo(calls[send->call - 1], send->number - 1U);
+        Reply reply{
+            .sent = now, .ended = now, .status = static_cast<std::uint16_t>(std::max(status, 0))};
+        if (status > 0)
+            reply.signals = readSignals({.status = reply.status, .headers = headers}, {});
+        else
+            std::tie(reply.fault, reply.delivery) =
+                status == connectionDropped ? std::pair{Fault::Dropped, Delivery::Unknown}
+                                            : std::pair{Fault::Refused, Delivery::Unsent};
+        course.attempts.emplace_back(send->call,
+                                     toMilliseconds(now - std::exchange(lastSent, now)));
+        if (!continuesCall(engine.handleReply(*send, reply).reason))
+            course.endings.push_back(reply.status);
+    }
+    return course;
+}
+
+Json jobFor(const std::vector<Answers>& calls, const char* method, const QString& base)
+{
+    Json job;
+    Random random(1);
+    for (int draw = 0; draw < 500; ++draw)
+        job["draws"].push_back(random.unit());
+    for (const auto& answers : calls) {
+        const auto url = answers.front().status == connectionRefused
+                             ? QString("http://127.0.0.1:%1/").arg(freePort())
+                             : base + QString::number(job["calls"].size());
+        Json call{{"method", method}, {"url", url.toStdString()}};
+        for (const auto& [status, headers] : answers) {
+            Json answer{{"status", std::max(status, 0)},
+                        {"headers", Json::object()},
+                        {"error", status == connectionRefused ? "DNS error" : "Unexpected error"}};
+            for (const auto& header : headers)
+                answer["headers"][header.name] = header.value;
+            call["script"].push_back(answer);
+        }
+        job["calls"].push_back(call);
+    }
+    return job;
+}
+
+} // namespace
+
+/// Exported code must make the attempts and the waits that the engine makes, jitter included.
+class PolicyParityTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void decidesAsTheEngineDoes_data()
+    {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("policy");
+        for (const QString policy : {
+                 "GET default",
+                 "POST default",
+                 "GET fetch-retry",
+                 "GET curl",
+                 "POST apps-script run-time=off run-attempts=off writes=always",
+                 "GET aws-standard retry-budget=32",
+                 "PATCH default writes=idempotency-key jitter=equal hint=prefer cap=1500ms",
+                 "GET default jitter=decorrelated deadline=10s retry-statuses=404,429,500",
+                 "GET default jitter=proportional backoff=linear pacing=fixed pace=0.7/s "
+                 "pace-burst=3",
+                 "GET default jitter=fixed backoff=constant attempts=2 shared-pause=on",
+             }) {
+            for (const QString target : {"fetch", "apps-script", "python"})
+                QTest::newRow(qPrintable(target + " " + policy)) << target << policy;
+        }
+    }
+
+    void decidesAsTheEngineDoes()
+    {
+        QFETCH(QString, target);
+        QFETCH(QString, policy);
+        const auto words = policy.split(' ');
+        const auto method = words[0].toStdString();
+        Profile profile{.request = {.url = "http://127.0.0.1/"},
+                        .policy = presetNamed(words[1].toStdString()).policy};
+        for (const auto& assignment : words.mid(2))
+            applyAssignment(profile, "policy." + assignment.toStdString());
+
+        const auto calls = answersToEachCall();
+        std::map<QByteArray, QByteArrayList> keysSeen;
+        const ScriptedServer server(answering(calls, keysSeen));
+
+        const QTemporaryDir folder;
+        const auto code = profileAsCode(profile, parseName<ExportFormat>(target.toStdString()));
+        const bool python = target == "python";
+        const auto run = runProgram(
+            python ? "/usr/bin/python3" : "node",
+            {QString(SOURCE_DIR "/tests/app/export/run_script.") + (python ? "py" : "mjs"),
+             putFile(folder.filePath("code"), QByteArray::fromStdString(code.text))},
+            QByteArray::fromStdString(jobFor(calls, method.c_str(), server.url()).dump()));
+        QVERIFY2(run.exitCode == 0, qPrintable(run.err));
+        const auto actual = Json::parse(run.out.toStdString());
+        const auto expected = courseOfEngine(
+            profile.policy, isWriteMethod(method) ? RequestKind::Write : RequestKind::Idempotent,
+            calls);
+
+        double lastSent = 0;
+        for (std::size_t index = 0;
+             index < std::min(expected.attempts.size(), actual["attempts"].size()); ++index) {
+            const auto [call, sent] =
+                actual["attempts"][index].get<std::pair<std::uint32_t, double>>();
+            const double wait = sent - std::exchange(lastSent, sent);
+            QCOMPARE(call, expected.attempts[index].first);
+            // JavaScript's timers take whole milliseconds, and a paced wait makes up for the last
+            // few.
+            QVERIFY2(std::abs(wait - expected.attempts[index].second) <
+                         (profile.policy.pacing == Pacing::Off ? 1.01 : 5),
+                     qPrintable(QString("call %1 waited %2 ms, the engine %3 ms")
+                                    .arg(call)
+                                    .arg(wait)
+                                    .arg(expected.attempts[index].second)));
+        }
+        QCOMPARE(actual["attempts"].size(), expected.attempts.size());
+        QCOMPARE(actual["endings"].get<std::vector<int>>(), expected.endings);
+
+        QSet<QByteArray> keys;
+        for (const auto& call : keysSeen) {
+            QCOMPARE(call.second.count(call.second.front()), call.second.size());
+            keys.insert(call.second.front());
+        }
+        if (profile.policy.writes == WriteRetries::WithKey)
+            QCOMPARE(keys.size(), std::ssize(keysSeen));
+    }
+};
+
+RATESCOPE_TEST(PolicyParityTest)
+
+} // namespace ratescope::test
+
+#include "PolicyParityTest.moc"

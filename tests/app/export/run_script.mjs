@@ -1,0 +1,51 @@
+// Runs exported JavaScript on a clock that only its own waits move, with the engine's random draws.
+// usage: node run_script.mjs CODE < {"draws": [...], "calls": [{"method", "url", "script"}]}
+// Prints each attempt as [call, milliseconds], and how each call ended.
+import { readFileSync } from "node:fs";
+
+const { draws, calls } = JSON.parse(readFileSync(0, "utf8"));
+const code = readFileSync(process.argv[2], "utf8").replace(/^export /gm, "");
+const attempts = [];
+const endings = [];
+let now = 1.8e12;
+const start = now;
+const noteAttempt = () => attempts.push([endings.length + 1, now - start]);
+
+const surroundings = {
+  Date: { now: () => now, parse: Date.parse },
+  Math: Object.create(Math, { random: { value: () => draws.shift() } }),
+  setTimeout: (wake, ms) => setImmediate(() => wake((now += ms))),
+  fetch: (...request) => (noteAttempt(), fetch(...request)),
+  // Apps Script's two services.
+  Utilities: {
+    sleep(ms) {
+      if (!Number.isInteger(ms) || ms > 300000) throw new RangeError("Invalid argument");
+      now += ms;
+    },
+    getUuid: () => "key",
+  },
+  UrlFetchApp: {
+    fetch(url, { muteHttpExceptions }) {
+      noteAttempt();
+      const { script } = calls[endings.length];
+      const { status, headers, error } = script.length > 1 ? script.shift() : script[0];
+      if (!status || (status >= 400 && !muteHttpExceptions)) throw new Error(error);
+      return { getResponseCode: () => status, getHeaders: () => headers };
+    },
+  },
+  crypto: (await import("node:crypto")).webcrypto,
+};
+const fetchWithRetry = new Function(...Object.keys(surroundings), `${code}\nreturn fetchWithRetry;`)(
+  ...Object.values(surroundings),
+);
+
+for (const { method, url } of calls) {
+  try {
+    const response = await fetchWithRetry(url, { method, muteHttpExceptions: true });
+    endings.push(response.status ?? response.getResponseCode());
+  } catch (error) {
+    if (error instanceof ReferenceError || error instanceof RangeError) throw error;
+    endings.push(0);
+  }
+}
+console.log(JSON.stringify({ attempts, endings }));
