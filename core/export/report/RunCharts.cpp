@@ -27,8 +27,8 @@ std::pair<const char*, double> unitFor(Duration longest)
 
 } // namespace
 
-RateChart::RateChart(Duration length)
-    : length_(length), slice_(roundTimeStep(std::max<Duration>(length / 120, 1ms))),
+RateChart::RateChart(Duration length, std::uint64_t attempts)
+    : length_(length), slice_(roundTimeStep(std::max<Duration>(length / std::clamp<std::int64_t>(static_cast<std::int64_t>(attempts / 5), 20, 120), 1ms))),
       counts_(static_cast<std::size_t>(std::max<Duration>(length, 0s) / slice_) + 1)
 {
 }
@@ -89,7 +89,7 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
     SvgChart lanes({.length = length, .top = static_cast<double>(digest.lastCall), .unit = "call",
                     .height = digest.lastCall < 10 ? 120 : 280, .marks = totals.attempts, .isLanes = true},
                    withOutcomes({{"waiting", "wait", SvgShape::Bar}}));
-    RateChart rates(length);
+    RateChart rates(length, totals.attempts);
     SvgChart waits({.length = length, .top = toSeconds(digest.longestWait) / waitUnit.second,
                     .unit = waitUnit.first, .marks = totals.retries},
                    {{"the policy's back-off", "backoff", SvgShape::Square}, {"the server's hint", "hint", SvgShape::Ring}});

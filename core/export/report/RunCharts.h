@@ -8,7 +8,8 @@ namespace ratescope {
 /// Attempts sent in each slice of time, stacked by outcome.
 class RateChart {
 public:
-    explicit RateChart(Duration length);
+    /// The fewer the attempts, the wider the slices.
+    RateChart(Duration length, std::uint64_t attempts);
 
     void add(const Attempt& attempt);
     /// In attempts a second.

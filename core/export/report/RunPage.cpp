@@ -80,11 +80,11 @@ Html markerTable(const std::vector<RunEvent>& events)
     return htmlTable(rows);
 }
 
-Html policySection(const Profile& profile)
+Html policySection(const Profile& profile, bool edited)
 {
     const auto* preset = presetMatching(profile.policy);
     auto html = preset ? Html::of("<p>The preset <code>{}</code>. {}</p>\n", preset->name, preset->summary) : Html();
-    return htmlSection("Policy", html += settingsTable(profile, "policy"));
+    return htmlSection(edited ? "Policy, at the start" : "Policy", html += settingsTable(profile, "policy"));
 }
 
 } // namespace
@@ -111,8 +111,9 @@ std::string runPage(const RunSource& run, const TemplateSource& templates)
     body += htmlSection("Findings", htmlList(findings));
     body += htmlSection("Failed calls", failureTable(run, digest));
     body += htmlSection("Responses", statusTable(summary.totals));
-    body += htmlSection("During the run", markerTable(digest.events));
-    body += policySection(profile);
+    const auto markers = markerTable(digest.events);
+body += htmlSection("During the run", markers);
+body += policySection(profile, !markers.markup().empty());
     body += htmlSection("Traffic", settingsTable(profile, "traffic"));
     body += htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run", fmt::format(" --seed {}", run.info.seed)));
     body += Html::of("<footer>Started {}. Report by RateScope.</footer>", formatHttpDate(run.info.started));

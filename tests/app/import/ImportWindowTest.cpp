@@ -1,0 +1,80 @@
+#include "tests/support/world/Program.h"
+#include "tests/support/world/ScriptedServer.h"
+#include "tests/support/world/WindowDriver.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace ratescope::test {
+
+class ImportWindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void init() { forgetEarlierWindows(); }
+
+    void runsACommandPastedIntoTheUrlFieldAndCopiesItBack()
+    {
+        const ScriptedServer server({response(200)});
+        WindowDriver window;
+        window.paste("url", "curl " + server.url("/items") + " \\\n  -H 'Authorization: Bearer sample-token' \\\n  -d a=1 --ipv4");
+        QCOMPARE(window.textOf("url"), server.url("/items"));
+        QCOMPARE(window.profile().request.headers.front().value, "Bearer {{API_TOKEN}}");
+        VERIFY_CONTAINS(window.banner(), "--ipv4 was left out");
+        QVERIFY(server.requests().isEmpty());
+
+        QVERIFY(window.runToEnd());
+        QCOMPARE(server.requests().size(), 1);
+        QCOMPARE(server.requests()[0].headers["authorization"], "Bearer sample-token");
+        QCOMPARE(server.requests()[0].body, "a=1");
+
+        window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "-H 'Authorization: Bearer '\"$API_TOKEN\"");
+    }
+
+    void explainsABrokenCommandAndTakesItOnceMended()
+    {
+        WindowDriver window;
+        window.click("import button");
+        window.paste("Text to import", "curl 'http://127.0.0.1/a");
+        QTRY_COMPARE(window.textOf("Import problem"), "Line 1: a ' quote is never closed");
+        QVERIFY(!window.find("Import").isEnabled());
+        QTest::keyClicks(&window.find("Text to import"), "'");
+        QTRY_VERIFY(window.find("Import").isEnabled());
+        window.click("Import");
+        QCOMPARE(window.profile().request.url, "http://127.0.0.1/a");
+    }
+
+    void savesTheChosenRequestsOfAFileToTheLibrary()
+    {
+        WindowDriver window;
+        window.bench.open(SOURCE_DIR "/tests/samples/import/shop-v2.1.postman_collection.json");
+        QTRY_VERIFY(window.bench.window.findChild<QListWidget*>("Requests found"));
+        VERIFY_CONTAINS(window.find<QPlainTextEdit>("Import notes").toPlainText(), "Items / Create: A test script");
+        auto& list = window.find<QListWidget>("Requests found");
+        list.setCurrentRow(1);
+        QTest::keyClick(&list, Qt::Key_Space);
+        QCOMPARE(window.find<QPushButton>("Import").text(), "Save 2 profiles");
+        window.click("Import");
+        QCOMPARE(QDir(window.folder.path()).entryList(QDir::Files),
+                 (QStringList{"admin-rename.ratescope.json", "items-get-one.ratescope.json"}));
+        QCOMPARE(window.profile().name, "Items / Get one");
+    }
+
+    void opensK6OutputAsARun()
+    {
+        WindowDriver window;
+        window.bench.open(SOURCE_DIR "/tests/samples/k6/exported.json");
+        QTRY_COMPARE(window.rows().size(), 3U);
+    }
+};
+
+RATESCOPE_TEST(ImportWindowTest)
+
+} // namespace ratescope::test
+
+#include "ImportWindowTest.moc"
