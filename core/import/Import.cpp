@@ -29,9 +29,20 @@ ImportResult readJsonFormat(const Json& json)
                      "has no \"item\")");
 }
 
+/// Text copied from Markdown. Its first line break stays, so that lines keep their numbers.
+std::string_view withoutFence(std::string_view text)
+{
+    constexpr std::string_view fence = "```";
+    const auto whole = trimmed(text);
+    const auto start = whole.find('\n');
+    const bool isOneBlock = whole.starts_with(fence) && start != std::string_view::npos &&
+                            whole.find(fence, start) == whole.size() - fence.size();
+    return isOneBlock ? whole.substr(start, whole.size() - fence.size() - start) : text;
+}
+
 ImportResult readAnyFormat(std::string_view text)
 {
-    static const Pattern json(R"(^\s*(?:\{\s*["}/]|\[\s*[{\]"]))");
+    static const Pattern json(R"(^\s*(?://[^\n]*\n\s*)*(?:\{\s*["}/]|\[\s*[{\]"]))");
     static const Pattern lineBreak("\r\n?");
     static const Pattern httpSyntax(R"((?m)^(?:@[\w.-]+ *=|[A-Z]{3,7} +(?:https?://|\{\{)))");
     if (json.occursIn(text))
@@ -111,8 +122,9 @@ ImportResult importRequests(std::string_view text)
         throw InputError(fmt::format("is larger than the limit of {} MB", largestImport >> 20));
     if (text.starts_with("\xef\xbb\xbf"))
         text.remove_prefix(3);
-    if (trimmed(text).empty())
-        throw InputError("is empty");
+    text = withoutFence(text);
+if (trimmed(text).empty())
+ throw InputError("is empty");
 
     auto result = readAnyFormat(text);
     if (result.requests.empty())

@@ -37,9 +37,8 @@ Auth readPostmanOAuth(const Json& attributes, Notes& notes)
 
 Auth readPostmanAuth(const Json& auth, Notes& notes)
 {
-    const auto written = textAt(auth, "type");
-    const auto type = keyword(written);
-    const auto attributes = attributesOf(member(auth, written));
+    const auto type = keyword(textAt(auth, "type"));
+const auto attributes = attributesOf(member(auth, type));
     if (type == "bearer") {
         const auto token = textAt(attributes, "token");
         return {.kind = AuthKind::Bearer, .token = token.empty() ? "{{API_TOKEN}}" : token};

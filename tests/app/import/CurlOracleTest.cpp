@@ -58,7 +58,7 @@ private Q_SLOTS:
                  "curl URL --data-urlencode 'q=a b&c/é~*' --data-urlencode '=x=y' --data-urlencode "
                  "z",
                  "curl -G URL/s?x=1 -d a=1 --data-urlencode 'q=a b'",
-                 "curl URL --url-query 'a=b/c d' --url-query '+e=%2C'",
+                 "curl URL --url-query 'a=b/c d' --url-query '+e=%20'",
                  "curl -u 'ada:pass:word 1' URL",
                  "curl -u sk_test_0123456789abcdefgh: URL -d amount=5",
                  "curl -u ada:password -H 'Authorization: Token abcdefgh' URL",
