@@ -7,22 +7,6 @@
 #include <fmt/format.h>
 
 namespace ratescope {
-namespace {
-
-/// curl names these types by itself, and sends any other file as plain bytes.
-std::string typeOfUpload(std::string_view path)
-{
-    static const std::map<std::string, std::string> types{
-        {"gif", "image/gif"},       {"htm", "text/html"},     {"html", "text/html"},
-        {"jpeg", "image/jpeg"},     {"jpg", "image/jpeg"},    {"pdf", "application/pdf"},
-        {"png", "image/png"},       {"svg", "image/svg+xml"}, {"txt", "text/plain"},
-        {"xml", "application/xml"},
-    };
-    const auto type = types.find(lowered(path.substr(path.rfind('.') + 1)));
-    return type == types.end() ? "" : type->second;
-}
-
-} // namespace
 
 std::optional<std::string> curlUrlEncoded(std::string_view argument)
 {

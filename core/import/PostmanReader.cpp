@@ -1,6 +1,7 @@
 #include "core/import/Pattern.h"
 #include "core/import/PostmanAuth.h"
 #include "core/import/Scope.h"
+#include "core/request/Encoding.h"
 
 #include <fmt/format.h>
 
@@ -63,7 +64,9 @@ void readPostmanUrl(const Json& url, Request& request)
     }
     request.url = trimmed(url.contains("query") ? address : address + query);
     for (const auto& parameter : listAt(url, "query")) {
-        const auto field = postmanField(parameter);
+        auto field = postmanField(parameter);
+field.name = percentEncodedOnly(field.name, "&#=");
+field.value = percentEncodedOnly(field.value, "&#");
         if (!field.enabled)
             request.disabledQuery.push_back(field);
         else
@@ -103,7 +106,9 @@ void readPostmanParts(const Json& parts, ImportedRequest& imported)
         const auto paths = source.is_array() && !source.empty() ? source : Json::array({source});
         for (const auto& path : paths) {
             field.value = path.is_string() ? path.get<std::string>() : "";
-            if (field.value.empty() && std::exchange(field.enabled, false))
+            if (textAt(part, "contentType").empty())
+field.contentType = typeOfUpload(field.value);
+if (field.value.empty() && std::exchange(field.enabled, false))
                 addNote(imported.notes, "An upload with no file chosen was switched off.");
             fields.push_back(field);
         }
@@ -125,7 +130,10 @@ void readPostmanBody(const Json& body, ImportedRequest& imported)
         const auto language = textAt(member(member(body, "options"), "raw"), "language");
         if (const auto type = rawTypes.find(language); type != rawTypes.end())
             addHeaderIfAbsent(request, "Content-Type", type->second);
-        setTextBody(request, textAt(body, mode));
+        // Postman lets JSON have comments, and does not send them.
+static const Pattern comment(R"re(("(?:[^"\\]|\\.)*")|//[^\r\n]*|(?s:/\*.*?\*/))re");
+const auto text = textAt(body, mode);
+setTextBody(request, language == "json" ? comment.replacedIn(text, "\\1") : text);
     } else if (mode == "urlencoded") {
         request.body.kind = BodyKind::Form;
         std::ranges::transform(listAt(body, mode), std::back_inserter(request.body.fields),
@@ -138,6 +146,7 @@ void readPostmanBody(const Json& body, ImportedRequest& imported)
                         graphQlBody(textAt(content, "query"), textAt(content, "variables"))};
     } else if (mode == "file" && !textAt(content, "src").empty()) {
         request.body = {.kind = BodyKind::File, .file = textAt(content, "src")};
+addHeaderIfAbsent(request, "Content-Type", typeOfUpload(request.body.file));
     } else {
         addNote(imported.notes,
                 "The body was left out: it names no file, or is of an unknown kind.");

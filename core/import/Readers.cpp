@@ -46,10 +46,22 @@ void appendToQuery(std::string& url, std::string_view parameters)
     url += parameters;
 }
 
+std::string typeOfUpload(std::string_view path)
+{
+    static const std::map<std::string, std::string> types{
+        {"gif", "image/gif"},       {"htm", "text/html"},     {"html", "text/html"},
+        {"jpeg", "image/jpeg"},     {"jpg", "image/jpeg"},    {"pdf", "application/pdf"},
+        {"png", "image/png"},       {"svg", "image/svg+xml"}, {"txt", "text/plain"},
+        {"xml", "application/xml"},
+    };
+    const auto type = types.find(lowered(path.substr(path.rfind('.') + 1)));
+    return type == types.end() ? "" : type->second;
+}
+
 std::string graphQlBody(std::string_view query, std::string_view variables)
 {
     variables = trimmed(variables);
-    return fmt::format(R"({{"query":"{}"{}{} }})", jsonEscaped(query),
+    return fmt::format(R"({{"query":"{}"{}{}}})", jsonEscaped(query),
                        variables.empty() ? "" : R"(,"variables":)", variables);
 }
 

@@ -22,6 +22,8 @@ void addNote(Notes& notes, std::string note);
 void setTextBody(Request& request, std::string text);
 void addHeaderIfAbsent(Request& request, std::string name, std::string value);
 void appendToQuery(std::string& url, std::string_view parameters);
+/// The media type that curl and Postman give a file of this name, or nothing for plain bytes.
+std::string typeOfUpload(std::string_view path);
 /// The body that a GraphQL server expects. `variables` is JSON, or empty.
 std::string graphQlBody(std::string_view query, std::string_view variables);
 

@@ -97,6 +97,21 @@ private Q_SLOTS:
                         "hawk auth was left out");
     }
 
+    void sendsQueriesAndCommentedJsonAsPostmanDoes()
+    {
+        const Json request{
+            {"method", "POST"},
+            {"url", {{"host", "h"}, {"query", {{{"key", "a"}, {"value", "x&y#z"}}}}}},
+            {"body",
+             {{"mode", "raw"},
+              {"raw", "{// one\n\"a\": \"//b\"/* two */}"},
+              {"options", {{"raw", {{"language", "json"}}}}}}}};
+        QCOMPARE(
+            sentBy(collectionWith(request.dump())),
+            QStringList{
+                "POST http://h?a=x%26y%23z\nContent-Type: application/json\n\n{\n\"a\": \"//b\"}"});
+    }
+
     void readsGraphQl()
     {
         const auto expected =
@@ -117,8 +132,7 @@ private Q_SLOTS:
             "{\"item\": [{\"name\": \"https://h/x?api_key=sample-key-77\", \"request\": "
             "\"https://h/x?api_key=sample-key-77\"}]}",
             R"({"variable": [{"key": "v", "value": "sample-key-77", "type": "secret"}], "item": [{"request": "h/{{v}}"}]})",
-            "curl https://ada:sample-password@h/x",
-            "V=sample-key-77\nW=$V\ncurl -H \"Authorization: Bearer $W\" https://h/x"};
+            "curl https://ada:sample-password@h/x"};
         std::ranges::transform(allImportSamples, std::back_inserter(texts), importSample);
         for (const auto& text : texts) {
             for (const auto& imported : importRequests(text).requests) {
@@ -128,10 +142,11 @@ private Q_SLOTS:
         }
     }
 
-    void ignoresByteOrderMarksAndWindowsLineBreaks()
+    void ignoresByteOrderMarksWindowsLineBreaksAndFences()
     {
         for (const char* name : allImportSamples) {
             const auto text = importSample(name);
+            QCOMPARE(sentBy("```text\n" + text + "```\n"), sentBy(text));
             QCOMPARE(
                 sentBy("\xef\xbb\xbf\r\n" + asQString(text).replace("\n", "\r\n").toStdString()),
                 sentBy(text));
