@@ -1,11 +1,24 @@
-# One executable per file: bench/probe.cpp builds bench_probe. Those in bench/ need only core.
-file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
-foreach(source IN LISTS benchmarks)
-    cmake_path(GET source STEM name)
-    add_executable(bench_${name} ${source})
-    target_link_libraries(bench_${name} PRIVATE ratescope_core)
-    set_target_properties(bench_${name} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
-endforeach()
+# One executable per file, built on request: bench/probe.cpp gives bench_probe.
+function(ratescope_add_programs group prefix folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        add_executable(${prefix}${name} EXCLUDE_FROM_ALL ${source})
+        target_link_libraries(${prefix}${name} PRIVATE ${ARGN})
+        set_target_properties(${prefix}${name} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+        add_dependencies(${group} ${prefix}${name})
+    endforeach()
+endfunction()
+
+add_custom_target(benchmarks)
+ratescope_add_programs(benchmarks bench_ bench ratescope_core)
+
+if(RATESCOPE_FUZZ)
+    add_custom_target(fuzzers ALL)
+else()
+    add_custom_target(fuzzers)
+endif()
+ratescope_add_programs(fuzzers fuzz_ fuzz ratescope_core -fsanitize=fuzzer)
 
 if(RATESCOPE_CORE_ONLY)
     return()
@@ -40,3 +53,4 @@ target_compile_definitions(ratescope_test_support PUBLIC PROGRAM="$<TARGET_FILE:
 add_dependencies(ratescope_test_support ratescope)
 
 ratescope_add_tests(app ratescope_test_support)
+ratescope_add_programs(benchmarks bench_ bench/app ratescope_test_support)

@@ -34,13 +34,21 @@ struct DemoServer::State {
     }
 
     void accept();
+    /// A planned outage counts from the first request, which is when a run begins.
+    void apply(ApiSettings settings)
+    {
+        if (settings.outageStart && firstArrival)
+            *settings.outageStart += firstArrival->time_since_epoch();
+        model.handleEdit(settings);
+    }
     std::string respond(const http::request<http::string_body>& request, const Answer& answer,
                         Instant now);
 
     WallTime started = wallNow();
     Stopwatch clock;
-    /// The one thing that other threads reach into.
     ApiModel model;
+    std::optional<Instant> firstArrival;
+    /// Guards the two members above.
     std::mutex modelMutex;
     std::unordered_set<std::string> idempotencyKeys;
     std::atomic<std::uint64_t> requests = 0;
@@ -81,6 +89,10 @@ private:
         {
             const std::scoped_lock lock(state_.modelMutex);
             const auto now = state_.clock.now();
+            if (!state_.firstArrival) {
+                state_.firstArrival = now;
+                state_.apply(state_.model.settings());
+            }
             answer_ = state_.model.handleArrival(now);
             response_ = state_.respond(parser_->get(), answer_, now);
         }
@@ -182,7 +194,7 @@ std::string DemoServer::url() const
 void DemoServer::applyEdit(const ApiSettings& settings)
 {
     const std::scoped_lock lock(state_->modelMutex);
-    state_->model.handleEdit(settings);
+    state_->apply(settings);
 }
 
 std::optional<double> DemoServer::level() const

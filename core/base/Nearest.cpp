@@ -28,7 +28,7 @@ std::string didYouMean(std::string_view typed, std::span<const std::string_view>
 {
     constexpr std::size_t longestWord = 64;
     typed = typed.substr(0, longestWord);
-    std::size_t nearest = 2 + typed.size() / 5;
+    std::size_t nearest = 3 + typed.size() / 8;
     std::string suggestion;
     for (const auto word : known) {
         const auto distance = std::min(editDistance(typed, word),

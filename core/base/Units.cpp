@@ -110,6 +110,9 @@ std::uint64_t parseCount(std::string_view text)
     const auto number = readDecimal(withoutGrouping(text));
     if (!number || *number != std::floor(*number))
         reject(text, "a whole number");
+    if (const auto [whole, fraction] = splitOnce(text, '.'); fraction.size() == 3)
+        throw InputError(fmt::format("the point in \"{}\" is ambiguous; write {} or {}{}",
+                                     trimmed(text), whole, whole, fraction));
     if (*number > 0x1p53)
         throw InputError(fmt::format("\"{}\" is too large", trimmed(text)));
     return static_cast<std::uint64_t>(*number);

@@ -5,10 +5,11 @@ namespace ratescope {
 Profile demoProfile()
 {
     Profile profile{.name = "Demo", .request = {.url = std::string(demoTarget)}};
-    profile.traffic = {.calls = 100, .concurrency = 16, .rate = Rate{25}};
-    profile.policy.attempts = 10;
-    profile.policy.backoff.cap = 4s;
-    profile.demo.limiter = {.capacity = 20, .rate = {10}, .hint = HintStyle::Seconds};
+    profile.traffic = {.calls = 60, .concurrency = 60, .rate = Rate{10}};
+    profile.policy.attempts = 12;
+    profile.policy.backoff.base = 1s;
+    profile.policy.backoff.cap = 3s;
+    profile.demo.limiter = {.capacity = 10, .rate = {6}, .hint = HintStyle::Seconds};
     profile.demo.errorShare = 0.06;
     return profile;
 }

@@ -26,9 +26,7 @@ void forEachText(ProfileType& profile, Visit visit)
     // Several APIs take their key as the user name, with no password or a dummy one.
     visit(auth.user, auth.password.size() <= 1 ? wholeText(auth.user, "API_USER")
                                                : findCredentials(auth.user, Syntax::Plain));
-    visit(auth.password,
-          wholeText(auth.password.size() > 1 || auth.user.size() <= 16 ? auth.password : "",
-                    "API_PASSWORD"));
+    visit(auth.password, wholeText(auth.password, "API_PASSWORD"));
 
     for (auto* url : {&request.url, &auth.tokenUrl})
         visit(*url, findCredentials(*url, Syntax::Url));
@@ -85,7 +83,7 @@ public:
     {
         for (auto variable = variables.begin(); variable != variables.end();) {
             auto& [name, value] = *variable;
-            const bool isSecret = secretNames.contains(name) || isCredentialName(name);
+            const bool isSecret = secretNames.contains(name);
             if (isSecret && !value.empty() && variablesIn(value).empty()) {
                 secrets_[secretKey(environment, name)] = value;
                 variable = variables.erase(variable);
@@ -153,15 +151,36 @@ VariableNames secretVariables(const Profile& profile)
 {
     VariableNames secret;
     forEachText(profile, [&](const std::string& text, const auto& credentials) {
-        for (const auto& credential : credentials) {
-            if (credential.name != "API_USER" || profile.request.auth.password.empty())
-                secret.merge(variablesIn(credential.value));
-        }
+        for (const auto& credential : credentials)
+            secret.merge(variablesIn(credential.value));
         for (const auto& name : variablesIn(text)) {
             if (isCredentialName(name))
                 secret.insert(name);
         }
     });
+
+    // What a secret is made of is secret too.
+    std::vector sets{&profile.variables};
+    for (const auto& environment : profile.environments)
+        sets.push_back(&environment.second);
+    for (const auto* variables : sets) {
+        for (const auto& variable : *variables) {
+            if (isCredentialName(variable.first))
+                secret.insert(variable.first);
+        }
+    }
+    for (std::vector<std::string> open(secret.begin(), secret.end()); !open.empty();) {
+        const auto name = std::move(open.back());
+        open.pop_back();
+        for (const auto* variables : sets) {
+            const auto found = variables->find(name);
+            for (const auto& inner :
+                 found == variables->end() ? VariableNames() : variablesIn(found->second)) {
+                if (secret.insert(inner).second)
+                    open.push_back(inner);
+            }
+        }
+    }
     std::erase_if(secret, isGenerated);
     return secret;
 }

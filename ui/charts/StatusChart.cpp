@@ -12,6 +12,8 @@ namespace ratescope {
 namespace {
 
 constexpr double statusHeadroom = 1.1;
+/// In place of a value, where a line pauses: a pace of zero means that there is no pace.
+constexpr double gap = -1;
 constexpr double narrowestSlice = 9;
 /// A slice with fewer attempts than this would show single attempts as tall spikes.
 constexpr double attemptsPerSlice = 3;
@@ -117,8 +119,10 @@ void StatusChart::traceQuota()
         const auto& attempt = store().rows()[*row];
         for (const auto& [line, count] : {std::pair(&limit, attempt.quotaLimit),
                                           std::pair(&remaining, attempt.quotaRemaining)}) {
-            if (count >= 0)
-                line->steps.emplace_back(attempt.ended(), count / (largest * statusHeadroom));
+            // Equal steps join, or a dashed line would come out solid.
+            const double share = count / (largest * statusHeadroom);
+            if (count >= 0 && (line->steps.empty() || line->steps.back().second != share))
+                line->steps.emplace_back(attempt.ended(), share);
         }
         // Of the responses within one pixel, the last says where the quota stands.
         const auto beyond = std::ranges::upper_bound(row + 1, quotaRows.end(),
@@ -150,7 +154,8 @@ void StatusChart::traceEvents(RunEvent::Kind kind, double top)
             (event.at < map.time.from ||
              (steps.size() > 1 && event.at - steps[steps.size() - 2].first < map.timeSpan(1))))
             steps.pop_back();
-        steps.emplace_back(event.at, std::min(event.value / top, 2.0));
+        steps.emplace_back(event.at,
+                           isRate && event.value == 0 ? gap : std::min(event.value / top, 2.0));
     }
     bool first = true;
     for (auto& [label, line] : byLabel) {
@@ -183,21 +188,35 @@ int StatusChart::paintMarks(QPainter& painter) const
         }
     }
 
-    for (const auto& line : lines_) {
-        QPolygonF points;
-        for (const auto& [time, share] : line.steps) {
-            if (!points.isEmpty())
-                points << QPointF(map.boundedX(time), points.last().y());
-            points << QPointF(map.boundedX(time), map.area.bottom() - share * map.area.height());
-        }
-        if (!points.isEmpty())
-            points << QPointF(std::max(map.boundedX(store().now()), points.last().x()),
-                              points.last().y());
-        painter.setPen(QPen(line.entry.symbol.colour, std::floor(zoomed(1.2)),
-                            line.entry.symbol.glyph == Glyph::Line ? Qt::SolidLine : Qt::DashLine));
-        painter.drawPolyline(points);
-    }
+    for (const auto& line : lines_)
+        paintLine(painter, line);
     return drawn;
+}
+
+void StatusChart::paintLine(QPainter& painter, const Line& line) const
+{
+    const auto& map = plotMap();
+    QList<QLineF> segments;
+    for (auto step = line.steps.begin(); step != line.steps.end(); ++step) {
+        const auto next = step + 1 == line.steps.end()
+                              ? std::pair(std::max(store().now(), step->first), gap)
+                              : step[1];
+        const auto y = [&](double share) { return map.area.bottom() - share * map.area.height(); };
+        const QPointF corner(map.boundedX(next.first), y(step->second));
+        if (step->second != gap)
+            segments.emplace_back(QPointF(map.boundedX(step->first), corner.y()), corner);
+        if (step->second != gap && next.second != gap)
+            segments.emplace_back(corner, QPointF(corner.x(), y(next.second)));
+    }
+    const double width = std::floor(zoomed(1.2));
+    // A rim keeps the line readable across the bars.
+    painter.translate(0, width);
+    painter.setPen(QPen(theme().surface, width));
+    painter.drawLines(segments);
+    painter.translate(0, -width);
+    painter.setPen(QPen(line.entry.symbol.colour, width,
+                        line.entry.symbol.glyph == Glyph::Line ? Qt::SolidLine : Qt::DashLine));
+    painter.drawLines(segments);
 }
 
 std::vector<TimeChart::LegendEntry> StatusChart::legend() const

@@ -38,6 +38,7 @@ private:
     double countSlices();
     void traceQuota();
     void traceEvents(RunEvent::Kind kind, double top);
+    void paintLine(QPainter& painter, const Line& line) const;
     double highestEventRate() const;
     TimeRange sliceAt(std::size_t index) const;
 

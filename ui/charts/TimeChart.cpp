@@ -88,8 +88,11 @@ void TimeChart::refresh()
                               -zoomed(timeAxis_->labelsVisible() ? 24 : 7));
     if (map_.area.isEmpty())
         return;
-    if (chart()->plotArea() != map_.area)
+    if (chart()->plotArea() != map_.area) {
         chart()->setPlotArea(map_.area);
+        // Left alone, the axes would keep their old places until their range next changed.
+        chart()->layout()->invalidate();
+    }
     if (backgroundBrush() != theme().surface)
         setBackgroundBrush(theme().surface);
     styleAxis(*timeAxis_);
@@ -102,6 +105,7 @@ void TimeChart::refresh()
     setTicks(*timeAxis_, toSeconds(map_.time.from) / unit, toSeconds(map_.time.to) / unit,
              toSeconds(step) / unit, unitName);
     fitValues();
+    chart()->layout()->activate();
     viewport()->update();
 }
 
@@ -179,7 +183,7 @@ void TimeChart::paintHeading(QPainter& painter) const
 
 void TimeChart::paintEvents(QPainter& painter) const
 {
-    // Labels step down through a few rows, so that neighbours do not cover each other.
+    // Labels stand at the bottom, clear of the newest calls, and step up to clear each other.
     std::array<double, 3> rowEnds{};
     double lastX = -1;
     for (const auto& event : store().events()) {
@@ -205,7 +209,8 @@ void TimeChart::paintEvents(QPainter& painter) const
             continue;
         const auto text = fontMetrics().elidedText(qt(event.label), Qt::ElideRight,
                                                    static_cast<int>(zoomed(240)));
-        QRectF box(x + 2, map_.area.top() + zoomed(18) * static_cast<double>(row - rowEnds.begin()),
+        QRectF box(x + 2,
+                   map_.area.bottom() - zoomed(18) * static_cast<double>(row - rowEnds.begin() + 1),
                    fontMetrics().horizontalAdvance(text) + zoomed(8), zoomed(17));
         box.moveRight(std::min(box.right(), map_.area.right() - 1));
         *row = box.right();

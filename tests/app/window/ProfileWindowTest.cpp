@@ -86,7 +86,7 @@ private Q_SLOTS:
         QVERIFY(window.profile() == original);
         QCOMPARE(window.textOf("url") + window.textOf("traffic.calls") +
                      window.textOf("policy.base"),
-                 "demo100500ms");
+                 "demo601s");
         QVERIFY(!window.bench.window.isWindowModified());
         for (int step = 0; step < 3; ++step)
             window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);
