@@ -14,11 +14,9 @@ void fitPacing(Profile& profile, CodeNotes& notes)
     auto& policy = profile.policy;
     if (policy.pacing == Pacing::Off || policy.pacing == Pacing::Fixed)
         return;
-    // The demo API's limit says nothing about any other API.
-    const bool knowsLimit =
-        limitSource(profile) != LimitSource::Demo || isDemoTarget(profile.request.url);
+
     const auto limit = profile.found.limit.value_or(simulatedApi(profile).limiter);
-    const auto rate = knowsLimit ? sustainedRate(limit) : std::nullopt;
+    const auto rate = knowsLimit(profile) ? sustainedRate(limit) : std::nullopt;
     if (policy.pacing == Pacing::Learned && rate) {
         notes.push_back(
             fmt::format("policy.pacing: learned became fixed pacing at the known limit, {}.",
