@@ -1,6 +1,7 @@
 #include "app/cli/ProfileOptions.h"
 #include "app/export/Exports.h"
 #include "app/storage/RecordingFile.h"
+#include "core/export/report/ComparisonPage.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -10,9 +11,10 @@ namespace {
 
 ExportFormat chosenFormat(const std::string& name, const QString& out)
 {
-    static const Variables otherNames{{"report", "html"}, {"json-lines", "jsonl"}, {"ndjson", "jsonl"},
-                                      {"js", "fetch"}, {"javascript", "fetch"}, {"py", "python"},
-                                      {"requests", "python"}, {"gas", "apps-script"}};
+    static const Variables otherNames{{"report", "html"},      {"json-lines", "jsonl"},
+                                      {"ndjson", "jsonl"},     {"js", "fetch"},
+                                      {"javascript", "fetch"}, {"py", "python"},
+                                      {"requests", "python"},  {"gas", "apps-script"}};
     if (const auto other = otherNames.find(keyword(name)); other != otherNames.end())
         return parseName<ExportFormat>(other->second);
     if (!name.empty())
@@ -20,7 +22,8 @@ ExportFormat chosenFormat(const std::string& name, const QString& out)
     for (const auto known : namesOf(ExportFormat{})) {
         // A .js file could be for fetch or for k6.
         if (const auto format = parseName<ExportFormat>(known);
-            format != ExportFormat::K6 && equalsIgnoringCase(QFileInfo(out).suffix().toStdString(), suffixOf(format)))
+            format != ExportFormat::K6 &&
+            equalsIgnoringCase(QFileInfo(out).suffix().toStdString(), suffixOf(format)))
             return format;
     }
     throw InputError("--as", "is needed; give " + alternatives(namesOf(ExportFormat{})));
@@ -39,6 +42,21 @@ void fillInGiven(Profile& profile, const Variables& given)
     }
 }
 
+void exportComparison(const QString& first, const std::vector<std::string>& others,
+                      const QString& out)
+{
+    if (others.size() >= mostContenders)
+        throw InputError("--with", fmt::format("takes at most {} recordings", mostContenders - 1));
+    QStringList paths{first};
+    std::ranges::transform(others, std::back_inserter(paths), QString::fromStdString);
+    std::vector<ComparedRun> runs;
+    for (const auto& path : paths)
+        runs.push_back(
+            comparedAlone(QFileInfo(path).fileName().remove(recordingSuffix.data()).toStdString(),
+                          recordedRun(path)));
+    exportText(comparisonPage(runs, builtInTemplate), out);
+}
+
 } // namespace
 
 Action defineExport(CLI::App& command)
@@ -46,22 +64,29 @@ Action defineExport(CLI::App& command)
     struct Options {
         ProfileOptions profile;
         std::string format;
+        std::vector<std::string> others;
         std::string out = "-";
     };
     const auto options = std::make_shared<Options>();
     options->profile.addTarget(command);
     command.get_option("TARGET")->description("A recording or a profile; for code, also a URL");
-    command.add_option("--as", options->format,
-                       "From a recording:\n  html         a report in one file\n"
-                       "  csv, jsonl   every attempt\n  har          every attempt, with its headers\n"
-                       "From either:\n  fetch, apps-script, python   the policy as code\n"
-                       "  k6           a script with the traffic and the policy\n  curl         the request")
+    command
+        .add_option(
+            "--as", options->format,
+            "From a recording:\n  html         a report in one file\n"
+            "  csv, jsonl   every attempt\n  har          every attempt, with its headers\n"
+            "From either:\n  fetch, apps-script, python   the policy as code\n"
+            "  k6           a script with the traffic and the policy\n  curl         the request")
         ->type_name("FORMAT");
-    command.add_option("-o,--out", options->out, "Where it goes (standard output if not given)")->type_name("FILE");
+    command.add_option("-o,--out", options->out, "Where it goes (standard output if not given)")
+        ->type_name("FILE");
+    addRepeatable(command, "--with", options->others, "RECORDING",
+                  "Makes the report a comparison with up to three other recordings");
     options->profile.addRequestOptions(command);
     options->profile.addTrafficOptions(command);
     options->profile.addSettingOptions(command);
-    command.footer("The options of `run` change the profile that code is made from. No export holds a secret.");
+    command.footer("The options of `run` change the profile that code is made from. No export "
+                   "holds a secret.");
 
     return [options, &command] {
         const auto out = QString::fromStdString(options->out);
@@ -70,14 +95,20 @@ Action defineExport(CLI::App& command)
         if (!path.isEmpty() && QFileInfo(out) == QFileInfo(path) && QFileInfo::exists(path))
             throw InputError("--out", "names the target itself, which it would overwrite");
 
+        if (!options->others.empty() && format != ExportFormat::Html)
+            throw InputError("--with", "goes only with --as html");
         if (needsRun(format)) {
-            if (!RecordingFile::isRecording(path)) {
-                const auto target = command.get_option("TARGET")->as<std::string>();
-                throw InputError(path.isEmpty() ? "TARGET" : target,
-                                 fmt::format("{}, and {} is made from one; add --record FILE to run, simulate or probe",
-                                             QFileInfo::exists(path) ? "is not a recording" : "names no recording", nameOf(format)));
-            }
-            exportRun(recordedRun(path), format, out);
+            if (!RecordingFile::isRecording(path))
+                throw InputError(
+                    path.isEmpty() ? "TARGET" : path.toStdString(),
+                    fmt::format(
+                        "{}, and {} is made from one; add --record FILE to run, simulate or probe",
+                        QFileInfo::exists(path) ? "is not a recording" : "names no recording",
+                        nameOf(format)));
+            if (options->others.empty())
+                exportRun(recordedRun(path), format, out);
+            else
+                exportComparison(path, options->others, out);
             return ExitCode::Success;
         }
 

@@ -39,21 +39,26 @@ public:
         window.menu(menu).addSeparator();
         window.addCommand(menu, "exportCode", "&Policy as code…", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
                           [this] { showCode(ExportFormat::Fetch); });
-        window.addCommand(menu, "exportK6", "&k6 script…", {}, [this] { showCode(ExportFormat::K6); });
+        window.addCommand(menu, "exportK6", "&k6 script…", {},
+                          [this] { showCode(ExportFormat::K6); });
         window.menu(menu).addSeparator();
-        window.addCommand(MainWindow::Menu::Edit, "copyCurl", "Copy as &curl", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
-            bench_.attempt([this] {
-                QApplication::clipboard()->setText(qt(profileAsCode(openProfile(), ExportFormat::Curl).text));
-                bench_.note("Copied the request as curl, with shell variables for its secrets");
+        window.addCommand(
+            MainWindow::Menu::Edit, "copyCurl", "Copy as &curl", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+            [this] {
+                bench_.attempt([this] {
+                    QApplication::clipboard()->setText(
+                        qt(profileAsCode(openProfile(), ExportFormat::Curl).text));
+                    bench_.note("Copied the request as curl, with shell variables for its secrets");
+                });
             });
-        });
     }
 
 private:
     void addRunExport(ExportFormat format, const QString& text, const QKeySequence& shortcut)
     {
-        auto* action = bench_.window.addCommand(MainWindow::Menu::Export, "export " + qt(nameOf(format)), text, shortcut,
-                                                [this, format] { bench_.attempt([&] { saveRun(format); }); });
+        auto* action = bench_.window.addCommand(
+            MainWindow::Menu::Export, "export " + qt(nameOf(format)), text, shortcut,
+            [this, format] { bench_.attempt([&] { saveRun(format); }); });
         action->setEnabled(false);
         connect(&bench_.run, &RunModel::stateChanged, this,
                 [this, action] { action->setEnabled(bench_.run.state() >= RunState::Finished); });
@@ -73,14 +78,17 @@ private:
         if (path.isEmpty() || store != bench_.run.wholeRun())
             return;
         // Only the recording has headers and bodies, and a simulation has none.
-        const bool wantsDetails = store->info().kind != RunKind::Simulated &&
-                                  (format == ExportFormat::Har || (format == ExportFormat::Html && store->summary().progress.failed > 0));
+        const bool wantsDetails =
+            store->info().kind != RunKind::Simulated &&
+            (format == ExportFormat::Har ||
+             (format == ExportFormat::Html && store->summary().progress.failed > 0));
         const auto recording = wantsDetails ? bench_.recordings->currentFile() : QString();
         bench_.note("Writing " + path + "…");
         background_.start([this, store, format, path, recording] {
-            exportRun({store->info(), [&](const auto& take) { store->replay(take); },
-                       recording.isEmpty() ? nullptr : recordedRun(recording).detail},
-                      format, path);
+            auto run = storedRun(store);
+            if (!recording.isEmpty())
+                run.detail = recordedRun(recording).detail;
+            exportRun(run, format, path);
             return [this, format, path] { announceExport(bench_, format, path); };
         });
     }
@@ -92,20 +100,24 @@ private:
             CodeDialog::Pages pages;
             for (const auto& [format, title] : codeTabs)
                 pages.emplace_back(title, qt(profileAsCode(profile, format).text));
-            const auto* firstTab = std::ranges::find(codeTabs, first, [](const auto& tab) { return tab.first; });
-            auto* dialog = new CodeDialog(&bench_.window, pages, static_cast<int>(firstTab - codeTabs.data()));
+            const auto* firstTab =
+                std::ranges::find(codeTabs, first, [](const auto& tab) { return tab.first; });
+            auto* dialog =
+                new CodeDialog(&bench_.window, pages, static_cast<int>(firstTab - codeTabs.data()));
             dialog->setAttribute(Qt::WA_DeleteOnClose);
-            connect(dialog, &CodeDialog::saveRequested, this, [this, dialog, profile, pages](int page) {
-                const auto format = codeTabs[static_cast<std::size_t>(page)].first;
-                const auto path = chooseExportPath(dialog, profile, format);
-                if (path.isEmpty())
-                    return;
-                dialog->accept();
-                bench_.attempt([&] {
-                    exportText(pages[static_cast<std::size_t>(page)].second.toStdString(), path);
-                    announceExport(bench_, format, path);
-                });
-            });
+            connect(dialog, &CodeDialog::saveRequested, this,
+                    [this, dialog, profile, pages](int page) {
+                        const auto format = codeTabs[static_cast<std::size_t>(page)].first;
+                        const auto path = chooseExportPath(dialog, profile, format);
+                        if (path.isEmpty())
+                            return;
+                        dialog->accept();
+                        bench_.attempt([&] {
+                            exportText(pages[static_cast<std::size_t>(page)].second.toStdString(),
+                                       path);
+                            announceExport(bench_, format, path);
+                        });
+                    });
             dialog->open();
         });
     }
@@ -122,7 +134,9 @@ QString chooseExportPath(QWidget* parent, const Profile& profile, ExportFormat f
     QSettings settings;
     const auto folder = settings.value("export/folder", QDir::homePath()).toString();
     QFileDialog dialog(parent, "Export",
-                       unusedPath(folder, fileNameFor(profile.name.empty() ? "ratescope" : profile.name), "." + suffix.toStdString()),
+                       unusedPath(folder,
+                                  fileNameFor(profile.name.empty() ? "ratescope" : profile.name),
+                                  "." + suffix.toStdString()),
                        "*." + suffix);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
@@ -136,8 +150,9 @@ void announceExport(Workbench& bench, ExportFormat format, const QString& path)
 {
     bench.note("Saved " + path);
     if (format == ExportFormat::Html)
-        bench.window.banner().inform("Saved " + path,
-                                     {{"Open in the browser", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
+        bench.window.banner().inform(
+            "Saved " + path, {{"Open in the browser",
+                               [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
 }
 
 std::unique_ptr<QObject> addExporting(Workbench& bench)

@@ -14,6 +14,11 @@ struct RunSource {
     std::function<std::optional<AttemptDetail>(std::uint64_t row)> detail;
 };
 
+class RunStore;
+
+/// It has no details.
+RunSource storedRun(const std::shared_ptr<const RunStore>& store);
+
 /// Takes an export piece by piece, so that its size is not bounded by memory.
 using TextSink = std::function<void(std::string_view)>;
 

@@ -1,9 +1,11 @@
 #include "core/export/report/ReportParts.h"
 
+#include "core/http/HttpDate.h"
 #include "core/profile/ProfileFormat.h"
 #include "core/request/Encoding.h"
 #include "core/secrets/Resolution.h"
 #include "core/settings/Setting.h"
+#include "core/sim/Simulation.h"
 
 namespace ratescope {
 
@@ -17,13 +19,27 @@ Html reportHeading(std::string_view kind, const Profile& profile, std::string_vi
 {
     auto html = Html::of("<p class=\"muted\">{}{}</p>\n<h1>{}</h1>\n", kind,
                          profile.name.empty() ? "" : " · " + shortened(profile.name), conclusion);
-    if (isDemoTarget(profile.request.url))
-        html += Html::of("<p>Against the built-in demo API: <code>{}</code></p>\n", formatLimiterSpec(profile.demo.limiter));
-    else if (!profile.request.url.empty())
-        html += Html::of("<p><code>{}</code></p>\n", shortened(profile.request.method + " " + profile.request.url));
+    if (!profile.request.url.empty())
+        html += Html::of("<p><code>{}</code></p>\n",
+                         shortened(profile.request.method + " " + profile.request.url));
     if (!profile.caption.empty())
         html += Html::of("<p>{}</p>\n", shortened(profile.caption, 2000));
     return html;
+}
+
+Html simulationNotice(const Profile& profile)
+{
+    return Html::of("<p>Nothing was sent. The API is a model: {}.</p>\n",
+                    describeSimulatedLimit(profile));
+}
+
+std::optional<Rate> knownLimit(const RunInfo& info)
+{
+    const auto& profile = info.profile;
+    if (info.kind != RunKind::Simulated && !isDemoTarget(profile.request.url))
+        return profile.found.limit ? sustainedRate(*profile.found.limit) : std::nullopt;
+    const auto api = info.kind == RunKind::Simulated ? simulatedApi(profile) : profile.demo;
+    return api.limited ? sustainedRate(api.limiter) : std::nullopt;
 }
 
 Html settingsTable(const Profile& profile, std::string_view group)
@@ -32,8 +48,10 @@ Html settingsTable(const Profile& profile, std::string_view group)
     TableRows rows{{"Setting", "Value", "Meaning"}};
     for (const auto* setting : settingsIn(group)) {
         const auto value = setting->get(profile);
-        if (setting->appliesTo(profile) && (value != setting->get(usual) || (!setting->advanced && value != offValue)))
-            rows.push_back({std::string(setting->label), shortened(value), std::string(setting->help)});
+        if (setting->appliesTo(profile) &&
+            (value != setting->get(usual) || (!setting->advanced && value != offValue)))
+            rows.push_back(
+                {std::string(setting->label), shortened(value), std::string(setting->help)});
     }
     return htmlTable(rows);
 }
@@ -42,20 +60,28 @@ Html howToRepeat(const Profile& profile, std::string_view command, std::string_v
 {
     constexpr std::size_t longestProfile = 50'000;
     const auto text = formatProfile(profile);
-    auto html = Html::of("<p>Save the profile as <code>report.ratescope.json</code>, and open it in "
-                         "RateScope or run:</p>\n<pre>ratescope {} report.ratescope.json{}</pre>\n", command, options);
-    if (const auto secrets = secretVariables(profile); !secrets.empty() && command != "simulate" && command != "compare")
-        html += Html::of("<p>This report holds no credential. Give your own with <code>--var</code>: {}.</p>\n",
-                         shortened(fmt::format("{}", fmt::join(secrets, ", "))));
+    auto html =
+        Html::of("<p>Save the profile as <code>report.ratescope.json</code>, and open it in "
+                 "RateScope or run:</p>\n<pre>ratescope {} report.ratescope.json{}</pre>\n",
+                 command, options);
+    if (const auto secrets = secretVariables(profile);
+        !secrets.empty() && command != "simulate" && command != "compare")
+        html += Html::of(
+            "<p>This report holds no credential. Give your own with <code>--var</code>: {}.</p>\n",
+            shortened(fmt::format("{}", fmt::join(secrets, ", "))));
     if (text.size() > longestProfile)
-        return html += Html::of("<p>The profile is too large to include; ask the sender for it.</p>\n");
-    return html += Html::of("<details><summary>The profile</summary><pre>{}</pre></details>\n", text);
+        return html +=
+               Html::of("<p>The profile is too large to include; ask the sender for it.</p>\n");
+    return html +=
+           Html::of("<details><summary>The profile</summary><pre>{}</pre></details>\n", text);
 }
 
-std::string reportPage(std::string_view title, const Html& body, const TemplateSource& templates)
+std::string reportPage(std::string_view title, const Html& body, WallTime started,
+                       const TemplateSource& templates)
 {
     Slots slots;
     slots.set("title", Html(shortened(title)).markup());
+    slots.set("started", formatHttpDate(started));
     slots.set("body", body.markup());
     return slots.filled(templates, "report.html");
 }

@@ -2,7 +2,7 @@
 
 #include "core/export/Template.h"
 #include "core/export/report/Html.h"
-#include "core/profile/Profile.h"
+#include "core/run/RunInfo.h"
 
 // What the reports of a run, a probe and a comparison share.
 
@@ -14,12 +14,18 @@ std::string shortened(std::string_view text, std::size_t longest = 300);
 /// The conclusion, under what it is about. `profile` must hold no credential.
 Html reportHeading(std::string_view kind, const Profile& profile, std::string_view conclusion);
 
+Html simulationNotice(const Profile& profile);
+
+/// What the API lets through in the long run, where that is known.
+std::optional<Rate> knownLimit(const RunInfo& info);
+
 /// Those of the group's settings that have an effect and are common or changed, each explained.
 Html settingsTable(const Profile& profile, std::string_view group);
 
 /// The profile to save, and the command to run on it. `command` stands before the file's name.
 Html howToRepeat(const Profile& profile, std::string_view command, std::string_view options);
 
-std::string reportPage(std::string_view title, const Html& body, const TemplateSource& templates);
+std::string reportPage(std::string_view title, const Html& body, WallTime started,
+                       const TemplateSource& templates);
 
 } // namespace ratescope

@@ -9,9 +9,11 @@ namespace ratescope {
 namespace {
 
 /// Series in the order of the outcomes, after any that go beneath them.
-std::vector<SvgSeries> withOutcomes(std::vector<SvgSeries> series, std::optional<SvgShape> shape = {})
+std::vector<SvgSeries> withOutcomes(std::vector<SvgSeries> series,
+                                    std::optional<SvgShape> shape = {})
 {
-    constexpr std::array shapes{SvgShape::Circle, SvgShape::Triangle, SvgShape::Diamond, SvgShape::Cross};
+    constexpr std::array shapes{SvgShape::Circle, SvgShape::Triangle, SvgShape::Diamond,
+                                SvgShape::Cross};
     for (const auto outcome : allOutcomes) {
         const std::string name(nameOf(outcome));
         series.push_back({name, name, shape.value_or(shapes[static_cast<std::size_t>(outcome)])});
@@ -22,20 +24,27 @@ std::vector<SvgSeries> withOutcomes(std::vector<SvgSeries> series, std::optional
 /// The unit that suits durations up to `longest`.
 std::pair<const char*, double> unitFor(Duration longest)
 {
-    return longest < 2s ? std::pair{"ms", 1e-3} : longest < 10min ? std::pair{"s", 1.0} : std::pair{"min", 60.0};
+    return longest < 2s      ? std::pair{"ms", 1e-3}
+           : longest < 10min ? std::pair{"s", 1.0}
+                             : std::pair{"min", 60.0};
 }
 
 } // namespace
 
 RateChart::RateChart(Duration length, std::uint64_t attempts)
-    : length_(length), slice_(roundTimeStep(std::max<Duration>(length / std::clamp<std::int64_t>(static_cast<std::int64_t>(attempts / 5), 20, 120), 1ms))),
+    : length_(length),
+      slice_(roundTimeStep(std::max<Duration>(
+          length / std::clamp<std::int64_t>(static_cast<std::int64_t>(attempts / 5), 20, 120),
+          1ms))),
       counts_(static_cast<std::size_t>(std::max<Duration>(length, 0s) / slice_) + 1)
 {
 }
 
 void RateChart::add(const Attempt& attempt)
 {
-    const auto slice = std::clamp<std::int64_t>(attempt.sent.time_since_epoch() / slice_, 0, std::ssize(counts_) - 1);
+    const auto slice = std::clamp<std::int64_t>(attempt.sent.time_since_epoch() / slice_, 0,
+                                                std::ssize(counts_) - 1);
+    lastEnd_ = std::max(lastEnd_, attempt.ended());
     ++counts_[static_cast<std::size_t>(slice)][static_cast<std::size_t>(attempt.outcome)];
 }
 
@@ -47,14 +56,18 @@ double RateChart::peak() const
     return most / toSeconds(slice_);
 }
 
-Html RateChart::html(const std::vector<RunEvent>& events, std::optional<Rate> limit, double top) const
+Html RateChart::html(const std::vector<RunEvent>& events, std::optional<Rate> limit,
+                     double top) const
 {
     constexpr std::size_t limitLine = allOutcomes.size();
     auto series = withOutcomes({}, SvgShape::Square);
-    series.push_back({limit ? "limit, " + describeRate(*limit) : "", "backoff", SvgShape::DashedLine});
+    series.push_back(
+        {limit ? "limit, " + describeRate(*limit) : "", "backoff", SvgShape::DashedLine});
     series.push_back({"pace", "hint", SvgShape::Line});
-    SvgChart chart({.length = length_, .top = std::max({top, peak(), limit.value_or(Rate{}).perSecond}),
-                    .unit = "attempts a second, in slices of " + describeDuration(slice_)}, series);
+    SvgChart chart({.length = length_,
+                    .top = std::max({top, peak(), limit.value_or(Rate{}).perSecond}),
+                    .unit = "attempts a second, in slices of " + describeDuration(slice_)},
+                   series);
     Instant from;
     for (const auto& slice : counts_) {
         double low = 0;
@@ -70,9 +83,10 @@ Html RateChart::html(const std::vector<RunEvent>& events, std::optional<Rate> li
         chart.addStep(limitLine, Instant(), limit->perSecond);
     for (const auto& event : events) {
         chart.addEvent(event, false);
-        if (event.kind == RunEvent::Kind::Rate && event.label == "pace")
+        if (event.kind == RunEvent::Kind::Rate && event.label == "pace" && event.at < lastEnd_)
             chart.addStep(limitLine + 1, event.at, event.value);
     }
+    chart.addStep(limitLine + 1, lastEnd_, 0);
     return chart.html("Attempts a second over time, stacked by outcome");
 }
 
@@ -86,15 +100,25 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
     const auto waitUnit = unitFor(digest.longestWait);
     const auto latencyUnit = unitFor(slowest);
 
-    SvgChart lanes({.length = length, .top = static_cast<double>(digest.lastCall), .unit = "call",
-                    .height = digest.lastCall < 10 ? 120 : 280, .marks = totals.attempts, .isLanes = true},
+    SvgChart lanes({.length = length,
+                    .top = static_cast<double>(digest.lastCall),
+                    .unit = "call",
+                    .height = digest.lastCall < 10 ? 120 : 280,
+                    .marks = totals.attempts,
+                    .isLanes = true},
                    withOutcomes({{"waiting", "wait", SvgShape::Bar}}));
     RateChart rates(length, totals.attempts);
-    SvgChart waits({.length = length, .top = toSeconds(digest.longestWait) / waitUnit.second,
-                    .unit = waitUnit.first, .marks = totals.retries},
-                   {{"the policy's back-off", "backoff", SvgShape::Square}, {"the server's hint", "hint", SvgShape::Ring}});
-    SvgChart latencies({.length = length, .top = toSeconds(slowest) / latencyUnit.second,
-                        .unit = latencyUnit.first, .height = 130, .marks = totals.attempts},
+    SvgChart waits({.length = length,
+                    .top = toSeconds(digest.longestWait) / waitUnit.second,
+                    .unit = waitUnit.first,
+                    .marks = totals.retries},
+                   {{"the policy's back-off", "backoff", SvgShape::Square},
+                    {"the server's hint", "hint", SvgShape::Ring}});
+    SvgChart latencies({.length = length,
+                        .top = toSeconds(slowest) / latencyUnit.second,
+                        .unit = latencyUnit.first,
+                        .height = 130,
+                        .marks = totals.attempts},
                        withOutcomes({}));
     run.read([&](const RunBatch& batch) {
         for (const auto& attempt : batch.attempts) {
@@ -102,11 +126,13 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
             lanes.addMark(1 + outcome, attempt.sent, attempt.call);
             rates.add(attempt);
             if (attempt.delivery == Delivery::Answered)
-                latencies.addMark(outcome, attempt.sent, toSeconds(attempt.latency) / latencyUnit.second);
+                latencies.addMark(outcome, attempt.sent,
+                                  toSeconds(attempt.latency) / latencyUnit.second);
             if (!attempt.wait)
                 continue;
             lanes.addSpan(0, attempt.ended(), attempt.ended() + *attempt.wait, attempt.call);
-            waits.addMark(attempt.reason == Reason::Hint ? 1 : 0, attempt.ended(), toSeconds(*attempt.wait) / waitUnit.second);
+            waits.addMark(attempt.reason == Reason::Hint ? 1 : 0, attempt.ended(),
+                          toSeconds(*attempt.wait) / waitUnit.second);
         }
     });
     for (const auto& event : digest.events) {
@@ -117,12 +143,15 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
     Html html;
     // A probe's requests are not calls that wait and try again.
     if (run.info.kind != RunKind::Probe)
-        html += htmlSection("Attempts", lanes.html("A lane for each call, with its attempts and waits"));
+        html += htmlSection("Attempts",
+                            lanes.html("A lane for each call, with its attempts and waits"));
     html += htmlSection("Outcomes over time", rates.html(digest.events, limit));
     if (totals.retries > 0)
-        html += htmlSection("Waits before a retry", waits.html("The length of each wait over time"));
+        html +=
+            htmlSection("Waits before a retry", waits.html("The length of each wait over time"));
     if (totals.latency.count() > 0)
-        html += htmlSection("Latency", latencies.html("The latency of each answered attempt over time"));
+        html += htmlSection("Latency",
+                            latencies.html("The latency of each answered attempt over time"));
     return html;
 }
 

@@ -20,6 +20,7 @@ public:
 private:
     Duration length_;
     Duration slice_;
+    Instant lastEnd_;
     std::vector<std::array<std::uint64_t, allOutcomes.size()>> counts_;
 };
 

@@ -3,23 +3,14 @@
 #include "core/base/Units.h"
 #include "core/export/report/ReportParts.h"
 #include "core/export/report/RunCharts.h"
-#include "core/http/HttpDate.h"
 #include "core/retry/Presets.h"
 #include "core/run/Wording.h"
 #include "core/secrets/Protection.h"
-#include "core/sim/Simulation.h"
 
 namespace ratescope {
 namespace {
 
 constexpr std::size_t mostTableRows = 20;
-
-std::optional<LimiterSpec> knownLimit(const RunInfo& info)
-{
-    if (info.kind == RunKind::Simulated)
-        return simulatedApi(info.profile).limiter;
-    return isDemoTarget(info.profile.request.url) ? info.profile.demo.limiter : info.profile.found.limit;
-}
 
 Html runFigures(const Summary& summary)
 {
@@ -28,12 +19,13 @@ Html runFigures(const Summary& summary)
         return histogram.count() > 0 ? describeDuration(histogram.percentile(0.95)) : "none";
     };
     const double seconds = std::max(toSeconds(summary.elapsed), 1e-3);
-    return htmlFigures({{"Attempts", grouped(totals.attempts)},
-                        {"Throttled", describeShare(totals.throttledShare())},
-                        {"Successes", describeRate({static_cast<double>(summary.progress.succeeded) / seconds})},
-                        {"Waited, all calls", describeDuration(totals.waited)},
-                        {"Latency, p95", percentile(totals.latency)},
-                        {"Whole call, p95", percentile(totals.callTime)}});
+    return htmlFigures(
+        {{"Attempts", grouped(totals.attempts)},
+         {"Throttled", describeShare(totals.throttledShare())},
+         {"Successes", describeRate({static_cast<double>(summary.progress.succeeded) / seconds})},
+         {"Waited, all calls", describeDuration(totals.waited)},
+         {"Latency, p95", percentile(totals.latency)},
+         {"Whole call, p95", percentile(totals.callTime)}});
 }
 
 Html checksTable(const Profile& profile, const Summary& summary)
@@ -48,8 +40,9 @@ Html statusTable(const Totals& totals)
 {
     TableRows rows{{"Status", "Attempts", "Share"}};
     for (const auto& [status, count] : totals.statuses)
-        rows.push_back({status == 0 ? "no response" : std::to_string(status), grouped(count),
-                        describeShare(static_cast<double>(count) / static_cast<double>(totals.attempts))});
+        rows.push_back(
+            {status == 0 ? "no response" : std::to_string(status), grouped(count),
+             describeShare(static_cast<double>(count) / static_cast<double>(totals.attempts))});
     return htmlTable(rows);
 }
 
@@ -60,13 +53,17 @@ Html failureTable(const RunSource& run, const RunDigest& digest)
         failures.push_back(failure.second);
     std::ranges::stable_sort(failures, std::greater(), &RunDigest::Failure::calls);
     TableRows rows{{"Calls", "Why, for the first of them", "What the server said"}};
-    for (const auto& failure : std::span(failures).first(std::min(failures.size(), mostTableRows))) {
+    for (const auto& failure :
+         std::span(failures).first(std::min(failures.size(), mostTableRows))) {
         const auto detail = run.detail ? run.detail(failure.firstRow) : std::nullopt;
         rows.push_back({grouped(failure.calls), explainDecision(failure.first),
                         detail ? shortened(trimmed(detail->body), 200) : ""});
     }
     if (failures.size() > mostTableRows)
-        rows.push_back({"…", fmt::format("and {} of failure", counted(failures.size() - mostTableRows, "more kind")), ""});
+        rows.push_back({"…",
+                        fmt::format("and {} of failure",
+                                    counted(failures.size() - mostTableRows, "more kind")),
+                        ""});
     return htmlTable(rows);
 }
 
@@ -83,8 +80,11 @@ Html markerTable(const std::vector<RunEvent>& events)
 Html policySection(const Profile& profile, bool edited)
 {
     const auto* preset = presetMatching(profile.policy);
-    auto html = preset ? Html::of("<p>The preset <code>{}</code>. {}</p>\n", preset->name, preset->summary) : Html();
-    return htmlSection(edited ? "Policy, at the start" : "Policy", html += settingsTable(profile, "policy"));
+    auto html =
+        preset ? Html::of("<p>The preset <code>{}</code>. {}</p>\n", preset->name, preset->summary)
+               : Html();
+    return htmlSection(edited ? "Policy, at the start" : "Policy",
+                       html += settingsTable(profile, "policy"));
 }
 
 } // namespace
@@ -97,27 +97,31 @@ std::string runPage(const RunSource& run, const TemplateSource& templates)
     const RunDigest digest(run);
     const auto& summary = digest.summary;
     const bool simulated = run.info.kind == RunKind::Simulated;
-    const auto limit = knownLimit(run.info);
+
     std::vector<std::string> findings;
     for (const auto& finding : summary.findings())
         findings.push_back(finding.text);
 
     auto body = reportHeading(simulated ? "Simulation" : "Run", profile, conclusion(summary));
     if (simulated)
-        body += Html::of("<p>Nothing was sent. The API is a model: <code>{}</code></p>\n", formatLimiterSpec(*limit));
+        body += simulationNotice(profile);
+    else if (isDemoTarget(profile.request.url) && profile.demo.limited)
+        body += Html::of("<p>The built-in demo API, limited by {}.</p>\n",
+                         formatLimiterSpec(profile.demo.limiter));
     body += runFigures(summary);
     body += htmlSection("Checks", checksTable(profile, summary));
-    body += runCharts(run, digest, limit ? sustainedRate(*limit) : std::nullopt);
+    body += runCharts(run, digest, knownLimit(run.info));
     body += htmlSection("Findings", htmlList(findings));
     body += htmlSection("Failed calls", failureTable(run, digest));
     body += htmlSection("Responses", statusTable(summary.totals));
     const auto markers = markerTable(digest.events);
-body += htmlSection("During the run", markers);
-body += policySection(profile, !markers.markup().empty());
+    body += htmlSection("During the run", markers);
+    body += policySection(profile, !markers.markup().empty());
     body += htmlSection("Traffic", settingsTable(profile, "traffic"));
-    body += htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run", fmt::format(" --seed {}", run.info.seed)));
-    body += Html::of("<footer>Started {}. Report by RateScope.</footer>", formatHttpDate(run.info.started));
-    return reportPage(conclusion(summary), body, templates);
+    body += htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run",
+                                                        fmt::format(" --seed {}", run.info.seed)));
+
+    return reportPage(conclusion(summary), body, run.info.started, templates);
 }
 
 } // namespace ratescope

@@ -71,6 +71,31 @@ private Q_SLOTS:
         QVERIFY(!page.contains(QRegularExpression("<script|<b>|<img|src=|href=\"http|url\\(")));
     }
 
+    void comparesRecordingsAndSaysHowToRepeatThat()
+    {
+        QStringList arguments{"export", "--as", "html"};
+        for (const QString base : {"100ms", "3s"}) {
+            const auto path = folder_.filePath(base + ".ratescope.db");
+            runRateScope({"simulate", "--limit", "token-bucket:rate=20/s,capacity=5", "--calls",
+                          "50", "--concurrency", "5", "--seed", "3", "--set", "policy.attempts=30",
+                          "--set", "policy.base=" + base, "--record", path});
+            arguments += base == "3s" ? QStringList{"--with", path} : QStringList{path};
+        }
+        const auto page = runRateScope(arguments).out;
+        VERIFY_CONTAINS(page, "<h1>100ms");
+        VERIFY_CONTAINS(page, "<td>Base</td><td>100ms</td><td>3s</td>");
+        QCOMPARE(page.count("class=\"chart\""), 2);
+
+        const auto between = [&](const QString& start) {
+            return page.section(start, 1, 1).section("</pre>", 0, 0);
+        };
+        putFile(folder_.filePath("report.ratescope.json"),
+                between("</summary><pre>").replace("&#34;", "\"").toUtf8());
+        const auto again = runRateScope(between("<pre>ratescope ").split(' '), {}, folder_.path());
+        VERIFY_CONTAINS(again.out, page.section("<td>Attempts</td><td>", 1, 1).section('<', 0, 0));
+        QCOMPARE(again.exitCode, 0);
+    }
+
     void holdsNoSecretInAnyFormat()
     {
         for (const auto format : namesOf(ExportFormat{})) {
