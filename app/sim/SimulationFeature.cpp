@@ -1,10 +1,22 @@
-#include "app/window/Workbench.h"
+#include "app/platform/Clocks.h"
+#include "app/sim/Features.h"
+#include "core/secrets/Protection.h"
 
 namespace ratescope {
 
-std::unique_ptr<QObject> addSimulation(Workbench& /*bench*/)
+RunInfo simulatedRunInfo(Profile profile, std::uint64_t seed)
 {
-    return nullptr;
+    Secrets dropped;
+    protectSecrets(profile, dropped);
+    return {RunKind::Simulated, std::move(profile), wallNow(), seed};
+}
+
+std::unique_ptr<QObject> addSimulation(Workbench& bench)
+{
+    auto feature = std::make_unique<QObject>();
+    for (const auto add : {addSimulateMode, addComparing, addTuning})
+        add(bench, *feature);
+    return feature;
 }
 
 } // namespace ratescope

@@ -1,0 +1,60 @@
+#include "app/sim/Background.h"
+
+#include "app/platform/Clocks.h"
+
+namespace ratescope {
+
+Background::Background(Duration grace) : grace_(grace)
+{
+    pool_.setMaxThreadCount(1);
+}
+
+Background::~Background()
+{
+    cancel();
+    pool_.waitForDone();
+}
+
+void Background::request(Work work)
+{
+    pool_.clear();
+    pool_.start([this, work = std::move(work), number = ++newest_] { run(work, number); });
+}
+
+void Background::cancel()
+{
+    pool_.clear();
+    cancelledUpTo_ = newest_.load();
+}
+
+void Background::run(const Work& work, std::uint64_t number)
+{
+    const auto onWindow = [this, number](auto action) {
+        QMetaObject::invokeMethod(this, [this, number, action = std::move(action)] {
+            if (number > cancelledUpTo_ && (number == newest_ || grace_ > 0s))
+                action();
+        });
+    };
+    const Stopwatch watch;
+    Instant nextReport{200ms};
+    bool stopped = false;
+    const WorkWatcher watcher = [&](double done) {
+        const auto now = watch.now();
+        stopped =
+            stopped || number <= cancelledUpTo_ || (number != newest_ && now >= Instant{grace_});
+        if (now >= nextReport && !stopped) {
+            nextReport = now + 100ms;
+            onWindow([this, done] { Q_EMIT progressed(done); });
+        }
+        return !stopped;
+    };
+    try {
+        auto result = work(watcher);
+        if (!stopped)
+            onWindow(std::move(result));
+    } catch (const std::exception& error) {
+        onWindow([this, problem = QString(error.what())] { Q_EMIT failed(problem); });
+    }
+}
+
+} // namespace ratescope

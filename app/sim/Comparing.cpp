@@ -1,0 +1,160 @@
+#include "app/sim/Background.h"
+#include "app/sim/Features.h"
+#include "app/storage/RecordingFile.h"
+#include "app/window/Recordings.h"
+#include "app/window/RunController.h"
+#include "ui/sim/CompareDialog.h"
+#include "ui/theme/PlainText.h"
+
+#include <QAction>
+#include <QFileDialog>
+#include <QTime>
+
+#include <deque>
+
+namespace ratescope {
+namespace {
+
+using Contender = CompareDialog::Contender;
+
+/// Each is held in memory.
+constexpr std::size_t recentRunsOffered = 6;
+constexpr std::uint64_t comparisonSeed = 1;
+
+struct ComparisonResult {
+    std::vector<Standing> standings;
+    std::vector<std::shared_ptr<RunStore>> runs;
+};
+
+ComparisonResult compareContenders(RunInfo info, const std::vector<Contender>& contenders,
+                                   const WorkWatcher& watcher)
+{
+    const auto current = info.profile.policy;
+    const double count = static_cast<double>(contenders.size());
+    ComparisonResult result;
+    for (double before = 0; const auto& [name, policy, run] : contenders) {
+        if (run) {
+            result.runs.push_back(run);
+            result.standings.push_back({name.toStdString(), scoreOfRun(run->info(), run->summary()),
+                                        run->info().kind == RunKind::Simulated});
+        } else {
+            info.profile.policy = policy.value_or(current);
+            result.runs.push_back(
+                simulateToStore(info, [&](double) { return watcher(before / count); }));
+            result.standings.push_back(
+                {name.toStdString(),
+                 scoreOverSeeds(info.profile, info.seed, usualSeedCount(info.profile),
+                                [&](double done) { return watcher((before + done) / count); })});
+        }
+        ++before;
+    }
+    return result;
+}
+
+class Comparing final : public QObject {
+public:
+    Comparing(Workbench& bench, QObject& owner) : QObject(&owner), bench_(bench)
+    {
+        bench_.runs->addStarter("compare", "&Compare", Qt::CTRL | Qt::Key_K, [this] { open(); })
+            ->setToolTip("Set policies, or runs already made, side by side (Ctrl+K)");
+        connect(bench_.runs.get(), &RunController::finished, this, &Comparing::rememberRun);
+        connect(&bench_.document, &ProfileDocument::changed, this, &Comparing::refresh);
+    }
+
+private:
+    void open()
+    {
+        if (!dialog_)
+            makeDialog();
+        dialog_->show();
+        dialog_->raise();
+        dialog_->activateWindow();
+        refresh();
+    }
+
+    void makeDialog()
+    {
+        dialog_ = std::make_unique<CompareDialog>(bench_.document, &bench_.window);
+        auto* dialog = dialog_.get();
+        for (const auto& contender : recent_)
+            dialog->offer(contender, false);
+        connect(dialog, &CompareDialog::choiceChanged, this, &Comparing::refresh);
+        connect(dialog, &CompareDialog::recordingRequested, this, &Comparing::addRecording);
+        connect(dialog, &QDialog::finished, &comparer_, &Background::cancel);
+        for (auto* background : {&comparer_, &reader_}) {
+            connect(background, &Background::progressed, dialog, &CompareDialog::showProgress);
+            connect(background, &Background::failed, dialog, &CompareDialog::showProblem);
+        }
+    }
+
+    void rememberRun()
+    {
+        const auto run = std::const_pointer_cast<RunStore>(bench_.run.wholeRun());
+        if (run->info().kind != RunKind::Live || run->rows().size() < 2)
+            return;
+        recent_.push_back(
+            {QString("run at %1 (%2)")
+                 .arg(QTime::currentTime().toString(), qt(policyName(run->info().profile.policy))),
+             std::nullopt, run});
+        if (dialog_)
+            dialog_->offer(recent_.back(), false);
+        if (recent_.size() <= recentRunsOffered)
+            return;
+        if (dialog_)
+            dialog_->withdraw(*recent_.front().run);
+        recent_.pop_front();
+    }
+
+    void addRecording()
+    {
+        const auto path = QFileDialog::getOpenFileName(
+            dialog_.get(), "Compare a recording", Recordings::historyFolder(),
+            "Recordings (*" + qt(recordingSuffix) + ");;All files (*)");
+        if (path.isEmpty())
+            return;
+        reader_.request([this, path](const WorkWatcher& watcher) {
+            const RecordingFile file(path);
+            const auto run = std::make_shared<RunStore>(file.info());
+            file.read([&](const RunBatch& batch) {
+                run->add(batch);
+                return watcher(run->rows().size() / (file.attemptCount() + 1.0));
+            });
+            const auto name = QFileInfo(path).fileName().remove(qt(recordingSuffix));
+            return [this, name, run] { dialog_->offer({name, std::nullopt, run}, true); };
+        });
+    }
+
+    void refresh()
+    {
+        if (!dialog_ || !dialog_->isVisible())
+            return;
+        const auto contenders = dialog_->chosen();
+        if (contenders.size() < 2) {
+            comparer_.cancel();
+            return dialog_->showProblem("Choose at least two to compare.");
+        }
+        comparer_.request(
+            [this, contenders, info = simulatedRunInfo(bench_.document.profile(), comparisonSeed)](
+                const WorkWatcher& watcher) {
+                return [this, result = compareContenders(info, contenders, watcher)] {
+                    dialog_->showResult(result.standings, result.runs);
+                };
+            });
+    }
+
+    Workbench& bench_;
+    std::deque<Contender> recent_;
+    /// Made when first asked for.
+    std::unique_ptr<CompareDialog> dialog_;
+    Background comparer_{400ms};
+    Background reader_;
+};
+
+} // namespace
+
+void addComparing(Workbench& bench, QObject& owner)
+{
+    new Comparing(bench, owner);
+}
+
+} // namespace ratescope

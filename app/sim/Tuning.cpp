@@ -1,0 +1,148 @@
+#include "app/sim/Background.h"
+#include "app/sim/Features.h"
+#include "app/window/RunController.h"
+#include "core/sim/BestPossible.h"
+#include "ui/sim/TuneDialog.h"
+#include "ui/theme/PlainText.h"
+
+#include <QAction>
+
+namespace ratescope {
+namespace {
+
+constexpr std::uint64_t tuningSeed = 1;
+
+/// All that a search's result depends on, apart from the policy it starts from.
+auto questionOf(const Profile& profile)
+{
+    return std::tuple(profile.traffic, plausibleApis(profile), profile.simulation.clients);
+}
+
+class TuningFeature final : public QObject {
+public:
+    TuningFeature(Workbench& bench, QObject& owner) : QObject(&owner), bench_(bench)
+    {
+        bench_.runs->addStarter("tune", "&Tune", Qt::CTRL | Qt::Key_T, [this] { open(); })
+            ->setToolTip("Search for the best policy for this limit and traffic (Ctrl+T)");
+    }
+
+private:
+    void open()
+    {
+        if (!dialog_)
+            makeDialog();
+        dialog_->show();
+        dialog_->raise();
+        dialog_->activateWindow();
+        if (!dialog_->choice() || isOutdated())
+            search();
+    }
+
+    void makeDialog()
+    {
+        dialog_ = std::make_unique<TuneDialog>(bench_.document, &bench_.window);
+        auto* dialog = dialog_.get();
+        connect(dialog, &TuneDialog::searchRequested, this, &TuningFeature::search);
+        connect(dialog, &TuneDialog::applyRequested, this, &TuningFeature::apply);
+        connect(dialog, &TuneDialog::confirmRequested, this, &TuningFeature::confirm);
+        connect(dialog, &TuneDialog::stopRequested, this, [this] {
+            searcher_.cancel();
+            dialog_->showNothing("The search was stopped.");
+        });
+        connect(dialog, &QDialog::finished, &searcher_, &Background::cancel);
+        connect(&searcher_, &Background::progressed, dialog, &TuneDialog::showProgress);
+        connect(&searcher_, &Background::failed, dialog, &TuneDialog::showNothing);
+        connect(&bench_.run, &RunModel::stateChanged, dialog,
+                [this] { dialog_->setLiveRunUnderWay(bench_.run.isUnderWay()); });
+        connect(&bench_.document, &ProfileDocument::changed, dialog, [this] {
+            if (dialog_->isVisible() && isOutdated())
+                search();
+        });
+    }
+
+    bool isOutdated() const { return questionOf(asked_) != questionOf(bench_.document.profile()); }
+
+    void search()
+    {
+        searcher_.cancel();
+        predictor_.cancel();
+        ++confirmation_;
+        asked_ = bench_.document.profile();
+        try {
+            searcher_.request(
+                [this, profile = asked_, goal = dialog_->goal()](const WorkWatcher& watcher) {
+                    return [this, tuning = tune(profile, goal, tuningSeed, watcher)] {
+                        dialog_->showTuning(tuning.value_or(Tuning()));
+                    };
+                });
+            dialog_->showSearching();
+        } catch (const InputError& error) {
+            dialog_->showNothing(error.what());
+        }
+    }
+
+    void apply()
+    {
+        const auto policy = dialog_->choice()->policy;
+        bench_.document.edit("Tuned policy", [&](Profile& profile) { profile.policy = policy; });
+        bench_.document.endStep();
+    }
+
+    void confirm()
+    {
+        auto brief = bench_.document.profile();
+        brief.policy = dialog_->choice()->policy;
+        brief = confirmingProfile(brief);
+        predictor_.request([this, brief](const WorkWatcher& watcher) {
+            return [this, brief,
+                    score = scoreOverSeeds(brief, tuningSeed, usualSeedCount(brief), watcher)] {
+                runLive(brief, {"predicted", score});
+            };
+        });
+    }
+
+    void runLive(const Profile& brief, const Standing& predicted)
+    {
+        // Whatever keeps the run from starting is said in the main window.
+        bench_.window.raise();
+        bench_.runs->prepare([this, brief, predicted](RunPlan plan) {
+            plan.info.profile.policy = brief.policy;
+            plan.info.profile.traffic = brief.traffic;
+            const auto number = ++confirmation_;
+            dialog_->showConfirmation(predicted, std::nullopt);
+            dialog_->raise();
+            connect(&bench_.runs->start(std::move(plan)), &LiveRun::finished, this,
+                    [this, brief, predicted, number] {
+                        if (number == confirmation_)
+                            dialog_->showConfirmation(predicted, measured(brief));
+                    });
+        });
+    }
+
+    Standing measured(const Profile& brief) const
+    {
+        const auto& summary = bench_.run.store().summary();
+        Standing standing{.name = "measured", .simulated = false};
+        standing.score.add(summary.totals, summary.progress,
+                           bestPossibleTime(brief, simulatedApi(brief), tuningSeed));
+        return standing;
+    }
+
+    Workbench& bench_;
+    /// Made when first asked for.
+    std::unique_ptr<TuneDialog> dialog_;
+    Profile asked_;
+    /// Counts confirmations, so that one that a new search has overtaken is not shown.
+    int confirmation_ = 0;
+    Background searcher_;
+    Background predictor_;
+};
+
+} // namespace
+
+void addTuning(Workbench& bench, QObject& owner)
+{
+    new TuningFeature(bench, owner);
+}
+
+} // namespace ratescope

@@ -1,0 +1,187 @@
+#include "ui/sim/CompareDialog.h"
+
+#include "core/retry/Presets.h"
+#include "ui/charts/AttemptsChart.h"
+#include "ui/charts/StatusChart.h"
+#include "ui/charts/WaitsChart.h"
+#include "ui/sim/ScoreTable.h"
+#include "ui/sim/SimulationBar.h"
+#include "ui/sim/WorkBar.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+namespace ratescope {
+namespace {
+
+/// Every lane's first entry is for leaving it empty.
+constexpr int firstContender = 1;
+
+TimeChart* makeLaneChart(int kind, RunModel& model, TimeView& view, const QString& title)
+{
+    if (kind == 0)
+        return new StatusChart(model, view, title);
+    if (kind == 1)
+        return new AttemptsChart(model, view, title);
+    return new WaitsChart(model, view, title);
+}
+
+} // namespace
+
+CompareDialog::CompareDialog(ProfileDocument& document, QWidget* parent)
+    : QDialog(parent), document_(document), chartKind_(new QComboBox),
+      table_(new ScoreTable("comparison")), verdict_(paragraph({}, TextRole::Heading)),
+      progress_(new WorkBar)
+{
+    setObjectName("compareDialog");
+    setWindowTitle("Compare policies");
+    resize(1180, 670);
+    verdict_->setObjectName("comparisonVerdict");
+    table_->fitRows(3);
+
+    auto* bar = new SimulationBar(document);
+    chartKind_->setObjectName("chartKind");
+    chartKind_->setAccessibleName("Chart");
+    chartKind_->addItems({"Status codes", "Attempts", "Back-off waits"});
+    connect(chartKind_, &QComboBox::activated, this, &CompareDialog::rebuildCharts);
+    bar->append(chartKind_);
+
+    auto* card = new QFrame;
+    card->setProperty("card", true);
+    chartColumn_ = new QVBoxLayout(card);
+    chartColumn_->setContentsMargins(2, 3, 2, 2);
+    chartColumn_->setSpacing(0);
+
+    auto* column = new QVBoxLayout(this);
+    column->setSpacing(4);
+    column->addLayout(makeChoices());
+    for (auto* part : std::initializer_list<QWidget*>{bar, progress_, card, table_, verdict_})
+        column->addWidget(part, part == card ? 1 : 0);
+
+    offer({"current"}, false);
+    for (const auto& preset : presets())
+        offer({qt(preset.name), preset.policy}, false);
+    for (std::size_t lane = 0; const auto* name : {"current", "aws-adaptive", "learned"})
+        lanes_[lane++]->setCurrentText(name);
+}
+
+QLayout* CompareDialog::makeChoices()
+{
+    auto* row = new QHBoxLayout;
+    for (int number = 1; auto*& lane : lanes_) {
+        lane = new QComboBox;
+        lane->setObjectName(QString("contender %1").arg(number));
+        lane->setAccessibleName(QString("Contender %1").arg(number++));
+        lane->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        lane->setMaxVisibleItems(20);
+        lane->addItem("–");
+        connect(lane, &QComboBox::activated, this, &CompareDialog::choiceChanged);
+        row->addWidget(lane, 1);
+    }
+    const auto addButton = [&](const char* name, const char* text, const char* help, auto action) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
+        button->setToolTip(help);
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, action);
+        row->addWidget(button);
+    };
+    addButton("keepPolicy", "&Keep current",
+              "Keep a copy of the policy in the editor, to compare your next edits with",
+              &CompareDialog::keepCurrentPolicy);
+    addButton("addRecording", "Add a &recording…", "Compare a run that was made earlier",
+              &CompareDialog::recordingRequested);
+    return row;
+}
+
+void CompareDialog::keepCurrentPolicy()
+{
+    const auto& policy = document_.profile().policy;
+    offer({QString("kept %1 (%2)").arg(++kept_).arg(qt(policyName(policy))), policy}, true);
+}
+
+void CompareDialog::offer(Contender contender, bool choose)
+{
+    for (auto* lane : lanes_)
+        lane->addItem(contender.name);
+    offered_.push_back(std::move(contender));
+    if (!choose)
+        return;
+    auto* lane = *std::find_if(lanes_.begin(), lanes_.end() - 1,
+                               [](const QComboBox* each) { return each->currentIndex() == 0; });
+    lane->setCurrentIndex(lane->count() - 1);
+    Q_EMIT choiceChanged();
+}
+
+void CompareDialog::withdraw(const RunStore& run)
+{
+    const auto found = std::ranges::find(offered_, &run, [](auto& each) { return each.run.get(); });
+    const int index = static_cast<int>(found - offered_.begin()) + firstContender;
+    if (found == offered_.end() || std::ranges::count(lanes_, index, &QComboBox::currentIndex) > 0)
+        return;
+    offered_.erase(found);
+    for (auto* lane : lanes_)
+        lane->removeItem(index);
+}
+
+std::vector<CompareDialog::Contender> CompareDialog::chosen() const
+{
+    std::vector<Contender> contenders;
+    for (const auto* lane : lanes_) {
+        if (lane->currentIndex() >= firstContender)
+            contenders.push_back(
+                offered_[static_cast<std::size_t>(lane->currentIndex() - firstContender)]);
+    }
+    return contenders;
+}
+
+void CompareDialog::showProgress(double done)
+{
+    progress_->showShare(done);
+}
+
+void CompareDialog::showProblem(const QString& problem)
+{
+    showResult({}, {});
+    verdict_->setText(problem);
+}
+
+void CompareDialog::showResult(const std::vector<Standing>& standings,
+                               const std::vector<std::shared_ptr<RunStore>>& runs)
+{
+    progress_->hide();
+    table_->setStandings(standings);
+    table_->fitRows(std::max(table_->rowCount(), 2));
+    verdict_->setText(standings.empty() ? QString() : qt(comparisonVerdict(standings)));
+
+    QStringList titles;
+    Duration longest{};
+    for (std::size_t lane = 0; lane < runs.size(); ++lane) {
+        titles.push_back(qt(standings[lane].name));
+        models_[lane].show(runs[lane]);
+        longest = std::max(longest, runs[lane]->now().time_since_epoch());
+    }
+    view_.follow();
+    view_.setRunLength(longest, false);
+    if (std::exchange(titles_, titles) != titles)
+        rebuildCharts();
+}
+
+void CompareDialog::rebuildCharts()
+{
+    charts_.clear();
+    for (const auto& title : titles_) {
+        auto* chart =
+            makeLaneChart(chartKind_->currentIndex(), models_[charts_.size()], view_, title);
+        charts_.emplace_back(chart);
+        chart->setLabels(true, std::ssize(charts_) == titles_.size());
+        chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        chartColumn_->addWidget(chart, 1);
+    }
+}
+
+} // namespace ratescope

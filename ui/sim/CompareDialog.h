@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/sim/Comparison.h"
+#include "ui/charts/TimeView.h"
+#include "ui/editors/ProfileDocument.h"
+#include "ui/run/RunModel.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QVBoxLayout;
+
+namespace ratescope {
+
+class ScoreTable;
+class WorkBar;
+
+/// Two to four contenders, with their charts on one time axis and their scores in one table.
+class CompareDialog final : public QDialog {
+    Q_OBJECT
+
+public:
+    /// Something a lane can show: a policy to simulate, or a run already made.
+    struct Contender {
+        QString name;
+        /// With neither, it follows the policy in the editor.
+        std::optional<Policy> policy;
+        std::shared_ptr<RunStore> run;
+    };
+
+    CompareDialog(ProfileDocument& document, QWidget* parent);
+
+    /// Offers it in every lane. With `choose`, a lane that is free, or else the last, takes it.
+    void offer(Contender contender, bool choose);
+    /// Takes a run off offer, unless a lane shows it.
+    void withdraw(const RunStore& run);
+    std::vector<Contender> chosen() const;
+
+    void showProgress(double done);
+    void showProblem(const QString& problem);
+    void showResult(const std::vector<Standing>& standings,
+                    const std::vector<std::shared_ptr<RunStore>>& runs);
+
+Q_SIGNALS:
+    void choiceChanged();
+    void recordingRequested();
+
+private:
+    QLayout* makeChoices();
+    void keepCurrentPolicy();
+    void rebuildCharts();
+
+    ProfileDocument& document_;
+    std::vector<Contender> offered_;
+    int kept_ = 0;
+    std::array<QComboBox*, mostContenders> lanes_{};
+    std::array<RunModel, mostContenders> models_;
+    TimeView view_;
+    QStringList titles_;
+    std::vector<std::unique_ptr<QWidget>> charts_;
+    QComboBox* chartKind_;
+    QVBoxLayout* chartColumn_;
+    ScoreTable* table_;
+    QLabel* verdict_;
+    WorkBar* progress_;
+};
+
+} // namespace ratescope

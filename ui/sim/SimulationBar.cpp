@@ -1,0 +1,53 @@
+#include "ui/sim/SimulationBar.h"
+
+#include "core/base/Units.h"
+#include "core/sim/Simulation.h"
+#include "ui/editors/SettingField.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace ratescope {
+
+SimulationBar::SimulationBar(ProfileDocument& document) : row_(new QHBoxLayout(this))
+{
+    setProperty("card", true);
+    row_->setContentsMargins(8, 4, 6, 4);
+    const auto addField = [&](std::string_view key, int stretch) {
+        const auto& setting = settingNamed(key);
+        auto* field = new SettingField(setting, document);
+        auto* label = plainLabel(qt(setting.label));
+        label->setBuddy(field->input());
+        row_->addWidget(label);
+        row_->addWidget(field, stretch);
+        field->input()->setMinimumWidth(fontMetrics().horizontalAdvance("100000") + 12);
+        return qobject_cast<QLineEdit*>(field->input());
+    };
+    auto* limit = addField("simulation.limit", 8);
+    auto* latency = addField("simulation.latency", 1);
+    addField("simulation.clients", 1);
+
+    // An empty field shows what stands in for it.
+    const auto showDefaults = [&document, limit, latency] {
+        limit->setPlaceholderText(qt(describeSimulatedLimit(document.profile())));
+        latency->setPlaceholderText(qt(formatDuration(simulatedApi(document.profile()).latency)));
+    };
+    connect(&document, &ProfileDocument::changed, this, showDefaults);
+    showDefaults();
+}
+
+void SimulationBar::prepend(QWidget* widget)
+{
+    row_->insertWidget(0, widget);
+    row_->insertSpacing(1, 8);
+}
+
+void SimulationBar::append(QWidget* widget)
+{
+    row_->addWidget(widget);
+}
+
+} // namespace ratescope
