@@ -4,13 +4,40 @@ namespace ratescope {
 
 std::vector<Setting> probeSettings()
 {
+    constexpr auto probe = &Profile::probe;
     const Codec<LimiterSpec> spec{SettingKind::Text, parseLimiterSpec, formatLimiterSpec, "a SPEC"};
     return {
+        settingAt<probe, &ProbeSettings::maxRequests>(
+            {.key = "probe.max-requests",
+             .label = "Requests",
+             .help = "The most requests a probe may send. It needs about five times the capacity."},
+            countFrom(1, mostProbeRequests)),
+        settingAt<probe, &ProbeSettings::maxRefusals>(
+            {.key = "probe.max-refusals",
+             .label = "Refusals",
+             .help = "The most refusals a probe may cause, and so also the most requests it has "
+                     "in flight."},
+            countFrom(1, mostProbeRequests)),
+        settingAt<probe, &ProbeSettings::maxRate>(
+            {.key = "probe.max-rate",
+             .label = "Rate",
+             .help = "The most requests a probe may send in any one second."},
+            anyRate()),
+        settingAt<probe, &ProbeSettings::maxTime>(
+            {.key = "probe.max-time",
+             .label = "Time",
+             .help = "The longest a probe may take. It needs about six of the limiter's windows."},
+            timeFrom(100ms, 24h)),
         settingAt<&Profile::found, &FoundLimit::limit>(
             {.key = "found.limit",
              .label = "Limit found",
              .help = "The limiter that the last probe found."},
             spec),
+        settingAt<&Profile::found, &FoundLimit::summary>(
+            {.key = "found.summary",
+             .label = "Summary",
+             .help = "What the last probe found, with its intervals and how far it looked."},
+            textOf(SettingKind::Text)),
     };
 }
 

@@ -26,6 +26,14 @@ double levelAt(double time, int charged, const std::vector<double>& arrivals,
 
 } // namespace
 
+double fewestStartingTokens(const Ledger& ledger, double rate)
+{
+    double tokens = 0;
+    for (const auto& check : ledger.floors)
+        tokens = std::max(tokens, check.charged + check.spare - rate * check.arrival.high);
+    return tokens;
+}
+
 BucketLoad::BucketLoad(const Region& region, const Family& family, const Evidence& evidence)
     : ledger_(evidence.ledger(family.countsRefusals)), rate_{1 / region.period.high,
                                                              1 / region.period.low}
@@ -34,13 +42,8 @@ BucketLoad::BucketLoad(const Region& region, const Family& family, const Evidenc
     const double depth = family.countsRefusals ? 2 : unbounded;
     lowLevels_ = levelsAfter(ledger_.sure.earliest, rate_.high, depth * region.capacity.low);
     highLevels_ = levelsAfter(ledger_.possible.latest, rate_.low, depth * region.capacity.high);
-    if (!family.partlySpent)
-        return;
-    startingTokens_ = 0;
-    for (const auto& check : ledger_.floors) {
-        startingTokens_ = std::max(startingTokens_,
-                                   check.charged + check.spare - rate_.high * check.arrival.high);
-    }
+    if (family.partlySpent)
+        startingTokens_ = fewestStartingTokens(ledger_, rate_.high);
 }
 
 double BucketLoad::least(const RoomCheck& check) const

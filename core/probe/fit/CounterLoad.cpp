@@ -16,15 +16,16 @@ double wholeRequests(double load)
 
 } // namespace
 
-CounterLoad::CounterLoad(const Region& region, const Family& family, const Evidence& evidence)
+CounterLoad::CounterLoad(const Region& region, const Family& family, const Evidence& evidence,
+                         Forks& forks)
     : ledger_(evidence.ledger(family.countsRefusals)),
       spent_(region.spent), stretches_{{-unbounded, {region.firstEnd, region.period}}}
 {
     if (family.alignment == Alignment::FirstRequest)
-        followRestarts();
+        followRestarts(forks);
 }
 
-void CounterLoad::followRestarts()
+void CounterLoad::followRestarts(Forks& forks)
 {
     const auto& [earliest, latest] = ledger_.possible;
     const Range window = stretches_.front().grid.window;
@@ -32,10 +33,16 @@ void CounterLoad::followRestarts()
         if (latest[i] - earliest[i - 1] < window.low)
             continue;
         const auto& grid = stretches_.back().grid;
-        const double first = std::floor(grid.position(earliest[i - 1]).low);
-        const double last = std::floor(grid.position(latest[i - 1]).high);
+        const Range previous{grid.position(earliest[i - 1]).low, grid.position(latest[i - 1]).high};
+        double first = std::floor(previous.low);
+        double last = std::floor(previous.high);
+        if (first < last && previous.width() < 0.2 &&
+            earliest[i] - latest[i - 1] < 2 * window.high) {
+            if (const auto later = forks.next())
+                first = last = *later ? last : first;
+        }
         // The end of the first window that could pass without a request.
-        const Range idleEnd{grid.start(first + 2).low,
+        const Range idleEnd{std::max(grid.start(first + 2).low, earliest[i - 1] + window.low),
                             std::min(grid.start(last + 2).high, latest[i - 1] + 2 * window.high)};
         if (latest[i] < idleEnd.low)
             continue;
@@ -54,7 +61,7 @@ const WindowGrid& CounterLoad::gridAt(const RoomCheck& check) const
         ->grid;
 }
 
-double CounterLoad::least(const RoomCheck& check) const
+CounterLoad::Line CounterLoad::lowLine(const RoomCheck& check) const
 {
     const double time = check.arrival.high;
     const auto& grid = gridAt(check);
@@ -76,10 +83,10 @@ double CounterLoad::least(const RoomCheck& check) const
                         0.9 * since(time - 0.1 * grid.window.low));
     }
     const double spentGone = withinOneWindow(stretches_.front().grid.position(time).high);
-    return wholeRequests(load + spent_.low * (1 - spentGone));
+    return {load, 1 - spentGone};
 }
 
-double CounterLoad::most(const RoomCheck& check) const
+CounterLoad::Line CounterLoad::highLine(const RoomCheck& check) const
 {
     const double time = check.arrival.low;
     const auto& grid = gridAt(check);
@@ -99,7 +106,42 @@ double CounterLoad::most(const RoomCheck& check) const
         load = since(time - 2 * grid.window.high);
     }
     const double spentGone = withinOneWindow(stretches_.front().grid.position(time).low);
-    return wholeRequests(load + spent_.high * (1 - spentGone));
+    return {load, 1 - spentGone};
+}
+
+double CounterLoad::least(const RoomCheck& check) const
+{
+    return wholeRequests(lowLine(check).at(spent_.low));
+}
+
+double CounterLoad::most(const RoomCheck& check) const
+{
+    return wholeRequests(highLine(check).at(spent_.high));
+}
+
+Range CounterLoad::narrowSpent(int allowance)
+{
+    std::vector<Line> floors;
+    std::vector<Line> ceilings;
+    for (const auto& check : ledger_.floors)
+        floors.emplace_back(lowLine(check)).own += check.spare - 1;
+    for (const auto& check : ledger_.ceilings)
+        ceilings.emplace_back(highLine(check)).own += check.spare + allowance;
+    // Each end moves inwards to where the floor and ceiling that clash there meet.
+    const auto settle = [&](double spent, double inwards) {
+        while (spent_.holds(spent)) {
+            const auto height = [spent](Line line) { return line.at(spent); };
+            const auto floor = std::ranges::max(floors, {}, height);
+            const auto ceiling = std::ranges::min(ceilings, {}, height);
+            const double clash = height(floor) - height(ceiling);
+            const double closing = inwards * (ceiling.share - floor.share);
+            if (clash <= 1e-6)
+                return spent;
+            spent += inwards * (closing > 0 ? std::ceil(clash / closing - 1e-7) : unbounded);
+        }
+        return inwards * unbounded;
+    };
+    return spent_ = {settle(spent_.low, 1), settle(spent_.high, -1)};
 }
 
 } // namespace ratescope

@@ -164,6 +164,12 @@ Evidence::Evidence(Trace observations, const Reading& how)
     const auto median = widths.begin() + std::ssize(widths) / 2;
     std::ranges::nth_element(widths, median);
     blur = *median;
+    const auto refusal = std::ranges::find_if(trace, &Observation::refused);
+    if (const auto earlier = std::min<std::ptrdiff_t>(refusal - trace.begin(), 2);
+        refusal != trace.end() && earlier > 0)
+        firstShortage = std::min(toSeconds(refusal->sent - (refusal - earlier)->sent) /
+                                     static_cast<double>(earlier),
+                                 toSeconds(refusal->sent - (refusal - 1)->sent));
     renewals = renewalsOf(*this);
     withoutRefusals = ledgerOf(*this, false);
     withRefusals = ledgerOf(*this, true);

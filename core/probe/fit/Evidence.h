@@ -73,6 +73,8 @@ struct Evidence {
     std::vector<Range> arrivals;
     /// The typical width of an arrival.
     double blur = 0;
+    /// The time between requests when the first was refused. No bucket refills much faster.
+    double firstShortage = 0;
     /// Stretches in which the limiter gained room: from a refusal to an acceptance, say.
     std::vector<Range> renewals;
     Ledger withoutRefusals;

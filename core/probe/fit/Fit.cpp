@@ -5,8 +5,14 @@
 namespace ratescope {
 namespace {
 
-std::vector<Family> familiesOf(Algorithm algorithm)
+/// Two families can mimic nearly anything for a while: a long counter that was partly spent, and
+/// a bucket so quick that jitter alone explains its refusals. Ruling them out would take many
+/// windows, so they are considered only once nothing plainer is left.
+enum class Scope : std::uint8_t { Plain, WithMimics };
+
+std::vector<Family> familiesOf(Algorithm algorithm, Scope scope)
 {
+    const bool mimics = scope == Scope::WithMimics;
     const bool aligns =
         algorithm == Algorithm::FixedWindow || algorithm == Algorithm::SlidingCounter;
     std::vector<Family> families;
@@ -15,8 +21,9 @@ std::vector<Family> familiesOf(Algorithm algorithm)
             if ((alignment == Alignment::Clock && !aligns) ||
                 (counts && algorithm == Algorithm::FixedWindow))
                 continue;
-            for (const bool spent : {false, true})
-                families.push_back({algorithm, alignment, counts, spent});
+            families.push_back({algorithm, alignment, counts, false, mimics});
+            if (mimics || algorithm != Algorithm::SlidingCounter)
+                families.push_back({algorithm, alignment, counts, true, mimics});
         }
     }
     return families;
@@ -44,6 +51,18 @@ double drawCapacity(Range capacity, Random& random)
     return std::floor(random.between(capacity.low, most + 1));
 }
 
+/// Guides the choice of tests, and never rules anything out.
+double priorOf(const Family& family, Range capacity, Duration refill)
+{
+    const double brevity = std::min(toSeconds(refill) / 0.5, 1.0);
+    const double sizes = std::log((std::min(capacity.high, 3 * capacity.low) + 1) / capacity.low);
+    // Earlier use has to be of just the right amount. A counter's regions have measured that.
+    const double amounts =
+        family.algorithm == Algorithm::SlidingCounter ? 1 : std::min(capacity.low, 10.0);
+    return sizes * brevity * brevity * (family.countsRefusals ? 0.3 : 1) *
+           (family.partlySpent ? 0.25 / amounts : 1);
+}
+
 template <class Value, class Read>
 std::optional<Value> agreed(const std::vector<Hypothesis>& hypotheses, Read read)
 {
@@ -53,7 +72,7 @@ std::optional<Value> agreed(const std::vector<Hypothesis>& hypotheses, Read read
     return same ? std::optional(first) : std::nullopt;
 }
 
-void summarise(Candidate& candidate, std::size_t preferred)
+void summarise(Candidate& candidate)
 {
     const auto& all = candidate.hypotheses;
     candidate.countsRefusals =
@@ -61,22 +80,23 @@ void summarise(Candidate& candidate, std::size_t preferred)
     candidate.alignment =
         agreed<Alignment>(all, [](const Hypothesis& h) { return h.spec.alignment; });
 
-    // The first family that fits is the plainest. Of its limiters, take the one in the middle.
-    std::vector plainest(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(preferred));
-    const auto middle = plainest.begin() + std::ssize(plainest) / 2;
-    std::ranges::nth_element(plainest, middle, {}, [](const Hypothesis& h) {
+    // The one in the middle, by weight.
+    auto byRate = all;
+    std::ranges::sort(byRate, {}, [](const Hypothesis& h) {
         return std::pair(sustainedRate(h.spec), h.spec.capacity);
     });
-    candidate.best = *middle;
+    double half = candidate.weight() / 2;
+    candidate.best = *std::find_if(byRate.begin(), byRate.end() - 1,
+                                   [&](const Hypothesis& h) { return (half -= h.weight) <= 0; });
 }
 
-std::optional<Candidate> fitTimed(Algorithm algorithm, const Evidence& evidence,
+std::optional<Candidate> fitTimed(Algorithm algorithm, Scope scope, const Evidence& evidence,
                                   const FitEffort& effort, Random& random)
 {
     Candidate candidate{.algorithm = algorithm, .capacity = Range::nothing()};
-    std::size_t preferred = 0;
+
     bool freshFits = false;
-    for (const auto& family : familiesOf(algorithm)) {
+    for (const auto& family : familiesOf(algorithm, scope)) {
         auto [regions, witnesses] = searchFamily(family, evidence, effort.detail, random);
         if (family.partlySpent && freshFits)
             witnesses.resize((witnesses.size() + 2) / 3);
@@ -85,35 +105,48 @@ std::optional<Candidate> fitTimed(Algorithm algorithm, const Evidence& evidence,
             continue;
         for (const auto& region : regions)
             widen(candidate, region);
-        for (const auto& witness : witnesses) {
-            candidate.hypotheses.push_back(
-                hypothesisAt(witness, drawCapacity(witness.capacity, random), family, evidence));
+        for (const auto& [point, weight] : witnesses) {
+            auto& added = candidate.hypotheses.emplace_back(
+                hypothesisAt(point, drawCapacity(point.capacity, random), family, evidence));
+            added.weight = weight * priorOf(family, point.capacity, refillTime(added.spec));
         }
-        if (preferred == 0)
-            preferred = witnesses.size();
     }
-    if (preferred == 0)
+    if (candidate.hypotheses.empty())
         return std::nullopt;
-    summarise(candidate, preferred);
+    summarise(candidate);
     return candidate;
 }
 
-std::optional<Candidate> fitConcurrency(const Evidence& evidence, Random& random)
+std::optional<Candidate> fitConcurrency(const Evidence& evidence,
+                                        const std::vector<Candidate>& rivals, Random& random)
 {
     Candidate candidate{.algorithm = Algorithm::Concurrency,
                         .capacity = concurrencyRange(evidence)};
     if (candidate.capacity.empty() || candidate.capacity.high == unbounded)
         return std::nullopt;
-    for (int i = 0; i < 16; ++i) {
+    // It has no volume to weigh, so it is taken to be as likely as the best of the others.
+    const double weight =
+        rivals.empty() ? 1 : std::ranges::max(rivals, {}, &Candidate::weight).weight();
+    constexpr int draws = 16;
+    for (int i = 0; i < draws; ++i) {
         const auto limit = static_cast<std::uint32_t>(
             random.between(candidate.capacity.low, candidate.capacity.high + 1));
-        candidate.hypotheses.push_back({.spec = {Algorithm::Concurrency, limit}});
+        candidate.hypotheses.push_back(
+            {.spec = {Algorithm::Concurrency, limit}, .weight = weight / draws});
     }
-    summarise(candidate, candidate.hypotheses.size());
+    summarise(candidate);
     return candidate;
 }
 
 } // namespace
+
+double Candidate::weight() const
+{
+    double sum = 0;
+    for (const auto& hypothesis : hypotheses)
+        sum += hypothesis.weight;
+    return sum;
+}
 
 std::vector<Candidate> fitLimiters(Trace trace, const Reading& reading, const FitEffort& effort)
 {
@@ -129,9 +162,15 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
     for (std::size_t i = 0; i < namesOf(Algorithm{}).size(); ++i) {
         const auto algorithm = static_cast<Algorithm>(i);
         auto candidate = algorithm == Algorithm::Concurrency
-                             ? fitConcurrency(evidence, random)
-                             : fitTimed(algorithm, evidence, effort, random);
+                             ? fitConcurrency(evidence, candidates, random)
+                             : fitTimed(algorithm, Scope::Plain, evidence, effort, random);
         if (candidate)
+            candidates.push_back(std::move(*candidate));
+    }
+    if (!candidates.empty())
+        return candidates;
+    for (const auto algorithm : {Algorithm::TokenBucket, Algorithm::SlidingCounter}) {
+        if (auto candidate = fitTimed(algorithm, Scope::WithMimics, evidence, effort, random))
             candidates.push_back(std::move(*candidate));
     }
     return candidates;

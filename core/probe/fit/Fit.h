@@ -19,6 +19,9 @@ struct Candidate {
     std::vector<Hypothesis> hypotheses;
     /// The most typical of them.
     Hypothesis best;
+
+    /// How likely it is, relative to the other candidates.
+    double weight() const;
 };
 
 struct FitEffort {
@@ -28,7 +31,8 @@ struct FitEffort {
 };
 
 /// Every algorithm that could have produced the trace, in the order of Algorithm. The ranges
-/// allow for the whole of each request's delay, and for quota spent just before the trace.
+/// allow for the whole of each request's delay, and for quota spent just before the trace
+/// (a sliding counter's only if nothing else fits).
 /// Nothing fits a trace that shows no lack of room.
 std::vector<Candidate> fitLimiters(Trace trace, const Reading& reading = {},
                                    const FitEffort& effort = {});

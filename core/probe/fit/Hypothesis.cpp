@@ -1,6 +1,7 @@
 #include "core/probe/fit/Hypothesis.h"
 
 #include "core/limiter/SlidingCounter.h"
+#include "core/probe/fit/Loads.h"
 
 namespace ratescope {
 
@@ -52,17 +53,19 @@ Hypothesis hypothesisAt(const Region& witness, double capacity, const Family& fa
         made.spent = static_cast<std::uint32_t>(witness.spent.low);
         return made;
     }
-    // Earlier use is the room that a fresh limiter would have had to spare when the server had
-    // none.
-    const auto& ceilings = evidence.withoutRefusals.ceilings;
-    if (ceilings.empty())
+    if (hasRate(family.algorithm)) {
+        // Emptied just long enough ago to begin with the tokens that the trace needs.
+        const double tokens =
+            fewestStartingTokens(evidence.ledger(family.countsRefusals), made.spec.rate.perSecond);
+        made.spent = made.spec.capacity;
+        made.spentAt -= fromSeconds(tokens * witness.period.low + evidence.blur / 2);
         return made;
-    const auto& first = ceilings.front();
-    const double refilled = hasRate(family.algorithm) ? first.arrival.low / witness.period.low : 0;
-    if (hasRate(family.algorithm) || first.arrival.low < witness.firstEnd.low) {
-        made.spent = static_cast<std::uint32_t>(
-            std::clamp(capacity + refilled - first.charged - first.spare, 0.0, capacity));
     }
+    // Earlier use is the room that a fresh limiter would have had when the server had none.
+    const auto& first = evidence.withoutRefusals.ceilings.front();
+    if (first.arrival.low < witness.firstEnd.low)
+        made.spent =
+            static_cast<std::uint32_t>(std::max(capacity - first.charged - first.spare, 0.0));
     return made;
 }
 

@@ -12,6 +12,8 @@ struct Hypothesis {
     /// Requests it had accepted before the trace, and when.
     std::uint32_t spent = 0;
     Instant spentAt;
+    /// How likely it is, relative to the other hypotheses of one fit.
+    double weight = 1;
 
     /// The limiter as the trace leaves it, ready to be asked about the future. It is charged with
     /// what the server accepted, moving each request by up to its latency to make it fit.

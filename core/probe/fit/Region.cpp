@@ -8,9 +8,18 @@ namespace {
 constexpr double loadError = 1e-7;
 
 template <class Load>
-bool narrowBy(Region& region, const Family& family, const Evidence& evidence)
+bool raiseToFloors(Range& capacity, const Load& load, const Ledger& ledger)
 {
-    const Load load(region, family, evidence);
+    return std::ranges::all_of(ledger.floors, [&](const RoomCheck& check) {
+        capacity.low =
+            std::max(capacity.low, std::ceil(load.least(check) - loadError) + check.spare);
+        return !capacity.empty();
+    });
+}
+
+template <class Load>
+bool narrowTo(const Load& load, Region& region, const Family& family, const Evidence& evidence)
+{
     if constexpr (requires { load.possible(); }) {
         if (!load.possible())
             return false;
@@ -34,14 +43,68 @@ bool narrowBy(Region& region, const Family& family, const Evidence& evidence)
             return false;
     }
     capacity.high = kept.back();
-    region.spent.high = std::min(region.spent.high, capacity.high);
-    if (region.spent.empty())
-        return false;
+    return raiseToFloors(capacity, load, ledger);
+}
 
-    return std::ranges::all_of(ledger.floors, [&](const RoomCheck& check) {
-        capacity.low =
-            std::max(capacity.low, std::ceil(load.least(check) - loadError) + check.spare);
-        return !capacity.empty();
+template <class Load>
+bool narrowBy(Region& region, const Family& family, const Evidence& evidence)
+{
+    return narrowTo(Load(region, family, evidence), region, family, evidence);
+}
+
+/// Keeps what is left of the region after any of the ways through its forks.
+template <class NarrowOneWay>
+bool narrowEachWay(Region& region, NarrowOneWay narrowOneWay)
+{
+    Region kept = region;
+    kept.capacity = kept.spent = Range::nothing();
+    for (unsigned ways = 0, combinations = 1; ways < combinations; ++ways) {
+        Region part = region;
+        Forks forks(ways);
+        if (narrowOneWay(part, forks)) {
+            kept.capacity.include(part.capacity);
+            kept.spent.include(part.spent);
+        }
+        combinations = std::max(combinations, forks.combinations());
+    }
+    region = kept;
+    return !region.capacity.empty();
+}
+
+bool narrowOpenedWindow(Region& region, const Family& family, const Evidence& evidence)
+{
+    return narrowEachWay(region, [&](Region& part, Forks& forks) {
+        return narrowTo(OpenedWindowLoad(part, family, evidence, forks), part, family, evidence);
+    });
+}
+
+/// The deepest debt depends on the capacity, so narrowing the one narrows the other.
+bool narrowBucket(Region& region, const Family& family, const Evidence& evidence)
+{
+    if (!family.fleeting)
+        region.capacity.low =
+            std::max(region.capacity.low, std::ceil(2 * evidence.blur / region.period.high));
+    if (family.countsRefusals &&
+        !raiseToFloors(region.capacity, BucketLoad(region, {}, evidence), evidence.withoutRefusals))
+        return false;
+    for (int round = 0; round < 4; ++round) {
+        const auto before = region.capacity;
+        if (!narrowBy<BucketLoad>(region, family, evidence))
+            return false;
+        if (!family.countsRefusals || region.capacity == before)
+            break;
+    }
+    return true;
+}
+
+bool narrowCounter(Region& region, const Family& family, const Evidence& evidence)
+{
+    region.spent.high = std::min(region.spent.high, region.capacity.high);
+    return !region.spent.empty() && narrowEachWay(region, [&](Region& part, Forks& forks) {
+        CounterLoad load(part, family, evidence, forks);
+        if (part.spent.width() > 0 && evidence.reading.strayRefusals == 0)
+            part.spent = load.narrowSpent(evidence.reading.roundingSlack);
+        return !part.spent.empty() && narrowTo(load, part, family, evidence);
     });
 }
 
@@ -67,13 +130,13 @@ bool narrow(Region& region, const Family& family, const Evidence& evidence)
         region.firstEnd = {opening.low + region.period.low, opening.high + region.period.high};
     }
     switch (family.algorithm) {
-    case Algorithm::TokenBucket: return narrowBy<BucketLoad>(region, family, evidence);
+    case Algorithm::TokenBucket: return narrowBucket(region, family, evidence);
     case Algorithm::SlidingLog: return narrowBy<LogLoad>(region, family, evidence);
-    case Algorithm::SlidingCounter: return narrowBy<CounterLoad>(region, family, evidence);
+    case Algorithm::SlidingCounter: return narrowCounter(region, family, evidence);
     case Algorithm::FixedWindow:
         return family.alignment == Alignment::Clock
                    ? narrowBy<ClockWindowLoad>(region, family, evidence)
-                   : narrowBy<OpenedWindowLoad>(region, family, evidence);
+                   : narrowOpenedWindow(region, family, evidence);
     case Algorithm::Concurrency: break;
     }
     return false;
@@ -105,11 +168,14 @@ Range concurrencyRange(const Evidence& evidence)
     }
     for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
         const auto& seen = evidence.trace[i];
-        if (!seen.refused())
+        const bool stated = evidence.reading.trustsRemaining && seen.remaining;
+        if (!seen.refused() && !stated)
             continue;
+        const double room = stated ? *seen.remaining : 0;
         const double arrived = toSeconds(evidence.instantOf(evidence.arrivals[i].high));
-        limit.high = std::min<double>(limit.high, open.maybeBefore(arrived) -
-                                                      open.surelyBefore(toSeconds(seen.sent)));
+        limit = {std::max(limit.low, room + 1),
+                 std::min(limit.high, room + open.maybeBefore(arrived) -
+                                          open.surelyBefore(toSeconds(seen.sent)))};
     }
     return limit;
 }

@@ -13,6 +13,8 @@ struct Family {
     bool countsRefusals = false;
     /// Some of the quota had been used just before the trace began.
     bool partlySpent = false;
+    /// A bucket may fill in less time than an arrival is known to.
+    bool fleeting = false;
 
     bool operator==(const Family&) const = default;
 };

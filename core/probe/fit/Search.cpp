@@ -47,38 +47,65 @@ public:
     }
 
     /// Also removes the regions that turn out to hold nothing.
-    std::vector<Region> witnesses(std::vector<Region>& regions, std::size_t detail)
+    std::vector<Witness> witnesses(std::vector<Region>& regions, std::size_t detail)
     {
         std::vector<double> weights(regions.size());
         std::ranges::transform(regions, weights.begin(),
                                [this](const Region& region) { return plausibility(region); });
-        std::vector<Region> found;
+        std::vector<Witness> found;
         steps_ = 0;
+        int endsTried = 0;
         while (!regions.empty() && found.size() < wantedWitnesses && steps_ < 4 * detail) {
-            double draw = random_.unit() * std::reduce(weights.begin(), weights.end());
-            std::size_t chosen = 0;
-            while (chosen + 1 < weights.size() && (draw -= weights[chosen]) > 0)
-                ++chosen;
+            // The ends set the reported ranges, so they need witnesses however unlikely they are.
+            const bool isEnd = found.size() >= 2 && endsTried < 3;
+            const auto chosen = isEnd ? outermost(regions, endsTried) : drawIndex(weights);
             std::vector<Region> open{regions[chosen]};
             if (const auto witness = dive(open)) {
-                found.push_back(*witness);
+                found.push_back({*witness, isEnd ? 0.05 : 1});
             } else if (open.empty()) {
                 regions.erase(regions.begin() + static_cast<std::ptrdiff_t>(chosen));
                 weights.erase(weights.begin() + static_cast<std::ptrdiff_t>(chosen));
+                continue;
             } else {
                 weights[chosen] /= 8;
             }
+            endsTried += isEnd ? 1 : 0;
         }
+        // The harder they were to find, the less of the regions' volume holds any.
+        const double volume = std::reduce(weights.begin(), weights.end());
+        for (auto& witness : found)
+            witness.weight *= volume / static_cast<double>(steps_);
         return found;
     }
 
 private:
+    std::size_t drawIndex(const std::vector<double>& weights)
+    {
+        double draw = random_.unit() * std::reduce(weights.begin(), weights.end());
+        std::size_t chosen = 0;
+        while (chosen + 1 < weights.size() && (draw -= weights[chosen]) > 0)
+            ++chosen;
+        return chosen;
+    }
+
+    /// The region with the shortest period, the longest period or the largest capacity.
+    static std::size_t outermost(const std::vector<Region>& regions, int end)
+    {
+        const auto furthest = std::ranges::max_element(regions, {}, [end](const Region& region) {
+            return std::array{-region.period.low, region.period.high,
+                              region.capacity.high}[static_cast<std::size_t>(end)];
+        });
+        return static_cast<std::size_t>(furthest - regions.begin());
+    }
+
     Region everything() const
     {
         const auto& ceilings = evidence_.withoutRefusals.ceilings;
         Region all{.period = hasRate(family_.algorithm) ? bucketPeriods : windowPeriods,
                    .firstEnd = {0, windowPeriods.high},
                    .capacity = {1, maxCapacity}};
+        if (hasRate(family_.algorithm))
+            all.period.low = std::max(all.period.low, evidence_.firstShortage / 4);
         if (family_.partlySpent && family_.algorithm == Algorithm::SlidingCounter) {
             const double room = ceilings.empty() ? 0 : ceilings[0].charged + ceilings[0].spare;
             all.spent = {1, 9 * room + 4};
@@ -100,7 +127,7 @@ private:
         const double seen = accumulates ? std::min(1.0, 4 * evidence_.span / region.period.low) : 1;
         return {std::log(region.period.high / region.period.low) * windows * seen,
                 phaseMatters ? phase / std::min(region.period.high, evidence_.span) : 0,
-                region.spent.width() / (region.capacity.low + region.spent.low)};
+                0.01 * region.spent.width() / (region.capacity.low + region.spent.low)};
     }
 
     std::array<Region, 2> halves(const Region& region) const
@@ -138,7 +165,7 @@ private:
             ++steps_;
             const auto region = open.back();
             open.pop_back();
-            if (auto point = pointIn(region); narrow(point, family_, evidence_))
+            if (auto point = pointIn(region); fits(point))
                 return point;
             if (std::ranges::max(coarseness(region)) < finest / 16)
                 continue;
@@ -162,8 +189,18 @@ private:
         region.firstEnd = Range::exactly(family_.algorithm == Algorithm::SlidingLog
                                              ? latest
                                              : random_.between(firstEnd.low, latest));
-        region.spent = Range::exactly(std::floor(random_.between(spent.low, spent.high + 1)));
         return region;
+    }
+
+    bool fits(Region& point)
+    {
+        if (!narrow(point, family_, evidence_))
+            return false;
+        if (point.spent.width() == 0)
+            return true;
+        point.spent =
+            Range::exactly(std::floor(random_.between(point.spent.low, point.spent.high + 1)));
+        return narrow(point, family_, evidence_);
     }
 
     const Family& family_;

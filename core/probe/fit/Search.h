@@ -5,11 +5,17 @@
 
 namespace ratescope {
 
+/// A single limiter that could have produced the trace: only its capacity is still a range.
+struct Witness {
+    Region point;
+    /// The share of all the family's limiters that it stands for.
+    double weight = 0;
+};
+
 struct Survivors {
     /// Together they hold every limiter of the family that could have produced the trace.
     std::vector<Region> regions;
-    /// Single limiters that could have, drawn from the regions: only their capacity is a range.
-    std::vector<Region> witnesses;
+    std::vector<Witness> witnesses;
 };
 
 /// Halves the family's parameters again and again, dropping each part that the evidence rules

@@ -76,7 +76,7 @@ double ClockWindowLoad::most(const RoomCheck& check) const
 }
 
 OpenedWindowLoad::OpenedWindowLoad(const Region& region, const Family& family,
-                                   const Evidence& evidence)
+                                   const Evidence& evidence, Forks& forks)
     : ledger_(evidence.withoutRefusals), window_(region.period),
       excusedUntil_(excusedUntil(region, family, evidence))
 {
@@ -97,6 +97,20 @@ OpenedWindowLoad::OpenedWindowLoad(const Region& region, const Family& family,
             .start = {std::max(end.low, timeOf(possible.earliest, possible.surelyBefore(end.low))),
                       std::min(renewed, timeOf(sure.latest, sure.maybeBefore(end.high)))},
         };
+        const int near = possible.maybeBefore(end.high);
+        const double lastNear = near > 0 ? timeOf(possible.latest, near - 1) : unbounded;
+        const double firstClear = timeOf(possible.earliest, near);
+        if (opening.start.low <= lastNear && firstClear <= opening.start.high &&
+            firstClear < unbounded && firstClear - lastNear > 2 * end.width() &&
+            end.width() < 0.2 * window_.low) {
+            if (const auto later = forks.next()) {
+                opening.start = *later ? Range{firstClear, opening.start.high}
+                                       : Range{opening.start.low, lastNear};
+                opening.previousEnd.low = *later ? std::nextafter(lastNear, unbounded) : end.low;
+                opening.previousEnd.high =
+                    std::max(opening.previousEnd.high, opening.previousEnd.low);
+            }
+        }
         possible_ = !opening.start.empty();
         end = {opening.start.low + window_.low, opening.start.high + window_.high};
     }

@@ -1,0 +1,177 @@
+#include "core/probe/Diagnosis.h"
+
+#include "core/probe/Trace.h"
+
+namespace ratescope {
+namespace {
+
+constexpr Reading rounded{.clockSlack = 8ms, .roundingSlack = 1};
+
+/// A window as short as the latency only mimics a limit on concurrency.
+void dropMimics(std::vector<Candidate>& candidates, Trace trace)
+{
+    if (candidates.empty() || candidates.back().algorithm != Algorithm::Concurrency)
+        return;
+    const double latency = toSeconds(latencyQuantile(trace, Admission::Accepted, 1));
+    const bool shownByVolley = candidates.back().capacity.low > 1 || streaksOf(trace).size() > 3;
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+        return shownByVolley && !candidate.window.empty() && candidate.window.high < 1.5 * latency;
+    });
+}
+
+/// With several numbers free to vary, some model often fits by sheer coincidence, at one exact
+/// point that no further test can aim at.
+void dropCoincidences(std::vector<Candidate>& candidates)
+{
+    double likeliest = 0;
+    for (const auto& candidate : candidates)
+        likeliest = std::max(likeliest, candidate.weight());
+    std::erase_if(candidates, [&](const Candidate& c) { return c.weight() < 1e-5 * likeliest; });
+}
+
+Diagnosis fitted(std::vector<Observation> trace, Assumption assumption, const Reading& reading,
+                 const FitEffort& effort)
+{
+    Diagnosis diagnosis{.assumption = assumption, .explained = std::move(trace)};
+    if (diagnosis.explained.empty())
+        return diagnosis;
+    const Evidence evidence(diagnosis.explained, reading);
+    diagnosis.candidates = fitLimiters(evidence, effort);
+    diagnosis.blur = evidence.blur;
+    dropMimics(diagnosis.candidates, diagnosis.explained);
+    dropCoincidences(diagnosis.candidates);
+    return diagnosis;
+}
+
+std::vector<Observation> copyOf(Trace trace)
+{
+    return {trace.begin(), trace.end()};
+}
+
+/// By what it accepts, a queue that is served at a steady rate is a bucket of that rate.
+Diagnosis assumingQueue(Trace trace, const FitEffort& effort)
+{
+    const auto queueing = findQueueing(trace);
+    if (!queueing)
+        return {};
+    const auto travel = 2 * std::max(latencyQuantile(trace, Admission::Refused, 0.9),
+                                     latencyQuantile(trace, Admission::Accepted, 0));
+    auto diagnosis = fitted(copyOf(trace), Assumption::Queue,
+                            {.clockSlack = 4ms, .longestTravel = travel}, effort);
+    std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {
+        return !hasRate(candidate.algorithm) || !candidate.rate.overlaps(queueing->rate);
+    });
+    diagnosis.queueing = queueing;
+    return diagnosis;
+}
+
+Diagnosis assumingTrueHeaders(Trace trace, const FitEffort& effort)
+{
+    if (std::ranges::none_of(trace,
+                             [](const Observation& seen) { return seen.remaining.has_value(); }))
+        return {};
+    return fitted(copyOf(trace), Assumption::TrueHeaders,
+                  {.trustsRemaining = true, .clockSlack = 3ms}, effort);
+}
+
+Diagnosis assumingNothing(Trace trace, const FitEffort& effort)
+{
+    return fitted(copyOf(trace), Assumption::Nothing, {}, effort);
+}
+
+Diagnosis assumingRounding(Trace trace, const FitEffort& effort)
+{
+    return fitted(copyOf(trace), Assumption::Rounding, rounded, effort);
+}
+
+Diagnosis assumingLockOut(Trace trace, const FitEffort& effort)
+{
+    Duration longest = forever;
+    for (const auto& streak : streaksOf(trace)) {
+        if (streak.recovery)
+            longest = std::min(longest, trace[*streak.recovery].ended - trace[streak.first].sent);
+    }
+    std::vector<Observation> unlocked;
+    Duration shortest{};
+    const Observation* trigger = nullptr;
+    for (const auto& seen : trace) {
+        if (seen.refused() && trigger && seen.sent < trigger->sent + longest) {
+            shortest = std::max(shortest, seen.sent - trigger->ended);
+            continue;
+        }
+        unlocked.push_back(seen);
+        if (seen.refused())
+            trigger = &seen;
+        else if (seen.accepted() && trigger && seen.sent >= trigger->ended)
+            trigger = nullptr;
+    }
+    if (longest == forever || shortest < 50ms)
+        return {};
+    auto diagnosis = fitted(std::move(unlocked), Assumption::LockOut, {}, effort);
+    diagnosis.lockOut = {toSeconds(shortest), toSeconds(longest)};
+    return diagnosis;
+}
+
+Diagnosis assumingSecondLimit(Trace trace, const FitEffort& effort)
+{
+    const auto streaks = streaksOf(trace);
+    const auto lengthOf = [&](const Streak& streak) { return streak.length(trace); };
+    const auto longest = lengthOf(std::ranges::max(streaks, {}, lengthOf));
+    const auto first = *std::ranges::find_if(
+        streaks, [&](const Streak& streak) { return 2 * lengthOf(streak) >= longest; });
+
+    auto diagnosis = fitted(copyOf(trace.first(first.first)), Assumption::SecondLimit, {}, effort);
+    std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {
+        return 1.5 * candidate.window.low > toSeconds(lengthOf(first));
+    });
+    const auto& began = trace[first.first];
+    diagnosis.secondLimit = {
+        .accepted = static_cast<std::uint64_t>(
+            std::ranges::count_if(trace.first(first.first), &Observation::accepted)),
+        .after = began.sent - trace.front().sent,
+        .refusedFor = {toSeconds(lengthOf(first)),
+                       first.recovery ? toSeconds(trace[*first.recovery].ended - began.sent)
+                                      : unbounded},
+    };
+    return diagnosis;
+}
+
+Diagnosis assumingBusyStart(Trace trace, const FitEffort& effort)
+{
+    // A power of two, so that the cut seldom moves as the trace grows.
+    const double span = toSeconds(trace.back().sent - trace.front().sent);
+    const auto cut = trace.front().sent + fromSeconds(std::exp2(std::floor(std::log2(span / 1.5))));
+    auto later = copyOf(trace);
+    for (auto& seen : later) {
+        if (seen.refused() && seen.sent < cut)
+            seen.admission = Admission::Unknown;
+    }
+    if (streaksOf(later).size() < 3)
+        return {};
+    return fitted(std::move(later), Assumption::BusyStart, {}, effort);
+}
+
+Diagnosis assumingStrays(Trace trace, const FitEffort& effort)
+{
+    const auto strays = std::min<int>(static_cast<int>(streaksOf(trace).size()) / 4, 3);
+    return strays == 0
+               ? Diagnosis{}
+               : fitted(copyOf(trace), Assumption::Strays, {.strayRefusals = strays}, effort);
+}
+
+} // namespace
+
+Diagnosis diagnose(Trace trace, const FitEffort& effort)
+{
+    if (std::ranges::none_of(trace, &Observation::refused))
+        return {.queueing = findQueueing(trace)};
+    for (const auto assuming :
+         {assumingQueue, assumingTrueHeaders, assumingNothing, assumingRounding, assumingLockOut,
+          assumingSecondLimit, assumingBusyStart, assumingStrays}) {
+        if (auto diagnosis = assuming(trace, effort); !diagnosis.candidates.empty())
+            return diagnosis;
+    }
+    return {};
+}
+
+} // namespace ratescope

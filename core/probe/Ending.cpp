@@ -1,0 +1,24 @@
+#include "core/probe/Ending.h"
+
+namespace ratescope {
+
+std::optional<Ending> dangerIn(std::span<const Attempt> attempts, bool anyAccepted)
+{
+    const auto& last = attempts.back();
+    if (last.status == 401)
+        return Ending::Unauthorised;
+    if (last.outcome == Outcome::Permanent && last.status == 0)
+        return Ending::Unreachable;
+    // The very same request was good enough a moment ago.
+    if (last.outcome == Outcome::Permanent)
+        return anyAccepted ? Ending::Banned : Ending::Rejected;
+
+    const auto latest = attempts.last(std::min<std::size_t>(attempts.size(), 10));
+    const auto failures = std::ranges::count(latest, Outcome::Transient, &Attempt::outcome);
+    if (failures < (anyAccepted ? 5 : 3))
+        return std::nullopt;
+    return !anyAccepted && last.delivery == Delivery::Unsent ? Ending::Unreachable
+                                                             : Ending::Failing;
+}
+
+} // namespace ratescope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/run/Attempt.h"
+
+#include <span>
+
+namespace ratescope {
+
+/// Why a probe ended.
+enum class Ending : std::uint8_t {
+    Running,
+    Settled,
+    /// No further request would tell the surviving limiters apart.
+    NothingToLearn,
+    NothingFits,
+    RequestBudget,
+    RefusalBudget,
+    TimeBudget,
+    /// The server asked for a wait that the time budget cannot hold.
+    LongHint,
+    Stopped,
+    Unauthorised,
+    Banned,
+    /// The request itself is wrong: a 404, say, or a redirect.
+    Rejected,
+    Unreachable,
+    Failing,
+    Slowed,
+    /// Nothing was sent: the attempts were those of a run.
+    Explained,
+};
+constexpr auto namesOf(Ending)
+{
+    return names("running", "settled", "nothing-to-learn", "nothing-fits", "request-budget",
+                 "refusal-budget", "time-budget", "long-hint", "stopped", "unauthorised", "banned",
+                 "rejected", "unreachable", "failing", "slowed", "explained");
+}
+
+/// Whether the latest attempts show that going on would be useless or harmful.
+std::optional<Ending> dangerIn(std::span<const Attempt> attempts, bool anyAccepted);
+
+} // namespace ratescope

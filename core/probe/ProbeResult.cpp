@@ -1,0 +1,112 @@
+#include "core/probe/ProbeResult.h"
+
+#include "core/probe/Precision.h"
+#include "core/probe/Trace.h"
+
+#include <queue>
+
+namespace ratescope {
+namespace {
+
+Extent extentOf(std::span<const Attempt> attempts)
+{
+    Extent extent{.requests = attempts.size()};
+    const auto trace = traceOf(attempts);
+    std::priority_queue<Instant, std::vector<Instant>, std::greater<>> inFlight;
+    for (const auto& seen : trace) {
+        extent.refusals += seen.refused() ? 1 : 0;
+        extent.accepted += seen.accepted() ? 1 : 0;
+        extent.acceptedBeforeRefusal += seen.accepted() && extent.refusals == 0 ? 1 : 0;
+        extent.span = std::max(extent.span, seen.ended - trace.front().sent);
+        while (!inFlight.empty() && inFlight.top() <= seen.sent)
+            inFlight.pop();
+        inFlight.push(seen.ended);
+        extent.mostAtOnce = std::max<std::uint64_t>(extent.mostAtOnce, inFlight.size());
+    }
+    std::vector<Instant> sent(attempts.size());
+    std::ranges::transform(attempts, sent.begin(), &Attempt::sent);
+    std::ranges::sort(sent);
+    for (auto at = sent.begin(); at != sent.end(); ++at) {
+        const auto within = std::lower_bound(at, sent.end(), *at + 1s) - at;
+        extent.mostInOneSecond =
+            std::max(extent.mostInOneSecond, static_cast<std::uint64_t>(within));
+    }
+    return extent;
+}
+
+bool endedInTrouble(Ending ending)
+{
+    return ending >= Ending::Unauthorised && ending <= Ending::Failing;
+}
+
+Verdict verdictOf(const ProbeResult& result)
+{
+    const auto& diagnosis = result.diagnosis;
+    if (endedInTrouble(result.ending) || result.ending == Ending::Running)
+        return Verdict::Inconclusive;
+    if (result.extent.refusals == 0) {
+        if (diagnosis.queueing && !diagnosis.queueing->maybeJustBusy)
+            return Verdict::Limited;
+        const bool cutShort = result.ending == Ending::Stopped || result.ending == Ending::Slowed;
+        return cutShort || result.extent.accepted == 0 ? Verdict::Inconclusive : Verdict::NoneFound;
+    }
+    if (result.ending == Ending::Settled)
+        return Verdict::Limited;
+
+    // Cut short, only a plain rule that has been seen to recover several times is an answer.
+    const bool tested = result.ending == Ending::NothingToLearn ||
+                        (diagnosis.assumption <= Assumption::SecondLimit &&
+                         streaksOf(diagnosis.explained).size() > 3);
+    if (!tested || !areOneRule(diagnosis.candidates))
+        return Verdict::Inconclusive;
+    const auto& only = diagnosis.candidates.front();
+    const double allowed = std::max(0.05, 1.5 * wantedSpread(only, diagnosis.blur));
+    return spreadOf(only.rate) <= allowed &&
+                   (only.capacity.width() <= 2 || spreadOf(only.capacity) <= 0.1)
+               ? Verdict::Limited
+               : Verdict::Inconclusive;
+}
+
+} // namespace
+
+std::optional<Algorithm> ProbeResult::algorithm() const
+{
+    if (areOneRule(diagnosis.candidates))
+        return diagnosis.candidates.front().algorithm;
+    if (verdict == Verdict::Limited && diagnosis.queueing)
+        return Algorithm::TokenBucket;
+    return std::nullopt;
+}
+
+std::optional<LimiterSpec> ProbeResult::limit() const
+{
+    if (verdict != Verdict::Limited || diagnosis.candidates.empty())
+        return std::nullopt;
+    return estimateOf(diagnosis.candidates.front());
+}
+
+ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, Ending ending)
+{
+    ProbeResult result{
+        .ending = ending, .diagnosis = std::move(diagnosis), .extent = extentOf(attempts)};
+    result.headers = checkHeaders(attempts, result.diagnosis);
+    if (result.extent.refusals > 0) {
+        const auto refusal = std::ranges::find(attempts, Outcome::Throttled, &Attempt::outcome);
+        result.refusalStatus = refusal != attempts.end() ? refusal->status : 503;
+    }
+    result.verdict = verdictOf(result);
+    return result;
+}
+
+ProbeResult explainRun(std::span<const Attempt> attempts)
+{
+    std::vector<Attempt> read(attempts.begin(), attempts.end());
+    if (read.size() > mostAttemptsExplained) {
+        // Cut by the time sent, so that no request is missing from the part that is kept.
+        std::ranges::stable_sort(read, {}, &Attempt::sent);
+        read.resize(mostAttemptsExplained);
+    }
+    return resultOf(read, diagnose(traceOf(read), {.detail = 192}), Ending::Explained);
+}
+
+} // namespace ratescope

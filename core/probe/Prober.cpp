@@ -1,0 +1,244 @@
+#include "core/probe/Prober.h"
+
+#include "core/probe/Trace.h"
+
+namespace ratescope {
+namespace {
+
+constexpr std::uint32_t mostInFlight = 256;
+/// A ramp that meets this much extra latency has found a queue or a struggling server.
+constexpr Duration alarmingDelay = 3s;
+/// 503s that last this long are an outage.
+constexpr Duration longestUnavailable = 2min;
+
+Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnosis)
+{
+    conditions.latency = std::max<Duration>(latencyQuantile(trace, Admission::Accepted, 0.5), 1us);
+    conditions.blur = fromSeconds(diagnosis.blur);
+    conditions.readsRemaining = diagnosis.assumption == Assumption::TrueHeaders;
+    return conditions;
+}
+
+} // namespace
+
+Prober::Prober(const ProbeSettings& settings, Duration timeout, const Random& random,
+               Listener listener)
+    : timeout_(timeout), listener_(std::move(listener)), budget_(settings), strategy_(random)
+{
+    runner_.start(rampPlan({}));
+}
+
+Instant Prober::nextDue() const
+{
+    // Early on, a ramp leaves most of the refusals for the measurements that follow it.
+    const bool sparing = runner_.isRamping() && budget_.requests() < budget_.requestsLeft() / 2;
+    const auto allowed =
+        std::min(sparing ? budget_.refusalsLeft() / 3 + 1 : mostInFlight, mostInFlight);
+    if (paused_ || runner_.inFlight() >= allowed)
+        return never;
+    return std::max({runner_.nextDue(), budget_.nextAllowed(runner_.inFlight()), heldUntil_});
+}
+
+Instant Prober::nextWake() const
+{
+    if (finished_ || thinking_)
+        return never;
+    if (runner_.inFlight() > 0)
+        return nextDue() < budget_.deadline() ? nextDue() : never;
+    if (paused_ && ending_ == Ending::Running)
+        return budget_.deadline();
+    return nextDue() < budget_.deadline() ? nextDue() : Instant{};
+}
+
+std::optional<Send> Prober::pollSend(Instant now)
+{
+    if (runner_.inFlight() == 0 && !thinking_ && !finished_)
+        moveOn(now);
+    if (nextDue() > now)
+        return std::nullopt;
+    if (now < budget_.deadline())
+        return send(now);
+    end(Ending::TimeBudget);
+    return std::nullopt;
+}
+
+Send Prober::send(Instant now)
+{
+    if (freeSlots_.empty()) {
+        freeSlots_.push_back(static_cast<std::uint32_t>(stepOfSlot_.size()));
+        stepOfSlot_.emplace_back();
+    }
+    const auto slot = freeSlots_.back();
+    freeSlots_.pop_back();
+    stepOfSlot_[slot] = runner_.handleSent(now);
+    budget_.handleSent();
+    progress_.lastStart = now;
+    return {.slot = slot,
+            .call = static_cast<std::uint32_t>(++progress_.started),
+            .due = now,
+            .timeout = std::min(timeout_, budget_.deadline() - now)};
+}
+
+Attempt Prober::handleReply(const Send& send, const Reply& reply)
+{
+    auto& attempt = attempts_.emplace_back(attemptFor(send, reply));
+    attempt.reason = Reason::Measured;
+    attempt.callTime = attempt.latency;
+    // A redirect's limit is not the API's.
+    if (reply.sequel == Reply::Sequel::Redirect)
+        attempt.outcome = Outcome::Permanent;
+    classify(attempt);
+    const bool refused = attempt.outcome == Outcome::Throttled;
+    budget_.handleAnswer(reply.ended, refused || (attempt.status == 503 && !plainlyThrottled_));
+    if (reply.sequel == Reply::Sequel::ForcedCopy) {
+        budget_.handleSent();
+    } else {
+        runner_.handleAnswer(stepOfSlot_[send.slot], observationOf(attempt));
+        freeSlots_.push_back(send.slot);
+        ++(attempt.outcome == Outcome::Success ? progress_.succeeded : progress_.failed);
+    }
+    watch(attempt);
+    return attempt;
+}
+
+void Prober::classify(Attempt& attempt)
+{
+    plainlyThrottled_ |= attempt.outcome == Outcome::Throttled && attempt.status != 503;
+    if (attempt.status != 503 || plainlyThrottled_ || progress_.succeeded == 0)
+        return;
+    refusesWith503_ = refusesWith503_ || endsInUnavailable(attempts_);
+    if (refusesWith503_)
+        attempt.outcome = Outcome::Throttled;
+}
+
+void Prober::watch(const Attempt& attempt)
+{
+    if (attempt.ended() >= budget_.deadline())
+        end(Ending::TimeBudget);
+    if (const auto danger = dangerIn(attempts_, progress_.succeeded > 0))
+        end(*danger, attempt);
+
+    if (attempt.outcome == Outcome::Success) {
+        quickest_ = std::min(quickest_, attempt.latency);
+        if (runner_.isRamping() && budget_.refusals() == 0 &&
+            attempt.latency > 4 * quickest_ + alarmingDelay)
+            end(Ending::Slowed, attempt);
+        return;
+    }
+    if (attempt.status == 503 && !attempt.hint) {
+        const auto accepted = std::find_if(attempts_.rbegin(), attempts_.rend(),
+                                           [](const Attempt& a) { return a.status != 503; });
+        if (attempt.sent - accepted.base()->sent > longestUnavailable)
+            end(Ending::Failing, attempt);
+    }
+    if (!attempt.hint)
+        return;
+    hinted_ = attempt;
+    // A failing server gets the rest it asks for, however short.
+    if (*attempt.hint > longHint || attempt.outcome == Outcome::Transient) {
+        const auto until = attempt.ended() + *attempt.hint;
+        if (heldUntil_ <= attempt.ended() && until < budget_.deadline()) {
+            events_.push_back({RunEvent::Kind::Hold, attempt.ended(),
+                               "Waiting out the server's hint", *attempt.hint});
+        }
+        heldUntil_ = std::max(heldUntil_, until);
+        runner_.abandon();
+    }
+}
+
+void Prober::end(Ending ending, std::optional<Attempt> culprit)
+{
+    if (ending_ == Ending::Running) {
+        ending_ = ending;
+        culprit_ = culprit;
+    }
+    runner_.abandon();
+}
+
+void Prober::moveOn(Instant now)
+{
+    if (budget_.requestsLeft() == 0)
+        end(Ending::RequestBudget);
+    else if (budget_.refusalsLeft() == 0)
+        end(Ending::RefusalBudget);
+    else if (heldUntil_ >= budget_.deadline())
+        end(Ending::LongHint, hinted_);
+    else if (now >= budget_.deadline() ||
+             (!paused_ && runner_.hasMoreToSend() && nextDue() >= budget_.deadline()))
+        end(Ending::TimeBudget);
+    if (runner_.hasMoreToSend() || (paused_ && ending_ == Ending::Running))
+        return;
+
+    auto trace = traceOf(attempts_);
+    std::optional<Instant> hintEnd;
+    if (hinted_)
+        hintEnd = std::max(now, hinted_->ended() + *hinted_->hint);
+    if (ending_ == Ending::Running) {
+        if (auto move = Strategy::openingMove(trace, {.start = now}, hintEnd))
+            return follow(std::move(*move));
+    }
+    think(std::move(trace), now);
+}
+
+void Prober::follow(Strategy::Move move)
+{
+    if (move.ending != Ending::Running)
+        end(move.ending);
+    else if (ending_ == Ending::Running)
+        runner_.start(std::move(move.plan));
+}
+
+void Prober::think(std::vector<Observation> trace, Instant now)
+{
+    thinking_ = true;
+    const Conditions given{.start = std::max(now + thinkingTime_ * 5 / 4, heldUntil_),
+                           .deadline = budget_.deadline(),
+                           .requestsLeft = budget_.requestsLeft(),
+                           .refusalsLeft = budget_.refusalsLeft(),
+                           .refusalsSoFar = budget_.refusals(),
+                           .requestsInOneSecond = static_cast<double>(budget_.inOneSecond()),
+                           .givesHints = hinted_.has_value()};
+    job_ = [this, now, given, trace = std::move(trace), attempts = attempts_, strategy = strategy_,
+            ending = ending_]() mutable -> JobResult {
+        auto diagnosis = diagnose(trace, {.seed = trace.size()});
+        Strategy::Move move{.ending = ending};
+        if (ending == Ending::Running)
+            move = strategy.nextMove(trace, diagnosis, measured(given, trace, diagnosis));
+        auto result = resultOf(attempts, std::move(diagnosis), move.ending);
+        // Only this part touches the prober, and it runs on the sending thread.
+        return [this, now, strategy, move = std::move(move),
+                result = std::move(result)](Instant then) {
+            thinking_ = false;
+            thinkingTime_ = then - now;
+            strategy_ = strategy;
+            result_ = result;
+            result_.culprit = culprit_;
+            finished_ = move.ending != Ending::Running;
+            runner_.heedRemaining(result_.diagnosis.assumption == Assumption::TrueHeaders);
+            follow(move);
+            if (listener_)
+                listener_(result_);
+        };
+    };
+}
+
+void Prober::handlePause(Instant /*now*/)
+{
+    paused_ = true;
+}
+
+void Prober::handleResume(Instant /*now*/)
+{
+    // A plan's moments have passed by now.
+    if (std::exchange(paused_, false))
+        runner_.abandon();
+}
+
+void Prober::handleStop(Instant /*now*/)
+{
+    if (ending_ == Ending::Running)
+        progress_.cutShort = Reason::Stopped;
+    end(Ending::Stopped);
+}
+
+} // namespace ratescope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/probe/Ending.h"
+#include "core/probe/plan/Planner.h"
+
+namespace ratescope {
+
+/// Decides between plans what a probe does next. It is a value, so a job can carry it off.
+class Strategy {
+public:
+    explicit Strategy(const Random& random) : random_(random) {}
+
+    struct Move {
+        Plan plan;
+        Ending ending = Ending::Running;
+    };
+
+    /// The move for a trace that needs no fitting yet: until the first recovery.
+    static std::optional<Move> openingMove(Trace trace, const Conditions& conditions,
+                                           std::optional<Instant> hintEnd);
+    Move nextMove(Trace trace, const Diagnosis& diagnosis, const Conditions& conditions);
+
+private:
+    Move withoutFit(Trace trace, const Conditions& conditions);
+    Move narrow(const Diagnosis& diagnosis, const Conditions& conditions);
+    void noteProgress(const Diagnosis& diagnosis);
+
+    Random random_;
+    int restarts_ = 0;
+    /// Plans in a row that narrowed nothing, and those spent on details once the numbers were in.
+    int idlePlans_ = 0;
+    int detailPlans_ = 0;
+    double leastDoubt_ = unbounded;
+    /// The lone explanation, the plans it has outlived, and how many of those set out to test it.
+    std::optional<std::pair<Algorithm, Assumption>> favourite_;
+    int plansOutlived_ = 0;
+    int confirmations_ = 0;
+    std::optional<Assumption> assumption_;
+};
+
+} // namespace ratescope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/probe/fit/Observation.h"
+#include "core/probe/plan/Plan.h"
+
+namespace ratescope {
+
+/// Says when each request of a plan is due, as the answers come in.
+class PlanRunner {
+public:
+    /// Nothing of an earlier plan may still be in flight.
+    void start(Plan plan);
+    void abandon() { current_ = plan_.size(); }
+
+    /// `never` while it waits for an answer, and when the plan is over.
+    Instant nextDue() const;
+    bool hasMoreToSend() const { return current_ < plan_.size(); }
+    bool isRamping() const { return hasMoreToSend() && plan_[current_].kind == Step::Kind::Ramp; }
+    std::uint32_t inFlight() const { return inFlight_; }
+
+    /// Returns the step's number, to be passed back with the answer.
+    std::size_t handleSent(Instant now);
+    void handleAnswer(std::size_t step, const Observation& seen);
+
+    /// While the advertised quota holds true, a burst slows down as that runs out.
+    void heedRemaining(bool heeds) { heedsRemaining_ = heeds; }
+
+private:
+    void nextStep();
+
+    Plan plan_;
+    std::size_t current_ = 0;
+    std::uint32_t sentInStep_ = 0;
+    std::uint32_t answeredInStep_ = 0;
+    std::uint32_t inFlight_ = 0;
+    Instant lastSent_;
+    Instant lastAnswered_;
+    bool heedsRemaining_ = true;
+    /// In this step: the latest advertised, and how many were accepted with none left.
+    std::optional<std::uint32_t> remaining_;
+    int acceptedOnEmpty_ = 0;
+};
+
+} // namespace ratescope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/Random.h"
+#include "core/probe/Diagnosis.h"
+#include "core/probe/plan/Rehearsal.h"
+
+namespace ratescope {
+
+/// Of many short plans, the one on which the surviving limiters disagree most for what it costs.
+/// Empty if none that the budgets allow would tell them apart.
+Plan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random);
+
+enum class Rest : std::uint8_t { Short, UntilFull };
+
+/// A fresh test of the likeliest candidate: rest, drain it, and ask just before and just after the
+/// moment at which it should recover.
+Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Rest rest,
+                    Random& random);
+
+/// Faster and faster until a refusal.
+Plan rampPlan(Instant at);
+
+/// Polls at growing gaps, for refusals that began at `since`, none of them before `earliest`.
+Plan recoveryPlan(Instant since, Instant earliest);
+
+} // namespace ratescope
