@@ -11,7 +11,12 @@ ProbeBudget::ProbeBudget(const ProbeSettings& settings)
 
 Instant ProbeBudget::nextAllowed(std::uint32_t inFlight) const
 {
-    if (requestsLeft() == 0 || inFlight >= refusalsLeft() || inFlight >= inOnePeriod_)
+    return requestsLeft() == 0 || inFlight >= refusalsLeft() ? never : nextWithinRate(inFlight);
+}
+
+Instant ProbeBudget::nextWithinRate(std::uint32_t inFlight) const
+{
+    if (inFlight >= inOnePeriod_)
         return never;
     const auto places = inOnePeriod_ - inFlight;
     if (latestAnswers_.size() < places)

@@ -15,6 +15,8 @@ public:
     /// Each request in flight could turn out to be a refusal, so it holds one in reserve.
     Instant nextAllowed(std::uint32_t inFlight) const;
 
+    Instant nextWithinRate(std::uint32_t inFlight) const;
+
     void handleSent() { ++requests_; }
     void handleAnswer(Instant ended, bool refused);
 

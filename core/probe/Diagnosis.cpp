@@ -13,9 +13,10 @@ void dropMimics(std::vector<Candidate>& candidates, Trace trace)
     if (candidates.empty() || candidates.back().algorithm != Algorithm::Concurrency)
         return;
     const double latency = toSeconds(latencyQuantile(trace, Admission::Accepted, 1));
-    const bool shownByVolley = candidates.back().capacity.low > 1 || streaksOf(trace).size() > 3;
+    const bool wellTested = candidates.back().capacity.width() <= 1 && streaksOf(trace).size() > 3;
     std::erase_if(candidates, [&](const Candidate& candidate) {
-        return shownByVolley && !candidate.window.empty() && candidate.window.high < 1.5 * latency;
+        return wellTested && !candidate.window.empty() &&
+               toSeconds(refillTime(candidate.best.spec)) < 2 * latency;
     });
 }
 
@@ -61,6 +62,9 @@ Diagnosis assumingQueue(Trace trace, const FitEffort& effort)
     std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {
         return !hasRate(candidate.algorithm) || !candidate.rate.overlaps(queueing->rate);
     });
+    for (auto& candidate : diagnosis.candidates)
+        candidate.rate = {std::max(candidate.rate.low, queueing->rate.low),
+                          std::min(candidate.rate.high, queueing->rate.high)};
     diagnosis.queueing = queueing;
     return diagnosis;
 }
@@ -71,7 +75,7 @@ Diagnosis assumingTrueHeaders(Trace trace, const FitEffort& effort)
                              [](const Observation& seen) { return seen.remaining.has_value(); }))
         return {};
     return fitted(copyOf(trace), Assumption::TrueHeaders,
-                  {.trustsRemaining = true, .clockSlack = 3ms}, effort);
+                  {.trustsRemaining = true, .clockSlack = 2ms}, effort);
 }
 
 Diagnosis assumingNothing(Trace trace, const FitEffort& effort)
@@ -86,11 +90,7 @@ Diagnosis assumingRounding(Trace trace, const FitEffort& effort)
 
 Diagnosis assumingLockOut(Trace trace, const FitEffort& effort)
 {
-    Duration longest = forever;
-    for (const auto& streak : streaksOf(trace)) {
-        if (streak.recovery)
-            longest = std::min(longest, trace[*streak.recovery].ended - trace[streak.first].sent);
-    }
+    const auto longest = quickestRecovery(trace);
     std::vector<Observation> unlocked;
     Duration shortest{};
     const Observation* trigger = nullptr;

@@ -30,7 +30,9 @@ double spreadOf(Range range)
 double wantedSpread(const Candidate& candidate, double blur)
 {
     const double window = toSeconds(refillTime(candidate.best.spec));
-    return window > 0 ? std::min(0.011 + 1.5 * blur / window, std::max(0.035, blur / window)) : 0;
+    // A bucket's rate can be averaged over many refills.
+    const double blurred = blur / (hasRate(candidate.algorithm) ? std::max(window, 1.0) : window);
+    return window > 0 ? std::min(0.011 + 1.5 * blurred, std::clamp(blurred, 0.035, 0.1)) : 0;
 }
 
 bool isTight(const Candidate& candidate, double blur)

@@ -15,7 +15,9 @@ Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnos
 {
     conditions.latency = std::max<Duration>(latencyQuantile(trace, Admission::Accepted, 0.5), 1us);
     conditions.blur = fromSeconds(diagnosis.blur);
-    conditions.readsRemaining = diagnosis.assumption == Assumption::TrueHeaders;
+    conditions.readsRemaining =
+        diagnosis.assumption == Assumption::TrueHeaders &&
+        std::ranges::any_of(trace, [](const Observation& seen) { return seen.remaining > 0U; });
     return conditions;
 }
 
@@ -30,13 +32,14 @@ Prober::Prober(const ProbeSettings& settings, Duration timeout, const Random& ra
 
 Instant Prober::nextDue() const
 {
-    // Early on, a ramp leaves most of the refusals for the measurements that follow it.
-    const bool sparing = runner_.isRamping() && budget_.requests() < budget_.requestsLeft() / 2;
+    // A ramp leaves most of the refusals for what follows, until there are no requests for that.
+    const bool sparing = runner_.isRamping() && budget_.requests() < budget_.requestsLeft() * 5 / 4;
     const auto allowed =
         std::min(sparing ? budget_.refusalsLeft() / 3 + 1 : mostInFlight, mostInFlight);
     if (paused_ || runner_.inFlight() >= allowed)
         return never;
-    return std::max({runner_.nextDue(), budget_.nextAllowed(runner_.inFlight()), heldUntil_});
+    return std::max(
+        {runner_.nextDue(), budget_.nextAllowed(runner_.inFlight()), heldUntil_, volleyAt_});
 }
 
 Instant Prober::nextWake() const
@@ -72,6 +75,10 @@ Send Prober::send(Instant now)
     freeSlots_.pop_back();
     stepOfSlot_[slot] = runner_.handleSent(now);
     budget_.handleSent();
+    // Held to the rate budget, a ramp spends each second's share at once: an even pace would
+    // pass under a limit on concurrency, and under a quick bucket's refill.
+    if (runner_.isRamping() && budget_.nextWithinRate(runner_.inFlight()) > now)
+        volleyAt_ = now + 1s;
     progress_.lastStart = now;
     return {.slot = slot,
             .call = static_cast<std::uint32_t>(++progress_.started),
@@ -169,6 +176,7 @@ void Prober::moveOn(Instant now)
     if (runner_.hasMoreToSend() || (paused_ && ending_ == Ending::Running))
         return;
 
+    volleyAt_ = {};
     auto trace = traceOf(attempts_);
     std::optional<Instant> hintEnd;
     if (hinted_)

@@ -60,6 +60,7 @@ private:
     /// The latest refusal that carried a hint, and until when a long one is being waited out.
     std::optional<Attempt> hinted_;
     Instant heldUntil_;
+    Instant volleyAt_;
 
     Job job_;
     bool thinking_ = false;

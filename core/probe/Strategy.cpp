@@ -25,6 +25,15 @@ Plan lockOutPoll(Trace trace, const Streak& streak, Range lockOut, Instant earli
     return {{Step::Kind::Poll, at}};
 }
 
+/// While every drain comes at a window's start, a lock-out looks just like the window.
+bool mayBeLockOut(const Diagnosis& diagnosis)
+{
+    const auto& spec = diagnosis.candidates.front().best.spec;
+    return spec.algorithm != Algorithm::Concurrency && !diagnosis.lockOut &&
+           (diagnosis.assumption != Assumption::TrueHeaders || spec.capacity == 1) &&
+           quickestRecovery(diagnosis.explained) > scaled(refillTime(spec), 0.75);
+}
+
 } // namespace
 
 std::optional<Strategy::Move> Strategy::openingMove(Trace trace, const Conditions& conditions,
@@ -81,9 +90,20 @@ Strategy::Move Strategy::withoutFit(Trace trace, const Conditions& conditions)
     return {rampPlan(conditions.start + scaled(longest, random_.between(0.5, 2.5)))};
 }
 
+Strategy::Move Strategy::freshStart(const Diagnosis& diagnosis, const Conditions& conditions)
+{
+    auto plan = confirmingPlan(diagnosis, conditions, Test::RestedDrain, random_);
+    if (conditions.sparesRefusals() && idlePlans_ < mostIdlePlans - 2) {
+        plan.front().kind = Step::Kind::CarefulBurst;
+        plan = {plan.front(), plan.back()};
+    }
+    return {plan};
+}
+
 void Strategy::noteProgress(const Diagnosis& diagnosis)
 {
-    if (std::exchange(assumption_, diagnosis.assumption) != diagnosis.assumption)
+    const bool reassumed = std::exchange(assumption_, diagnosis.assumption) != diagnosis.assumption;
+    if (reassumed)
         leastDoubt_ = unbounded;
     double doubt = 0;
     for (const auto& candidate : diagnosis.candidates) {
@@ -94,13 +114,33 @@ void Strategy::noteProgress(const Diagnosis& diagnosis)
     idlePlans_ = doubt < leastDoubt_ - 0.05 ? 0 : idlePlans_ + 1;
     leastDoubt_ = idlePlans_ == 0 ? doubt : leastDoubt_;
 
-    std::optional<std::pair<Algorithm, Assumption>> lone;
-    if (areOneRule(diagnosis.candidates))
-        lone = {diagnosis.candidates.front().algorithm, diagnosis.assumption};
-    if (std::exchange(favourite_, lone) == lone && lone)
-        ++plansOutlived_;
+    if (!areOneRule(diagnosis.candidates)) {
+        favourite_.reset();
+        return;
+    }
+    const auto& lone = diagnosis.candidates.front();
+    if (!favourite_ || favourite_->algorithm != lone.algorithm || reassumed ||
+        !favourite_->capacity.overlaps(lone.capacity))
+        favourite_ = {.algorithm = lone.algorithm};
     else
-        plansOutlived_ = confirmations_ = 0;
+        ++favourite_->plansOutlived;
+
+    favourite_->capacity = lone.capacity;
+}
+
+std::optional<Test> Strategy::testStillNeeded(const Diagnosis& diagnosis) const
+{
+    const auto& spec = diagnosis.candidates.front().best.spec;
+    if (mayBeLockOut(diagnosis) && favourite_->tests < 3)
+        return Test::SplitDrain;
+    // Until it has been left to empty, a partly spent counter looks just like a smaller one.
+    if (spec.algorithm == Algorithm::SlidingCounter && !favourite_->rested)
+        return Test::RestedDrain;
+    // Whatever was assumed beyond the plain models, headers included, has to pass a test.
+    const bool proven =
+        diagnosis.assumption == Assumption::Nothing && favourite_->plansOutlived >= 3;
+    const int wanted = diagnosis.assumption > Assumption::Rounding ? 2 : 1;
+    return proven || favourite_->tests >= wanted ? std::nullopt : std::optional(Test::Drain);
 }
 
 Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& conditions)
@@ -113,29 +153,25 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
     });
     const bool stalled = idlePlans_ >= (nearlyThere ? mostIdlePlans : 3 * mostIdlePlans);
     const bool wantsDetails = tight && !isComplete(first) && detailPlans_++ < mostDetailPlans;
-    // The panel is only a sample, and may mispredict. A long rest clears every limiter's slate.
+
     if (!tight && !stalled && idlePlans_ % 3 == 2)
-        return {confirmingPlan(diagnosis, conditions, Rest::UntilFull, random_)};
+        return freshStart(diagnosis, conditions);
     if ((!tight && !stalled) || wantsDetails) {
         if (auto plan = mostTellingPlan(diagnosis, conditions, random_); !plan.empty())
             return {std::move(plan)};
         if (!tight) {
             ++idlePlans_;
-            return {confirmingPlan(diagnosis, conditions, Rest::UntilFull, random_)};
+            return freshStart(diagnosis, conditions);
         }
     }
     if (!favourite_)
         return {.ending = Ending::NothingToLearn};
 
-    // Whatever was assumed beyond the plain models, headers included, has to pass a test.
-    int tests = diagnosis.assumption > Assumption::Rounding ? 2 : 1;
-    // Until it has been left to empty, a partly spent counter looks just like a smaller one.
-    const bool counter = first.algorithm == Algorithm::SlidingCounter;
-    if (diagnosis.assumption == Assumption::Nothing && plansOutlived_ >= 3 && !counter)
-        tests = 0;
-    if (confirmations_++ < tests)
-        return {confirmingPlan(diagnosis, conditions, counter ? Rest::UntilFull : Rest::Short,
-                               random_)};
+    if (const auto test = testStillNeeded(diagnosis)) {
+        ++favourite_->tests;
+        favourite_->rested |= test == Test::RestedDrain;
+        return {confirmingPlan(diagnosis, conditions, *test, random_)};
+    }
     return {.ending = tight ? Ending::Settled : Ending::NothingToLearn};
 }
 

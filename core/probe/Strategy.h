@@ -21,8 +21,21 @@ public:
     Move nextMove(Trace trace, const Diagnosis& diagnosis, const Conditions& conditions);
 
 private:
+    /// The only explanation left.
+    struct Favourite {
+        Algorithm algorithm = Algorithm::TokenBucket;
+        Range capacity;
+        int plansOutlived = 0;
+        /// Of those, the ones that set out to test it, and whether one came after a full rest.
+        int tests = 0;
+        bool rested = false;
+    };
+
     Move withoutFit(Trace trace, const Conditions& conditions);
     Move narrow(const Diagnosis& diagnosis, const Conditions& conditions);
+    /// The planner works from a sample, which may mispredict. A long rest wipes every slate.
+    Move freshStart(const Diagnosis& diagnosis, const Conditions& conditions);
+    std::optional<Test> testStillNeeded(const Diagnosis& diagnosis) const;
     void noteProgress(const Diagnosis& diagnosis);
 
     Random random_;
@@ -31,10 +44,7 @@ private:
     int idlePlans_ = 0;
     int detailPlans_ = 0;
     double leastDoubt_ = unbounded;
-    /// The lone explanation, the plans it has outlived, and how many of those set out to test it.
-    std::optional<std::pair<Algorithm, Assumption>> favourite_;
-    int plansOutlived_ = 0;
-    int confirmations_ = 0;
+    std::optional<Favourite> favourite_;
     std::optional<Assumption> assumption_;
 };
 

@@ -50,4 +50,14 @@ std::vector<Streak> streaksOf(Trace trace)
     return streaks;
 }
 
+Duration quickestRecovery(Trace trace)
+{
+    Duration quickest = forever;
+    for (const auto& streak : streaksOf(trace)) {
+        if (streak.recovery)
+            quickest = std::min(quickest, trace[*streak.recovery].ended - trace[streak.first].sent);
+    }
+    return quickest;
+}
+
 } // namespace ratescope

@@ -24,4 +24,7 @@ struct Streak {
 
 std::vector<Streak> streaksOf(Trace trace);
 
+/// From a first refusal to the next acceptance, at best. No lock-out can be longer.
+Duration quickestRecovery(Trace trace);
+
 } // namespace ratescope

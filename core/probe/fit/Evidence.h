@@ -10,7 +10,7 @@ struct Reading {
     /// Takes the advertised remaining quota as true.
     bool trustsRemaining = false;
     /// Allowed on either side of each arrival, for coarse server clocks.
-    Duration clockSlack = 1500us;
+    Duration clockSlack = 800us;
     /// Latency beyond this was spent after the limiter, as in its queue.
     Duration longestTravel = forever;
     /// By how many requests a server's rounding may refuse early.

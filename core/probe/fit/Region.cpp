@@ -33,8 +33,9 @@ bool narrowTo(const Load& load, Region& region, const Family& family, const Evid
         static_cast<std::size_t>(evidence.reading.strayRefusals) + 1, lowest.size()));
     std::ranges::fill(kept, capacity.high);
     for (const auto& check : ledger.ceilings) {
-        double ceiling =
-            std::ceil(load.most(check) - loadError) + check.spare + evidence.reading.roundingSlack;
+        const double most = std::ceil(load.most(check) - loadError);
+        // Rounding may cost a request, but cannot make an idle limiter refuse.
+        double ceiling = most + check.spare + (most > 2 ? evidence.reading.roundingSlack : 0);
         for (double& place : kept) {
             if (ceiling < place)
                 std::swap(ceiling, place);

@@ -15,6 +15,8 @@ struct Step {
         CarefulBurst,
         /// A burst that keeps getting faster, for a limit of unknown size.
         Ramp,
+        /// Keeps to its patience even when answers come sooner.
+        Paced,
         /// One request, left out once an earlier poll has been accepted.
         Poll,
     };

@@ -24,6 +24,8 @@ Instant PlanRunner::nextDue() const
     const auto& step = plan_[current_];
     if (sentInStep_ == 0)
         return std::max(step.at, lastSent_);
+    if (step.kind == Step::Kind::Paced)
+        return firstSent_ + sentInStep_ * step.patience;
     const auto unanswered = sentInStep_ - answeredInStep_;
     if (unanswered == 0)
         return lastAnswered_;
@@ -48,6 +50,8 @@ std::size_t PlanRunner::handleSent(Instant now)
     const auto step = current_;
     ++inFlight_;
     lastSent_ = now;
+    if (sentInStep_ == 0)
+        firstSent_ = now;
     if (++sentInStep_ >= plan_[step].count)
         nextStep();
     return step;

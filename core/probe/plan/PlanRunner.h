@@ -33,6 +33,7 @@ private:
     std::uint32_t sentInStep_ = 0;
     std::uint32_t answeredInStep_ = 0;
     std::uint32_t inFlight_ = 0;
+    Instant firstSent_;
     Instant lastSent_;
     Instant lastAnswered_;
     bool heedsRemaining_ = true;

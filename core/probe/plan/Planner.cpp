@@ -131,6 +131,14 @@ private:
                               ? Step::Kind::CarefulBurst
                               : Step::Kind::Burst;
         const auto capacity = spec.capacity;
+        if (hasRate(spec.algorithm) && window < 1s && random_.chance(0.3)) {
+            // A small, quick bucket runs dry slowly under a pace just above its rate, which
+            // magnifies the difference.
+            const double excess = 0.02 * std::pow(15, random_.unit());
+            return {{Step::Kind::Paced, member.fullAt(),
+                     static_cast<std::uint32_t>(std::min(1.5 * capacity / excess, 150.0)),
+                     fromSeconds(1 / (spec.rate.perSecond * (1 + excess)))}};
+        }
         Plan plan;
         for (int left = random_.chance(0.5) ? 1 : 2; left > 0; --left) {
             const std::array starts{member.now(), member.now(), member.roomAt(), member.fullAt()};
@@ -191,7 +199,7 @@ private:
         }
         // Each is priced by what a whole probe should take of it.
         const double fairRefusals = std::min<double>(
-            conditions_.readsRemaining ? (conditions_.refusalsSoFar < 2 ? 0.5 : 0.05) : 12,
+            conditions_.sparesRefusals() ? (conditions_.refusalsSoFar < 2 ? 0.3 : 0.01) : 12,
             conditions_.refusalsLeft);
         const double fairRequests =
             std::min<double>(5 * typicalCapacity_ + 40, conditions_.requestsLeft);
@@ -225,7 +233,7 @@ Plan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, R
     return Planner(diagnosis, conditions, random).best();
 }
 
-Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Rest rest,
+Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Test test,
                     Random& random)
 {
     const auto& candidate = *std::ranges::max_element(diagnosis.candidates, {}, &Candidate::weight);
@@ -235,20 +243,25 @@ Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Re
         2 * conditions.blur + scaled(window, std::min(2 * spreadOf(candidate.rate), 0.1) + 0.005);
     Rehearsal rehearsal(candidate.best, diagnosis.explained, conditions);
 
-    const auto rested = rest == Rest::UntilFull ? rehearsal.fullAt() : rehearsal.roomAt();
-    // A bucket shows its size only by overflowing.
-    const bool overflows = rest == Rest::UntilFull && hasRate(spec.algorithm);
-    Plan plan{{Step::Kind::Burst,
-               rested + margin + scaled(window, random.between(0.1, 0.4) + (overflows ? 0.5 : 0)),
-               4 * spec.capacity + 5, patienceFor(spec)}};
-    rehearsal.play(plan.back());
-    const bool sparesRefusals = conditions.readsRemaining && conditions.refusalsSoFar >= 2;
-    if (const auto early = rehearsal.roomAt() - margin;
-        early > rehearsal.now() && !sparesRefusals) {
-        plan.push_back({Step::Kind::Poll, early});
-        rehearsal.play(plan.back());
+    Plan plan;
+    const auto add = [&](const Step& step) { rehearsal.play(plan.emplace_back(step)); };
+    const auto part = [&](double low, double high) {
+        return margin + scaled(window, random.between(low, high));
+    };
+    auto at = test == Test::Drain ? rehearsal.roomAt() : rehearsal.fullAt();
+    if (test == Test::SplitDrain) {
+        add({Step::Kind::Burst, at + margin});
+        at += part(0.4, 0.6);
+    } else {
+        // A bucket shows its size only by overflowing.
+        at +=
+            test == Test::RestedDrain && hasRate(spec.algorithm) ? part(0.6, 0.9) : part(0.1, 0.4);
     }
-    plan.push_back({Step::Kind::Poll, rehearsal.roomAt() + margin});
+    add({Step::Kind::Burst, at, 4 * spec.capacity + 5, patienceFor(spec)});
+    const bool spares = conditions.sparesRefusals() && conditions.refusalsSoFar >= 2;
+    if (const auto early = rehearsal.roomAt() - margin; early > rehearsal.now() && !spares)
+        add({Step::Kind::Poll, early});
+    add({Step::Kind::Poll, rehearsal.roomAt() + margin});
     return plan;
 }
 

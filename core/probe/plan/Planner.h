@@ -10,11 +10,17 @@ namespace ratescope {
 /// Empty if none that the budgets allow would tell them apart.
 Plan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random);
 
-enum class Rest : std::uint8_t { Short, UntilFull };
+enum class Test : std::uint8_t {
+    Drain,
+    /// After a rest that restores the whole capacity.
+    RestedDrain,
+    /// One request, and the others half a window later.
+    SplitDrain,
+};
 
 /// A fresh test of the likeliest candidate: rest, drain it, and ask just before and just after the
 /// moment at which it should recover.
-Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Rest rest,
+Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Test test,
                     Random& random);
 
 /// Faster and faster until a refusal.

@@ -38,9 +38,11 @@ void Rehearsal::play(const Step& step)
     }
     const auto start = std::max(step.at, played_.now);
     const double room = roomAt(start);
-    const Range doubt{roomAt(std::max(start - conditions_.blur, played_.lastArrival)) - room,
-                      roomAt(start + conditions_.blur) - room};
-    const auto spacing = std::min(conditions_.latency, step.patience);
+    Range doubt{roomAt(std::max(start - conditions_.blur, played_.lastArrival)) - room,
+                roomAt(start + conditions_.blur) - room};
+    const auto spacing = step.kind == Step::Kind::Paced
+                             ? step.patience
+                             : std::min(conditions_.latency, step.patience);
     const auto inOneSecond = static_cast<std::uint32_t>(conditions_.requestsInOneSecond);
     const auto timeOf = [&](std::uint32_t n) {
         return start +
@@ -65,6 +67,11 @@ void Rehearsal::play(const Step& step)
     }
     played_.pollAccepted = step.kind == Step::Kind::Poll && !refused;
 
+    if (step.kind == Step::Kind::Paced) {
+        // Jitter moves the first refusal by many requests when the pace is close to the refill.
+        const double wander = 1 + accepted * 0.25;
+        doubt = {-wander, wander};
+    }
     // Without headers, room beyond the step's count stays hidden.
     const double seen = refused ? accepted : accepted + roomAt(played_.now);
     const double visible = conditions_.readsRemaining ? unbounded : step.count;

@@ -24,6 +24,9 @@ struct Conditions {
     bool givesHints = false;
     /// How long nothing is sent after a refusal.
     Duration lockOut{};
+
+    /// True headers make all but a few refusals needless, unless those have not been enough.
+    bool sparesRefusals() const { return readsRemaining && refusalsSoFar <= 3; }
 };
 
 /// Plays a plan against one hypothesis, to learn what it would show and cost.
