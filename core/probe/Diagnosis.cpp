@@ -166,7 +166,7 @@ Diagnosis diagnose(Trace trace, const FitEffort& effort)
     if (std::ranges::none_of(trace, &Observation::refused))
         return {.queueing = findQueueing(trace)};
     for (const auto assuming :
-         {assumingQueue, assumingTrueHeaders, assumingNothing, assumingRounding, assumingLockOut,
+         {assumingQueue, assumingTrueHeaders, assumingNothing, assumingLockOut, assumingRounding,
           assumingSecondLimit, assumingBusyStart, assumingStrays}) {
         if (auto diagnosis = assuming(trace, effort); !diagnosis.candidates.empty())
             return diagnosis;

@@ -7,7 +7,7 @@
 namespace ratescope {
 
 /// Why a probe ended.
-enum class Ending : std::uint8_t {
+enum class ProbeEnding : std::uint8_t {
     Running,
     Settled,
     /// No further request would tell the surviving limiters apart.
@@ -29,7 +29,7 @@ enum class Ending : std::uint8_t {
     /// Nothing was sent: the attempts were those of a run.
     Explained,
 };
-constexpr auto namesOf(Ending)
+constexpr auto namesOf(ProbeEnding)
 {
     return names("running", "settled", "nothing-to-learn", "nothing-fits", "request-budget",
                  "refusal-budget", "time-budget", "long-hint", "stopped", "unauthorised", "banned",
@@ -37,6 +37,6 @@ constexpr auto namesOf(Ending)
 }
 
 /// Whether the latest attempts show that going on would be useless or harmful.
-std::optional<Ending> dangerIn(std::span<const Attempt> attempts, bool anyAccepted);
+std::optional<ProbeEnding> dangerIn(std::span<const Attempt> attempts, bool anyAccepted);
 
 } // namespace ratescope

@@ -8,9 +8,9 @@
 namespace ratescope {
 namespace {
 
-Extent extentOf(std::span<const Attempt> attempts)
+ProbeExtent extentOf(std::span<const Attempt> attempts)
 {
-    Extent extent{.requests = attempts.size()};
+    ProbeExtent extent{.requests = attempts.size()};
     const auto trace = traceOf(attempts);
     std::priority_queue<Instant, std::vector<Instant>, std::greater<>> inFlight;
     for (const auto& seen : trace) {
@@ -34,37 +34,39 @@ Extent extentOf(std::span<const Attempt> attempts)
     return extent;
 }
 
-bool endedInTrouble(Ending ending)
+bool endedInTrouble(ProbeEnding ending)
 {
-    return ending >= Ending::Unauthorised && ending <= Ending::Failing;
+    return ending >= ProbeEnding::Unauthorised && ending <= ProbeEnding::Failing;
 }
 
-Verdict verdictOf(const ProbeResult& result)
+ProbeVerdict verdictOf(const ProbeResult& result)
 {
     const auto& diagnosis = result.diagnosis;
-    if (endedInTrouble(result.ending) || result.ending == Ending::Running)
-        return Verdict::Inconclusive;
+    if (endedInTrouble(result.ending) || result.ending == ProbeEnding::Running)
+        return ProbeVerdict::Inconclusive;
     if (result.extent.refusals == 0) {
         if (diagnosis.queueing && !diagnosis.queueing->maybeJustBusy)
-            return Verdict::Limited;
-        const bool cutShort = result.ending == Ending::Stopped || result.ending == Ending::Slowed;
-        return cutShort || result.extent.accepted == 0 ? Verdict::Inconclusive : Verdict::NoneFound;
+            return ProbeVerdict::Limited;
+        const bool cutShort =
+            result.ending == ProbeEnding::Stopped || result.ending == ProbeEnding::Slowed;
+        return cutShort || result.extent.accepted == 0 ? ProbeVerdict::Inconclusive
+                                                       : ProbeVerdict::NoneFound;
     }
-    if (result.ending == Ending::Settled)
-        return Verdict::Limited;
+    if (result.ending == ProbeEnding::Settled)
+        return ProbeVerdict::Limited;
 
     // Cut short, only a plain rule that has been seen to recover several times is an answer.
-    const bool tested = result.ending == Ending::NothingToLearn ||
+    const bool tested = result.ending == ProbeEnding::NothingToLearn ||
                         (diagnosis.assumption <= Assumption::SecondLimit &&
                          streaksOf(diagnosis.explained).size() > 3);
-    if (!tested || !areOneRule(diagnosis.candidates))
-        return Verdict::Inconclusive;
+    if (!tested || result.ending == ProbeEnding::NothingFits || !areOneRule(diagnosis.candidates))
+        return ProbeVerdict::Inconclusive;
     const auto& only = diagnosis.candidates.front();
     const double allowed = std::max(0.05, 1.5 * wantedSpread(only, diagnosis.blur));
     return spreadOf(only.rate) <= allowed &&
                    (only.capacity.width() <= 2 || spreadOf(only.capacity) <= 0.1)
-               ? Verdict::Limited
-               : Verdict::Inconclusive;
+               ? ProbeVerdict::Limited
+               : ProbeVerdict::Inconclusive;
 }
 
 } // namespace
@@ -73,19 +75,19 @@ std::optional<Algorithm> ProbeResult::algorithm() const
 {
     if (areOneRule(diagnosis.candidates))
         return diagnosis.candidates.front().algorithm;
-    if (verdict == Verdict::Limited && diagnosis.queueing)
+    if (verdict == ProbeVerdict::Limited && diagnosis.queueing)
         return Algorithm::TokenBucket;
     return std::nullopt;
 }
 
 std::optional<LimiterSpec> ProbeResult::limit() const
 {
-    if (verdict != Verdict::Limited || diagnosis.candidates.empty())
+    if (verdict != ProbeVerdict::Limited || diagnosis.candidates.empty())
         return std::nullopt;
     return estimateOf(diagnosis.candidates.front());
 }
 
-ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, Ending ending)
+ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, ProbeEnding ending)
 {
     ProbeResult result{
         .ending = ending, .diagnosis = std::move(diagnosis), .extent = extentOf(attempts)};
@@ -106,7 +108,7 @@ ProbeResult explainRun(std::span<const Attempt> attempts)
         std::ranges::stable_sort(read, {}, &Attempt::sent);
         read.resize(mostAttemptsExplained);
     }
-    return resultOf(read, diagnose(traceOf(read), {.detail = 192}), Ending::Explained);
+    return resultOf(read, diagnose(traceOf(read), {.detail = 192}), ProbeEnding::Explained);
 }
 
 } // namespace ratescope

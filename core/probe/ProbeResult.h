@@ -5,14 +5,14 @@
 
 namespace ratescope {
 
-enum class Verdict : std::uint8_t { Limited, NoneFound, Inconclusive };
-constexpr auto namesOf(Verdict)
+enum class ProbeVerdict : std::uint8_t { Limited, NoneFound, Inconclusive };
+constexpr auto namesOf(ProbeVerdict)
 {
     return names("limited", "none-found", "inconclusive");
 }
 
 /// How far the evidence reaches. A limit beyond it would not have shown.
-struct Extent {
+struct ProbeExtent {
     std::uint64_t requests = 0;
     std::uint64_t accepted = 0;
     std::uint64_t refusals = 0;
@@ -24,11 +24,11 @@ struct Extent {
 
 /// What a probe knows, whether it has ended or not.
 struct ProbeResult {
-    Verdict verdict = Verdict::Inconclusive;
-    Ending ending = Ending::Running;
+    ProbeVerdict verdict = ProbeVerdict::Inconclusive;
+    ProbeEnding ending = ProbeEnding::Running;
     Diagnosis diagnosis;
     HeaderCheck headers;
-    Extent extent;
+    ProbeExtent extent;
     /// Zero if nothing was refused.
     std::uint16_t refusalStatus = 0;
     /// The attempt that the ending is about, such as a 401 or a long hint.
@@ -40,7 +40,7 @@ struct ProbeResult {
     std::optional<LimiterSpec> limit() const;
 };
 
-ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, Ending ending);
+ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, ProbeEnding ending);
 
 /// More than this many attempts of a run are not read: they would add time, not knowledge.
 inline constexpr std::size_t mostAttemptsExplained = 20'000;

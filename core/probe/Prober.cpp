@@ -15,6 +15,9 @@ Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnos
 {
     conditions.latency = std::max<Duration>(latencyQuantile(trace, Admission::Accepted, 0.5), 1us);
     conditions.blur = fromSeconds(diagnosis.blur);
+    conditions.unknownShare = static_cast<double>(std::ranges::count(trace, Admission::Unknown,
+                                                                     &Observation::admission)) /
+                              static_cast<double>(trace.size());
     conditions.readsRemaining =
         diagnosis.assumption == Assumption::TrueHeaders &&
         std::ranges::any_of(trace, [](const Observation& seen) { return seen.remaining > 0U; });
@@ -48,7 +51,7 @@ Instant Prober::nextWake() const
         return never;
     if (runner_.inFlight() > 0)
         return nextDue() < budget_.deadline() ? nextDue() : never;
-    if (paused_ && ending_ == Ending::Running)
+    if (paused_ && ending_ == ProbeEnding::Running)
         return budget_.deadline();
     return nextDue() < budget_.deadline() ? nextDue() : Instant{};
 }
@@ -61,7 +64,7 @@ std::optional<Send> Prober::pollSend(Instant now)
         return std::nullopt;
     if (now < budget_.deadline())
         return send(now);
-    end(Ending::TimeBudget);
+    end(ProbeEnding::TimeBudget);
     return std::nullopt;
 }
 
@@ -90,7 +93,7 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
 {
     auto& attempt = attempts_.emplace_back(attemptFor(send, reply));
     attempt.reason = Reason::Measured;
-    attempt.callTime = attempt.latency;
+
     // A redirect's limit is not the API's.
     if (reply.sequel == Reply::Sequel::Redirect)
         attempt.outcome = Outcome::Permanent;
@@ -102,7 +105,8 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
     } else {
         runner_.handleAnswer(stepOfSlot_[send.slot], observationOf(attempt));
         freeSlots_.push_back(send.slot);
-        ++(attempt.outcome == Outcome::Success ? progress_.succeeded : progress_.failed);
+        // A refusal is a measurement too.
+        ++(attempt.outcome == Outcome::Success || refused ? progress_.succeeded : progress_.failed);
     }
     watch(attempt);
     return attempt;
@@ -110,8 +114,9 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
 
 void Prober::classify(Attempt& attempt)
 {
+    anyAccepted_ |= attempt.outcome == Outcome::Success;
     plainlyThrottled_ |= attempt.outcome == Outcome::Throttled && attempt.status != 503;
-    if (attempt.status != 503 || plainlyThrottled_ || progress_.succeeded == 0)
+    if (attempt.status != 503 || plainlyThrottled_ || !anyAccepted_)
         return;
     refusesWith503_ = refusesWith503_ || endsInUnavailable(attempts_);
     if (refusesWith503_)
@@ -121,22 +126,22 @@ void Prober::classify(Attempt& attempt)
 void Prober::watch(const Attempt& attempt)
 {
     if (attempt.ended() >= budget_.deadline())
-        end(Ending::TimeBudget);
-    if (const auto danger = dangerIn(attempts_, progress_.succeeded > 0))
+        end(ProbeEnding::TimeBudget);
+    if (const auto danger = dangerIn(attempts_, anyAccepted_))
         end(*danger, attempt);
 
     if (attempt.outcome == Outcome::Success) {
         quickest_ = std::min(quickest_, attempt.latency);
         if (runner_.isRamping() && budget_.refusals() == 0 &&
             attempt.latency > 4 * quickest_ + alarmingDelay)
-            end(Ending::Slowed, attempt);
+            end(ProbeEnding::Slowed, attempt);
         return;
     }
     if (attempt.status == 503 && !attempt.hint) {
         const auto accepted = std::find_if(attempts_.rbegin(), attempts_.rend(),
                                            [](const Attempt& a) { return a.status != 503; });
         if (attempt.sent - accepted.base()->sent > longestUnavailable)
-            end(Ending::Failing, attempt);
+            end(ProbeEnding::Failing, attempt);
     }
     if (!attempt.hint)
         return;
@@ -153,9 +158,9 @@ void Prober::watch(const Attempt& attempt)
     }
 }
 
-void Prober::end(Ending ending, std::optional<Attempt> culprit)
+void Prober::end(ProbeEnding ending, std::optional<Attempt> culprit)
 {
-    if (ending_ == Ending::Running) {
+    if (ending_ == ProbeEnding::Running) {
         ending_ = ending;
         culprit_ = culprit;
     }
@@ -165,15 +170,15 @@ void Prober::end(Ending ending, std::optional<Attempt> culprit)
 void Prober::moveOn(Instant now)
 {
     if (budget_.requestsLeft() == 0)
-        end(Ending::RequestBudget);
+        end(ProbeEnding::RequestBudget);
     else if (budget_.refusalsLeft() == 0)
-        end(Ending::RefusalBudget);
+        end(ProbeEnding::RefusalBudget);
     else if (heldUntil_ >= budget_.deadline())
-        end(Ending::LongHint, hinted_);
+        end(ProbeEnding::LongHint, hinted_);
     else if (now >= budget_.deadline() ||
              (!paused_ && runner_.hasMoreToSend() && nextDue() >= budget_.deadline()))
-        end(Ending::TimeBudget);
-    if (runner_.hasMoreToSend() || (paused_ && ending_ == Ending::Running))
+        end(ProbeEnding::TimeBudget);
+    if (runner_.hasMoreToSend() || (paused_ && ending_ == ProbeEnding::Running))
         return;
 
     volleyAt_ = {};
@@ -181,7 +186,7 @@ void Prober::moveOn(Instant now)
     std::optional<Instant> hintEnd;
     if (hinted_)
         hintEnd = std::max(now, hinted_->ended() + *hinted_->hint);
-    if (ending_ == Ending::Running) {
+    if (ending_ == ProbeEnding::Running) {
         if (auto move = Strategy::openingMove(trace, {.start = now}, hintEnd))
             return follow(std::move(*move));
     }
@@ -190,9 +195,9 @@ void Prober::moveOn(Instant now)
 
 void Prober::follow(Strategy::Move move)
 {
-    if (move.ending != Ending::Running)
+    if (move.ending != ProbeEnding::Running)
         end(move.ending);
-    else if (ending_ == Ending::Running)
+    else if (ending_ == ProbeEnding::Running)
         runner_.start(std::move(move.plan));
 }
 
@@ -210,7 +215,7 @@ void Prober::think(std::vector<Observation> trace, Instant now)
             ending = ending_]() mutable -> JobResult {
         auto diagnosis = diagnose(trace, {.seed = trace.size()});
         Strategy::Move move{.ending = ending};
-        if (ending == Ending::Running)
+        if (ending == ProbeEnding::Running)
             move = strategy.nextMove(trace, diagnosis, measured(given, trace, diagnosis));
         auto result = resultOf(attempts, std::move(diagnosis), move.ending);
         // Only this part touches the prober, and it runs on the sending thread.
@@ -221,7 +226,7 @@ void Prober::think(std::vector<Observation> trace, Instant now)
             strategy_ = strategy;
             result_ = result;
             result_.culprit = culprit_;
-            finished_ = move.ending != Ending::Running;
+            finished_ = move.ending != ProbeEnding::Running;
             runner_.heedRemaining(result_.diagnosis.assumption == Assumption::TrueHeaders);
             follow(move);
             if (listener_)
@@ -244,9 +249,9 @@ void Prober::handleResume(Instant /*now*/)
 
 void Prober::handleStop(Instant /*now*/)
 {
-    if (ending_ == Ending::Running)
+    if (ending_ == ProbeEnding::Running)
         progress_.cutShort = Reason::Stopped;
-    end(Ending::Stopped);
+    end(ProbeEnding::Stopped);
 }
 
 } // namespace ratescope

@@ -39,7 +39,7 @@ private:
     Send send(Instant now);
     void classify(Attempt& attempt);
     void watch(const Attempt& attempt);
-    void end(Ending ending, std::optional<Attempt> culprit = {});
+    void end(ProbeEnding ending, std::optional<Attempt> culprit = {});
     void moveOn(Instant now);
     void follow(Strategy::Move move);
     void think(std::vector<Observation> trace, Instant now);
@@ -55,6 +55,7 @@ private:
     std::vector<std::size_t> stepOfSlot_;
     std::vector<std::uint32_t> freeSlots_;
     Duration quickest_ = forever;
+    bool anyAccepted_ = false;
     bool plainlyThrottled_ = false;
     bool refusesWith503_ = false;
     /// The latest refusal that carried a hint, and until when a long one is being waited out.
@@ -66,7 +67,7 @@ private:
     bool thinking_ = false;
     Duration thinkingTime_{};
     bool paused_ = false;
-    Ending ending_ = Ending::Running;
+    ProbeEnding ending_ = ProbeEnding::Running;
     std::optional<Attempt> culprit_;
     bool finished_ = false;
 

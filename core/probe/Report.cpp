@@ -83,31 +83,36 @@ std::string endingSentence(const ProbeResult& result)
 {
     const auto culprit = culpritText(result);
     switch (result.ending) {
-    case Ending::RequestBudget: return "The budget of requests ran out.";
-    case Ending::RefusalBudget: return "The budget of refusals ran out.";
-    case Ending::TimeBudget: return "The budget of time ran out.";
-    case Ending::LongHint:
+    case ProbeEnding::RequestBudget: return "The budget of requests ran out.";
+    case ProbeEnding::RefusalBudget: return "The budget of refusals ran out.";
+    case ProbeEnding::TimeBudget: return "The budget of time ran out.";
+    case ProbeEnding::LongHint:
         return fmt::format(
             "The server asked for a wait of {}, which the budget of time cannot hold.",
             describeDuration(result.culprit ? result.culprit->hint.orZero() : 0s));
-    case Ending::Stopped: return "The probe was stopped.";
-    case Ending::Unauthorised: return "The probe stopped at status 401: check the credentials.";
-    case Ending::Banned:
+    case ProbeEnding::Stopped: return "The probe was stopped.";
+    case ProbeEnding::Unauthorised:
+        return "The probe stopped at status 401: check the credentials.";
+    case ProbeEnding::Banned:
         return fmt::format("The probe stopped at {}, for a request that had been accepted before. "
                            "That may be a ban or a spent quota.",
                            culprit);
-    case Ending::Rejected:
+    case ProbeEnding::Rejected:
         return fmt::format("The request gets {}. Probe one that succeeds, with no redirect.",
                            culprit);
-    case Ending::Unreachable: return fmt::format("The server could not be reached: {}.", culprit);
-    case Ending::Failing:
+    case ProbeEnding::Unreachable:
+        return fmt::format("The server could not be reached: {}.", culprit);
+    case ProbeEnding::Failing:
         return fmt::format("The probe stopped because the server is failing, with {}.", culprit);
-    case Ending::Slowed: return "The probe stopped because answers had become seconds slower.";
-    case Ending::Running:
-    case Ending::Settled:
-    case Ending::NothingToLearn:
-    case Ending::NothingFits:
-    case Ending::Explained: break;
+    case ProbeEnding::Slowed: return "The probe stopped because answers had become seconds slower.";
+    case ProbeEnding::NothingFits:
+        return "No model passed every test. A lock-out, or other clients on the same quota, can "
+               "cause that.";
+    case ProbeEnding::Running:
+    case ProbeEnding::Settled:
+    case ProbeEnding::NothingToLearn:
+
+    case ProbeEnding::Explained: break;
     }
     return {};
 }
@@ -115,7 +120,7 @@ std::string endingSentence(const ProbeResult& result)
 std::string headerSentence(const ProbeResult& result)
 {
     const auto& headers = result.headers;
-    if (!headers.truthful() || result.verdict != Verdict::Limited) {
+    if (!headers.truthful() || result.verdict != ProbeVerdict::Limited) {
         return headers.advertisedLimit
                    ? fmt::format("The headers advertise a limit of {}, which is not confirmed.",
                                  describeNumber(*headers.advertisedLimit))
@@ -134,7 +139,7 @@ std::string headerSentence(const ProbeResult& result)
                           : fmt::format("The headers mislead: {}.", fmt::join(faults, "; "));
 }
 
-std::string extentSentence(const Extent& extent)
+std::string extentSentence(const ProbeExtent& extent)
 {
     return fmt::format("Tested: {} ({} refused) over {}, at most {} in one second and {} at once. "
                        "A limit beyond that, such as a daily quota, would not show.",
@@ -162,7 +167,7 @@ std::vector<std::string> complicationsOf(const ProbeResult& result)
             counted(second->accepted, "accepted request"), describeDuration(second->after),
             secondsText(second->refusedFor)));
     }
-    if (diagnosis.lockOut && result.verdict != Verdict::Limited)
+    if (diagnosis.lockOut && result.verdict != ProbeVerdict::Limited)
         sentences.push_back("A refusal seems to lock the client out for " +
                             secondsText(*diagnosis.lockOut) + ".");
     if (diagnosis.assumption >= Assumption::BusyStart)
@@ -202,16 +207,17 @@ std::string headlineOf(const ProbeResult& result)
 {
     const auto& candidates = result.diagnosis.candidates;
     const auto& extent = result.extent;
-    if (result.verdict == Verdict::NoneFound)
+    if (result.verdict == ProbeVerdict::NoneFound)
         return "No limit found: nothing was refused.";
     if (const auto& queue = result.diagnosis.queueing;
-        queue && candidates.empty() && result.verdict == Verdict::Limited)
+        queue && candidates.empty() && result.verdict == ProbeVerdict::Limited)
         return fmt::format("Token bucket that queues: {}. Nothing was refused.",
                            rateText(queue->rate.middle(), queue->rate));
-    if (result.verdict == Verdict::Limited)
+    if (result.verdict == ProbeVerdict::Limited)
         return ruleSentence(candidates.front()) + habitsOf(result);
 
-    const std::string opening = result.ending == Ending::Running ? "So far, " : "Inconclusive: ";
+    const std::string opening =
+        result.ending == ProbeEnding::Running ? "So far, " : "Inconclusive: ";
     if (extent.refusals == 0)
         return opening +
                (extent.accepted == 0 ? "no request was accepted." : "nothing was refused.");
@@ -231,7 +237,7 @@ std::vector<std::string> detailsOf(const ProbeResult& result)
 {
     std::vector<std::string> details;
     const auto& candidates = result.diagnosis.candidates;
-    if (result.verdict != Verdict::Limited) {
+    if (result.verdict != ProbeVerdict::Limited) {
         std::ranges::transform(candidates, std::back_inserter(details), ruleSentence);
     } else if (candidates.size() > 1) {
         std::vector<std::string> others;
@@ -273,7 +279,7 @@ std::string describeBudgets(const ProbeSettings& settings)
 
 std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
 {
-    if (result.verdict != Verdict::Limited)
+    if (result.verdict != ProbeVerdict::Limited)
         return std::nullopt;
     return FoundLimit{result.limit(),
                       fmt::format("{} {}", headlineOf(result), fmt::join(detailsOf(result), " "))};

@@ -95,7 +95,7 @@ Json jsonOf(const ProbeResult& result)
     json.update(numbersJson(candidates));
     json["limit"] = limit ? Json(formatLimiterSpec(*limit)) : Json();
     json.update(habitsJson(result));
-    if (result.verdict == Verdict::Limited && candidates.empty())
+    if (result.verdict == ProbeVerdict::Limited && candidates.empty())
         json["rate_per_s"] = json["queueing"]["rate_per_s"];
 
     json["headers"] = {{"truthful", orNull(result.headers.truthful())},

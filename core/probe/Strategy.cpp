@@ -10,19 +10,19 @@ constexpr int mostRestarts = 5;
 constexpr int mostIdlePlans = 7;
 constexpr int mostDetailPlans = 2;
 
-Plan pollsUntilRecovery(Trace trace, const Streak& streak, Instant earliest)
+ProbePlan pollsUntilRecovery(Trace trace, const Streak& streak, Instant earliest)
 {
     const auto since = trace[streak.first].sent;
     return recoveryPlan(since, std::max(earliest, since + 2 * streak.length(trace)));
 }
 
 /// One poll that halves the doubt about a lock-out, if one is under way and the doubt is large.
-Plan lockOutPoll(Trace trace, const Streak& streak, Range lockOut, Instant earliest)
+ProbePlan lockOutPoll(Trace trace, const Streak& streak, Range lockOut, Instant earliest)
 {
     const auto at = trace[streak.first].sent + fromSeconds(lockOut.middle());
     if (streak.recovery || spreadOf(lockOut) < 0.03 || at < earliest || lockOut.width() < 0.1)
         return {};
-    return {{Step::Kind::Poll, at}};
+    return {{ProbeStep::Kind::Poll, at}};
 }
 
 /// While every drain comes at a window's start, a lock-out looks just like the window.
@@ -30,8 +30,23 @@ bool mayBeLockOut(const Diagnosis& diagnosis)
 {
     const auto& spec = diagnosis.candidates.front().best.spec;
     return spec.algorithm != Algorithm::Concurrency && !diagnosis.lockOut &&
+           refillTime(spec) > 500ms &&
            (diagnosis.assumption != Assumption::TrueHeaders || spec.capacity == 1) &&
            quickestRecovery(diagnosis.explained) > scaled(refillTime(spec), 0.75);
+}
+
+/// There a refusal takes the oldest request's place, and so does act much like a lock-out.
+bool isCountingLog(const LimiterSpec& spec)
+{
+    return spec.algorithm == Algorithm::SlidingLog && spec.countsRefusals;
+}
+
+/// The likeliest model is a bucket whose rate is roughly known, but which has never been full.
+bool needsToOverflow(const Diagnosis& diagnosis)
+{
+    const auto& likeliest = *std::ranges::max_element(diagnosis.candidates, {}, &Candidate::weight);
+    return hasRate(likeliest.algorithm) && spreadOf(likeliest.rate) < 0.15 &&
+           spreadOf(likeliest.capacity) > 0.9;
 }
 
 } // namespace
@@ -59,7 +74,7 @@ Strategy::Move Strategy::nextMove(Trace trace, const Diagnosis& diagnosis,
     if (diagnosis.secondLimit) {
         if (diagnosis.secondLimit->refusedFor.high == unbounded)
             return {pollsUntilRecovery(trace, streak, conditions.start)};
-        return {.ending = Ending::NothingToLearn};
+        return {.ending = ProbeEnding::NothingToLearn};
     }
     if (!diagnosis.lockOut)
         return narrow(diagnosis, conditions);
@@ -82,7 +97,7 @@ Strategy::Move Strategy::withoutFit(Trace trace, const Conditions& conditions)
     if (!streaks.back().recovery)
         return {pollsUntilRecovery(trace, streaks.back(), conditions.start)};
     if (++restarts_ > mostRestarts)
-        return {.ending = Ending::NothingFits};
+        return {.ending = ProbeEnding::NothingFits};
     // Whatever came before the probe has worn off after a rest of twice the longest refusal.
     Duration longest{};
     for (const auto& streak : streaks)
@@ -92,10 +107,20 @@ Strategy::Move Strategy::withoutFit(Trace trace, const Conditions& conditions)
 
 Strategy::Move Strategy::freshStart(const Diagnosis& diagnosis, const Conditions& conditions)
 {
-    auto plan = confirmingPlan(diagnosis, conditions, Test::RestedDrain, random_);
-    if (conditions.sparesRefusals() && idlePlans_ < mostIdlePlans - 2) {
-        plan.front().kind = Step::Kind::CarefulBurst;
+    auto plan = confirmingPlan(diagnosis, conditions, Confirmation::RestedDrain, random_);
+    const auto span = conditions.start - diagnosis.explained.front().sent;
+    // Too little is known yet to say how long a full rest is.
+    if (plan.front().at > conditions.start + 2 * span + 2s)
+        return {rampPlan(conditions.start + scaled(span, random_.between(0.5, 1.5)))};
+    hasRested_ = true;
+    if (idlePlans_ >= mostIdlePlans - 2) {
+        // Rests of the usual length have not helped: a rival may have a multiple of the window.
+        const auto longer = std::min(3 * (plan.front().at - conditions.start), span / 2);
+        plan.front().at += scaled(longer, random_.between(0.5, 1.0));
+        plan.resize(1);
+    } else if (conditions.sparesRefusals()) {
         plan = {plan.front(), plan.back()};
+        plan.front().kind = ProbeStep::Kind::CarefulBurst;
     }
     return {plan};
 }
@@ -103,8 +128,10 @@ Strategy::Move Strategy::freshStart(const Diagnosis& diagnosis, const Conditions
 void Strategy::noteProgress(const Diagnosis& diagnosis)
 {
     const bool reassumed = std::exchange(assumption_, diagnosis.assumption) != diagnosis.assumption;
-    if (reassumed)
+    if (reassumed) {
         leastDoubt_ = unbounded;
+        hasRested_ = false;
+    }
     double doubt = 0;
     for (const auto& candidate : diagnosis.candidates) {
         const double rates = candidate.rate.empty() ? 1 : candidate.rate.high / candidate.rate.low;
@@ -128,19 +155,20 @@ void Strategy::noteProgress(const Diagnosis& diagnosis)
     favourite_->capacity = lone.capacity;
 }
 
-std::optional<Test> Strategy::testStillNeeded(const Diagnosis& diagnosis) const
+std::optional<Confirmation> Strategy::testStillNeeded(const Diagnosis& diagnosis) const
 {
     const auto& spec = diagnosis.candidates.front().best.spec;
-    if (mayBeLockOut(diagnosis) && favourite_->tests < 3)
-        return Test::SplitDrain;
+    if (mayBeLockOut(diagnosis) && favourite_->tests < (isCountingLog(spec) ? 1 : 3))
+        return Confirmation::SplitDrain;
     // Until it has been left to empty, a partly spent counter looks just like a smaller one.
-    if (spec.algorithm == Algorithm::SlidingCounter && !favourite_->rested)
-        return Test::RestedDrain;
+    if (spec.algorithm == Algorithm::SlidingCounter && !hasRested_)
+        return Confirmation::RestedDrain;
     // Whatever was assumed beyond the plain models, headers included, has to pass a test.
     const bool proven =
         diagnosis.assumption == Assumption::Nothing && favourite_->plansOutlived >= 3;
     const int wanted = diagnosis.assumption > Assumption::Rounding ? 2 : 1;
-    return proven || favourite_->tests >= wanted ? std::nullopt : std::optional(Test::Drain);
+    return proven || favourite_->tests >= wanted ? std::nullopt
+                                                 : std::optional(Confirmation::Drain);
 }
 
 Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& conditions)
@@ -154,7 +182,7 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
     const bool stalled = idlePlans_ >= (nearlyThere ? mostIdlePlans : 3 * mostIdlePlans);
     const bool wantsDetails = tight && !isComplete(first) && detailPlans_++ < mostDetailPlans;
 
-    if (!tight && !stalled && idlePlans_ % 3 == 2)
+    if (!tight && !stalled && (idlePlans_ % 3 == 2 || needsToOverflow(diagnosis)))
         return freshStart(diagnosis, conditions);
     if ((!tight && !stalled) || wantsDetails) {
         if (auto plan = mostTellingPlan(diagnosis, conditions, random_); !plan.empty())
@@ -165,14 +193,20 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
         }
     }
     if (!favourite_)
-        return {.ending = Ending::NothingToLearn};
+        return {.ending = ProbeEnding::NothingToLearn};
 
     if (const auto test = testStillNeeded(diagnosis)) {
         ++favourite_->tests;
-        favourite_->rested |= test == Test::RestedDrain;
-        return {confirmingPlan(diagnosis, conditions, *test, random_)};
+        auto plan = confirmingPlan(diagnosis, conditions, *test, random_);
+        if (test == Confirmation::RestedDrain) {
+            hasRested_ = true;
+            plan.resize(1);
+        }
+        return {plan};
     }
-    return {.ending = tight ? Ending::Settled : Ending::NothingToLearn};
+    if (mayBeLockOut(diagnosis) && !isCountingLog(first.best.spec))
+        return {.ending = ProbeEnding::NothingFits};
+    return {.ending = tight ? ProbeEnding::Settled : ProbeEnding::NothingToLearn};
 }
 
 } // namespace ratescope

@@ -11,8 +11,8 @@ public:
     explicit Strategy(const Random& random) : random_(random) {}
 
     struct Move {
-        Plan plan;
-        Ending ending = Ending::Running;
+        ProbePlan plan;
+        ProbeEnding ending = ProbeEnding::Running;
     };
 
     /// The move for a trace that needs no fitting yet: until the first recovery.
@@ -26,20 +26,20 @@ private:
         Algorithm algorithm = Algorithm::TokenBucket;
         Range capacity;
         int plansOutlived = 0;
-        /// Of those, the ones that set out to test it, and whether one came after a full rest.
+        /// Of those, the ones that set out to test it.
         int tests = 0;
-        bool rested = false;
     };
 
     Move withoutFit(Trace trace, const Conditions& conditions);
     Move narrow(const Diagnosis& diagnosis, const Conditions& conditions);
     /// The planner works from a sample, which may mispredict. A long rest wipes every slate.
     Move freshStart(const Diagnosis& diagnosis, const Conditions& conditions);
-    std::optional<Test> testStillNeeded(const Diagnosis& diagnosis) const;
+    std::optional<Confirmation> testStillNeeded(const Diagnosis& diagnosis) const;
     void noteProgress(const Diagnosis& diagnosis);
 
     Random random_;
     int restarts_ = 0;
+    bool hasRested_ = false;
     /// Plans in a row that narrowed nothing, and those spent on details once the numbers were in.
     int idlePlans_ = 0;
     int detailPlans_ = 0;

@@ -5,8 +5,13 @@
 
 namespace ratescope {
 
-std::unique_ptr<Limiter> Hypothesis::after(Trace trace) const
+namespace {
+
+/// Calls `advance(limiter, time)` before each request that it is charged, and at the end.
+template <class Advance>
+std::unique_ptr<Limiter> replay(const Hypothesis& hypothesis, Trace trace, Advance advance)
 {
+    const auto& [spec, clockOffset, spent, spentAt, weight] = hypothesis;
     auto limiter = spec.algorithm == Algorithm::SlidingCounter
                        ? std::make_unique<SlidingCounter>(spec, clockOffset, spec.alignment)
                        : makeLimiter(spec, clockOffset);
@@ -18,15 +23,37 @@ std::unique_ptr<Limiter> Hypothesis::after(Trace trace) const
     for (const auto& seen : trace) {
         if (seen.refused() && !spec.countsRefusals)
             continue;
-        now = std::max(now, seen.sent);
+        auto arrival = std::max(now, seen.sent);
         if (seen.accepted()) {
-            const auto wait = limiter->state(now).retryIn;
-            if (now + wait <= seen.ended + 5ms)
-                now += wait;
+            const auto wait = limiter->state(arrival).retryIn;
+            if (arrival + wait <= seen.ended + 5ms)
+                arrival += wait;
         }
-        limiter->admit(now);
+        advance(*limiter, arrival);
+        limiter->admit(now = arrival);
     }
+    advance(*limiter, never);
     return limiter;
+}
+
+} // namespace
+
+std::unique_ptr<Limiter> Hypothesis::after(Trace trace) const
+{
+    return replay(*this, trace, [](const Limiter&, Instant) {});
+}
+
+std::vector<std::pair<Instant, double>> Hypothesis::roomDuring(Trace trace, Instant end,
+                                                               int points) const
+{
+    std::vector<std::pair<Instant, double>> room;
+    Instant next = trace.front().sent;
+    const auto step = std::max<Duration>((end - next) / points, 1us);
+    replay(*this, trace, [&](const Limiter& limiter, Instant to) {
+        for (; next <= std::min(to, end); next += step)
+            room.emplace_back(next, limiter.state(next).remaining);
+    });
+    return room;
 }
 
 Hypothesis hypothesisAt(const Region& witness, double capacity, const Family& family,

@@ -18,6 +18,9 @@ struct Hypothesis {
     /// The limiter as the trace leaves it, ready to be asked about the future. It is charged with
     /// what the server accepted, moving each request by up to its latency to make it fit.
     std::unique_ptr<Limiter> after(Trace trace) const;
+
+    /// The room it had over the course of the trace and until `end`, in about `points` points.
+    std::vector<std::pair<Instant, double>> roomDuring(Trace trace, Instant end, int points) const;
 };
 
 /// The limiter of this capacity at a witness found by searchFamily().

@@ -150,6 +150,10 @@ Range concurrencyRange(const Evidence& evidence)
     const double network = toSeconds(latencyQuantile(evidence.trace, Admission::Refused, 0.5));
     const double held = network < 0.75 * usual ? 0.75 * (usual - network) : usual / 4;
 
+    // Requests that are over so soon overlap only by accident.
+    if (latencyQuantile(evidence.trace, Admission::Accepted, 0.25) < 4ms)
+        return Range::nothing();
+
     ArrivalTally open;
     std::vector<double> accepted;
     for (const auto& seen : evidence.trace) {

@@ -8,7 +8,7 @@
 namespace ratescope {
 
 /// Requests sent one after another, until `count` have gone or one is refused.
-struct Step {
+struct ProbeStep {
     enum class Kind : std::uint8_t {
         Burst,
         /// Ends also when the advertised quota does, without being refused.
@@ -28,6 +28,6 @@ struct Step {
     Duration patience{};
 };
 
-using Plan = std::vector<Step>;
+using ProbePlan = std::vector<ProbeStep>;
 
 } // namespace ratescope

@@ -2,7 +2,7 @@
 
 namespace ratescope {
 
-void PlanRunner::start(Plan plan)
+void PlanRunner::start(ProbePlan plan)
 {
     plan_ = std::move(plan);
     current_ = std::numeric_limits<std::size_t>::max();
@@ -24,17 +24,18 @@ Instant PlanRunner::nextDue() const
     const auto& step = plan_[current_];
     if (sentInStep_ == 0)
         return std::max(step.at, lastSent_);
-    if (step.kind == Step::Kind::Paced)
+    if (step.kind == ProbeStep::Kind::Paced)
         return firstSent_ + sentInStep_ * step.patience;
     const auto unanswered = sentInStep_ - answeredInStep_;
     if (unanswered == 0)
         return lastAnswered_;
 
-    const bool awaitsFirst = step.kind == Step::Kind::Ramp || step.kind == Step::Kind::CarefulBurst;
+    const bool awaitsFirst =
+        step.kind == ProbeStep::Kind::Ramp || step.kind == ProbeStep::Kind::CarefulBurst;
     const bool nearlyOut = heedsRemaining_ && remaining_ && unanswered >= *remaining_;
     if ((awaitsFirst && answeredInStep_ == 0) || (nearlyOut && acceptedOnEmpty_ < 4))
         return never;
-    if (step.kind != Step::Kind::Ramp)
+    if (step.kind != ProbeStep::Kind::Ramp)
         return lastSent_ + step.patience;
     // Whatever is in flight at the first refusal is refused too, so it stays a share of the whole.
     return unanswered > 1 + sentInStep_ / 2 ? never
@@ -44,7 +45,7 @@ Instant PlanRunner::nextDue() const
 std::size_t PlanRunner::handleSent(Instant now)
 {
     // Polls that are overdue together would all ask the same thing.
-    while (plan_[current_].kind == Step::Kind::Poll && current_ + 1 < plan_.size() &&
+    while (plan_[current_].kind == ProbeStep::Kind::Poll && current_ + 1 < plan_.size() &&
            plan_[current_ + 1].at <= now)
         nextStep();
     const auto step = current_;
@@ -61,7 +62,7 @@ void PlanRunner::handleAnswer(std::size_t step, const Observation& seen)
 {
     --inFlight_;
     lastAnswered_ = seen.ended;
-    if (plan_[step].kind == Step::Kind::Poll && seen.accepted())
+    if (plan_[step].kind == ProbeStep::Kind::Poll && seen.accepted())
         abandon();
     if (step != current_)
         return;
@@ -72,7 +73,7 @@ void PlanRunner::handleAnswer(std::size_t step, const Observation& seen)
         remaining_ = seen.remaining;
     const bool empty = seen.remaining == 0U;
     acceptedOnEmpty_ += empty ? 1 : 0;
-    if (seen.refused() || (empty && plan_[step].kind == Step::Kind::CarefulBurst))
+    if (seen.refused() || (empty && plan_[step].kind == ProbeStep::Kind::CarefulBurst))
         nextStep();
 }
 

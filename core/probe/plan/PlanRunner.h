@@ -9,13 +9,16 @@ namespace ratescope {
 class PlanRunner {
 public:
     /// Nothing of an earlier plan may still be in flight.
-    void start(Plan plan);
+    void start(ProbePlan plan);
     void abandon() { current_ = plan_.size(); }
 
     /// `never` while it waits for an answer, and when the plan is over.
     Instant nextDue() const;
     bool hasMoreToSend() const { return current_ < plan_.size(); }
-    bool isRamping() const { return hasMoreToSend() && plan_[current_].kind == Step::Kind::Ramp; }
+    bool isRamping() const
+    {
+        return hasMoreToSend() && plan_[current_].kind == ProbeStep::Kind::Ramp;
+    }
     std::uint32_t inFlight() const { return inFlight_; }
 
     /// Returns the step's number, to be passed back with the answer.
@@ -28,7 +31,7 @@ public:
 private:
     void nextStep();
 
-    Plan plan_;
+    ProbePlan plan_;
     std::size_t current_ = 0;
     std::uint32_t sentInStep_ = 0;
     std::uint32_t answeredInStep_ = 0;

@@ -54,10 +54,10 @@ public:
         }
     }
 
-    Plan best()
+    ProbePlan best()
     {
         for (int i = 0; i < openingsTried; ++i) {
-            const auto opening = i < 3 ? Plan{} : anyOpening();
+            const auto opening = i < 3 ? ProbePlan{} : anyOpening();
             const auto opened = rehearsed(panel_, opening);
             consider(opening, opened);
             for (const int count : {1, 2, 4}) {
@@ -111,7 +111,7 @@ private:
         return member;
     }
 
-    static Panel rehearsed(Panel panel, const Plan& plan)
+    static Panel rehearsed(Panel panel, const ProbePlan& plan)
     {
         for (auto& rehearsal : panel) {
             for (const auto& step : plan)
@@ -121,25 +121,25 @@ private:
     }
 
     /// One or two bursts, timed and sized to suit one member of the panel.
-    Plan anyOpening()
+    ProbePlan anyOpening()
     {
         const auto chosen = anyMember();
         const auto& spec = specs_[chosen];
         Rehearsal member = panel_[chosen];
         const auto window = std::max(refillTime(spec), conditions_.latency);
         const auto kind = conditions_.readsRemaining && random_.chance(0.85)
-                              ? Step::Kind::CarefulBurst
-                              : Step::Kind::Burst;
+                              ? ProbeStep::Kind::CarefulBurst
+                              : ProbeStep::Kind::Burst;
         const auto capacity = spec.capacity;
         if (hasRate(spec.algorithm) && window < 1s && random_.chance(0.3)) {
             // A small, quick bucket runs dry slowly under a pace just above its rate, which
             // magnifies the difference.
             const double excess = 0.02 * std::pow(15, random_.unit());
-            return {{Step::Kind::Paced, member.fullAt(),
+            return {{ProbeStep::Kind::Paced, member.fullAt(),
                      static_cast<std::uint32_t>(std::min(1.5 * capacity / excess, 150.0)),
                      fromSeconds(1 / (spec.rate.perSecond * (1 + excess)))}};
         }
-        Plan plan;
+        ProbePlan plan;
         for (int left = random_.chance(0.5) ? 1 : 2; left > 0; --left) {
             const std::array starts{member.now(), member.now(), member.roomAt(), member.fullAt()};
             const std::array waits{0.0, 0.03, 0.3 * random_.unit(), random_.unit(),
@@ -158,7 +158,7 @@ private:
     }
 
     /// Single requests that fall between the moments at which the members regain room.
-    Plan pollsAmong(const Panel& panel, int count)
+    ProbePlan pollsAmong(const Panel& panel, int count)
     {
         const bool readsRefill = conditions_.readsRemaining && random_.chance(0.6);
         std::vector<Instant> moments;
@@ -172,18 +172,18 @@ private:
         moments.insert(moments.begin(), moments.front() - 2 * conditions_.blur -
                                             (moments.front() - conditions_.start) / 50);
         const int polls = readsRefill ? 2 * count : count;
-        Plan plan;
+        ProbePlan plan;
         for (int i = 0; i < polls; ++i) {
             const double place =
                 (i + random_.unit()) / polls * static_cast<double>(moments.size() - 1);
             const auto before = static_cast<std::size_t>(place);
-            plan.push_back({readsRefill ? Step::Kind::Burst : Step::Kind::Poll,
+            plan.push_back({readsRefill ? ProbeStep::Kind::Burst : ProbeStep::Kind::Poll,
                             moments[before] + (moments[before + 1] - moments[before]) / 2});
         }
         return plan;
     }
 
-    void consider(const Plan& plan, const Panel& panel)
+    void consider(const ProbePlan& plan, const Panel& panel)
     {
         if (plan.empty() || plan.back().at >= conditions_.deadline)
             return;
@@ -204,7 +204,7 @@ private:
         const double fairRequests =
             std::min<double>(5 * typicalCapacity_ + 40, conditions_.requestsLeft);
         const double cost = costOfAnyPlan + requests / fairRequests + refusals / fairRefusals +
-                            1.5 * seconds / (6 * typicalWindow_ + 2);
+                            2.5 * seconds / (6 * typicalWindow_ + 2);
         const double worth = lesson / cost;
         if (worth > bestWorth_) {
             bestWorth_ = worth;
@@ -222,60 +222,65 @@ private:
     std::vector<double> differences_;
     double typicalCapacity_ = 1;
     double typicalWindow_ = 1;
-    Plan best_;
+    ProbePlan best_;
     double bestWorth_ = 0;
 };
 
 } // namespace
 
-Plan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random)
+ProbePlan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random)
 {
     return Planner(diagnosis, conditions, random).best();
 }
 
-Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Test test,
-                    Random& random)
+ProbePlan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions,
+                         Confirmation test, Random& random)
 {
     const auto& candidate = *std::ranges::max_element(diagnosis.candidates, {}, &Candidate::weight);
-    const auto& spec = candidate.best.spec;
+    auto tested = candidate.best;
+    auto& spec = tested.spec;
+    if (hasRate(spec.algorithm) && spreadOf(candidate.capacity) > 0.5) {
+        spec.capacity = static_cast<std::uint32_t>(candidate.capacity.low);
+        tested.spent = std::min(tested.spent, spec.capacity);
+    }
     const auto window = refillTime(spec);
     const auto margin =
         2 * conditions.blur + scaled(window, std::min(2 * spreadOf(candidate.rate), 0.1) + 0.005);
-    Rehearsal rehearsal(candidate.best, diagnosis.explained, conditions);
+    Rehearsal rehearsal(tested, diagnosis.explained, conditions);
 
-    Plan plan;
-    const auto add = [&](const Step& step) { rehearsal.play(plan.emplace_back(step)); };
+    ProbePlan plan;
+    const auto add = [&](const ProbeStep& step) { rehearsal.play(plan.emplace_back(step)); };
     const auto part = [&](double low, double high) {
         return margin + scaled(window, random.between(low, high));
     };
-    auto at = test == Test::Drain ? rehearsal.roomAt() : rehearsal.fullAt();
-    if (test == Test::SplitDrain) {
-        add({Step::Kind::Burst, at + margin});
+    auto at = test == Confirmation::Drain ? rehearsal.roomAt() : rehearsal.fullAt();
+    if (test == Confirmation::SplitDrain) {
+        add({ProbeStep::Kind::Burst, at + margin});
         at += part(0.4, 0.6);
     } else {
         // A bucket shows its size only by overflowing.
-        at +=
-            test == Test::RestedDrain && hasRate(spec.algorithm) ? part(0.6, 0.9) : part(0.1, 0.4);
+        at += test == Confirmation::RestedDrain && hasRate(spec.algorithm) ? part(0.25, 0.45)
+                                                                           : part(0.1, 0.4);
     }
-    add({Step::Kind::Burst, at, 4 * spec.capacity + 5, patienceFor(spec)});
+    add({ProbeStep::Kind::Burst, at, 4 * spec.capacity + 5, patienceFor(spec)});
     const bool spares = conditions.sparesRefusals() && conditions.refusalsSoFar >= 2;
     if (const auto early = rehearsal.roomAt() - margin; early > rehearsal.now() && !spares)
-        add({Step::Kind::Poll, early});
-    add({Step::Kind::Poll, rehearsal.roomAt() + margin});
+        add({ProbeStep::Kind::Poll, early});
+    add({ProbeStep::Kind::Poll, rehearsal.roomAt() + margin});
     return plan;
 }
 
-Plan rampPlan(Instant at)
+ProbePlan rampPlan(Instant at)
 {
-    return {{Step::Kind::Ramp, at, std::numeric_limits<std::uint32_t>::max()}};
+    return {{ProbeStep::Kind::Ramp, at, std::numeric_limits<std::uint32_t>::max()}};
 }
 
-Plan recoveryPlan(Instant since, Instant earliest)
+ProbePlan recoveryPlan(Instant since, Instant earliest)
 {
-    Plan plan;
+    ProbePlan plan;
     for (auto waited = std::max<Duration>(earliest - since, 120ms); waited < 24h;
          waited *= waited < 1s ? 3 : 2)
-        plan.push_back({Step::Kind::Poll, since + waited});
+        plan.push_back({ProbeStep::Kind::Poll, since + waited});
     return plan;
 }
 

@@ -8,9 +8,9 @@ namespace ratescope {
 
 /// Of many short plans, the one on which the surviving limiters disagree most for what it costs.
 /// Empty if none that the budgets allow would tell them apart.
-Plan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random);
+ProbePlan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random);
 
-enum class Test : std::uint8_t {
+enum class Confirmation : std::uint8_t {
     Drain,
     /// After a rest that restores the whole capacity.
     RestedDrain,
@@ -20,13 +20,13 @@ enum class Test : std::uint8_t {
 
 /// A fresh test of the likeliest candidate: rest, drain it, and ask just before and just after the
 /// moment at which it should recover.
-Plan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Test test,
-                    Random& random);
+ProbePlan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions,
+                         Confirmation test, Random& random);
 
 /// Faster and faster until a refusal.
-Plan rampPlan(Instant at);
+ProbePlan rampPlan(Instant at);
 
 /// Polls at growing gaps, for refusals that began at `since`, none of them before `earliest`.
-Plan recoveryPlan(Instant since, Instant earliest);
+ProbePlan recoveryPlan(Instant since, Instant earliest);
 
 } // namespace ratescope

@@ -5,6 +5,7 @@ namespace ratescope {
 Rehearsal::Rehearsal(const Hypothesis& hypothesis, Trace trace, const Conditions& conditions)
     : conditions_(conditions), limiter_(hypothesis.after(trace)),
       limitsConcurrency_(hypothesis.spec.algorithm == Algorithm::Concurrency),
+      miscount_(std::floor(conditions.unknownShare * hypothesis.spec.capacity)),
       played_{.now = std::max(conditions.start, trace.back().ended + 5ms),
               .lastArrival = trace.back().ended + 5ms}
 {
@@ -12,7 +13,8 @@ Rehearsal::Rehearsal(const Hypothesis& hypothesis, Trace trace, const Conditions
 
 Rehearsal::Rehearsal(const Rehearsal& other)
     : conditions_(other.conditions_), limiter_(other.limiter_->clone()),
-      limitsConcurrency_(other.limitsConcurrency_), played_(other.played_)
+      limitsConcurrency_(other.limitsConcurrency_), miscount_(other.miscount_),
+      played_(other.played_)
 {
 }
 
@@ -30,17 +32,17 @@ bool Rehearsal::admit(Instant time)
     return accepted;
 }
 
-void Rehearsal::play(const Step& step)
+void Rehearsal::play(const ProbeStep& step)
 {
-    if (played_.held || (step.kind == Step::Kind::Poll && played_.pollAccepted)) {
+    if (played_.held || (step.kind == ProbeStep::Kind::Poll && played_.pollAccepted)) {
         played_.revealed.push_back({-unbounded, unbounded});
         return;
     }
     const auto start = std::max(step.at, played_.now);
     const double room = roomAt(start);
-    Range doubt{roomAt(std::max(start - conditions_.blur, played_.lastArrival)) - room,
-                roomAt(start + conditions_.blur) - room};
-    const auto spacing = step.kind == Step::Kind::Paced
+    Range doubt{roomAt(std::max(start - conditions_.blur, played_.lastArrival)) - room - miscount_,
+                roomAt(start + conditions_.blur) - room + miscount_};
+    const auto spacing = step.kind == ProbeStep::Kind::Paced
                              ? step.patience
                              : std::min(conditions_.latency, step.patience);
     const auto inOneSecond = static_cast<std::uint32_t>(conditions_.requestsInOneSecond);
@@ -53,7 +55,7 @@ void Rehearsal::play(const Step& step)
     std::uint32_t accepted = 0;
     bool refused = false;
     while (accepted < step.count && !refused) {
-        if (step.kind == Step::Kind::CarefulBurst && accepted > 0 && roomAt(played_.now) < 1)
+        if (step.kind == ProbeStep::Kind::CarefulBurst && accepted > 0 && roomAt(played_.now) < 1)
             break;
         refused = !admit(timeOf(accepted));
         accepted += refused ? 0 : 1;
@@ -65,9 +67,9 @@ void Rehearsal::play(const Step& step)
             admit(timeOf(n));
         holdIfTold();
     }
-    played_.pollAccepted = step.kind == Step::Kind::Poll && !refused;
+    played_.pollAccepted = step.kind == ProbeStep::Kind::Poll && !refused;
 
-    if (step.kind == Step::Kind::Paced) {
+    if (step.kind == ProbeStep::Kind::Paced) {
         // Jitter moves the first refusal by many requests when the pace is close to the refill.
         const double wander = 1 + accepted * 0.25;
         doubt = {-wander, wander};

@@ -20,6 +20,8 @@ struct Conditions {
     Duration latency{};
     /// How far an arrival may be from its plan.
     Duration blur{};
+    /// The share of requests whose fate at the limiter is not known.
+    double unknownShare = 0;
     bool readsRemaining = false;
     bool givesHints = false;
     /// How long nothing is sent after a refusal.
@@ -35,7 +37,7 @@ public:
     Rehearsal(const Hypothesis& hypothesis, Trace trace, const Conditions& conditions);
     Rehearsal(const Rehearsal& other);
 
-    void play(const Step& step);
+    void play(const ProbeStep& step);
 
     /// Whether some step would look different under the two, whatever the jitter.
     bool differsFrom(const Rehearsal& other) const;
@@ -67,6 +69,7 @@ private:
     const Conditions& conditions_;
     std::unique_ptr<Limiter> limiter_;
     bool limitsConcurrency_;
+    double miscount_;
     Played played_;
 };
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/probe/fit/Fit.h"
+
+#include <QWidget>
+
+namespace ratescope {
+
+/// A row for each algorithm: ruled out, or a bar over the rates that it could still have.
+class CandidateList final : public QWidget {
+public:
+    CandidateList();
+
+    /// Before any evidence, every algorithm is open.
+    void reset();
+    void setCandidates(const std::vector<Candidate>& candidates);
+
+    QSize sizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Entry {
+        bool open = true;
+        Range rate = Range::nothing();
+        QString text;
+    };
+
+    std::array<Entry, namesOf(Algorithm{}).size()> entries_;
+    /// The rates at the two ends of the bars, which are on a logarithmic scale.
+    Range scale_{0.1, 1000};
+};
+
+} // namespace ratescope

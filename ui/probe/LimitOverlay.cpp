@@ -1,0 +1,81 @@
+#include "ui/probe/LimitOverlay.h"
+
+#include "core/base/Units.h"
+#include "core/probe/Precision.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QPainter>
+
+namespace ratescope {
+namespace {
+
+constexpr int roomPoints = 4000;
+/// The share of the chart's height that stands for the whole capacity.
+constexpr double fullHeight = 0.9;
+
+QColor translucent(QColor colour, float opacity)
+{
+    colour.setAlphaF(opacity);
+    return colour;
+}
+
+void paintTag(QPainter& painter, const QString& text, QPointF bottomRight, const QColor& colour)
+{
+    QRectF box(QPointF(), QSizeF(painter.fontMetrics().size(0, text)) + QSizeF(8, 0));
+    box.moveBottomRight(bottomRight);
+    painter.fillRect(box, translucent(theme().surface, 0.85F));
+    painter.setPen(colour);
+    painter.drawText(box, Qt::AlignCenter, text);
+}
+
+} // namespace
+
+void LimitOverlay::fit(const ProbeResult& result)
+{
+    *this = {};
+    const auto& diagnosis = result.diagnosis;
+    if (!areOneRule(diagnosis.candidates))
+        return;
+    const auto& candidate = diagnosis.candidates.front();
+    if (const auto rate = sustainedRate(estimateOf(candidate))) {
+        rate_ = rate->perSecond;
+        rates_ = candidate.rate;
+        capacity_ = candidate.best.spec.capacity;
+        room_ = candidate.best.roomDuring(diagnosis.explained, diagnosis.explained.back().ended,
+                                          roomPoints);
+    }
+}
+
+void LimitOverlay::paint(QPainter& painter, const PlotMap& map, Instant until) const
+{
+    if (room_.empty())
+        return;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    const auto& area = map.area;
+    QPolygonF line;
+    for (const auto& [time, room] : room_) {
+        if (time <= until)
+            line << QPointF(map.boundedX(time),
+                            area.bottom() - room / capacity_ * fullHeight * area.height());
+    }
+    painter.setPen(QPen(theme().backoff, 1));
+    painter.drawPolyline(line);
+
+    const auto level = [&](double rate) { return std::max(map.y(rate), area.top()); };
+    painter.fillRect(
+        QRectF(QPointF(area.left(), level(rates_.high)), QPointF(area.right(), level(rates_.low))),
+        translucent(theme().text, 0.12F));
+    painter.setPen(QPen(theme().text, 1.5, Qt::DashLine));
+    painter.drawLine(QLineF(area.left(), level(rate_), area.right(), level(rate_)));
+
+    const double lineHeight = painter.fontMetrics().height();
+    paintTag(painter, qt("fitted room left, of " + describeNumber(capacity_)),
+             {area.right(), area.top() + lineHeight}, theme().backoff);
+    paintTag(painter, qt("fitted limit " + describeRate({rate_})),
+             {area.right(), std::max(level(rate_) - 2, area.top() + 2 * lineHeight)}, theme().text);
+    painter.restore();
+}
+
+} // namespace ratescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/probe/ProbeResult.h"
+#include "ui/charts/PlotMap.h"
+
+class QPainter;
+
+namespace ratescope {
+
+/// The fitted limit, drawn over the chart of attempts a second: its rate, and the room it had.
+class LimitOverlay {
+public:
+    /// Draws nothing until a single rule is left.
+    void fit(const ProbeResult& result);
+    void paint(QPainter& painter, const PlotMap& map, Instant until) const;
+
+private:
+    std::vector<std::pair<Instant, double>> room_;
+    double capacity_ = 1;
+    double rate_ = 0;
+    Range rates_;
+};
+
+} // namespace ratescope

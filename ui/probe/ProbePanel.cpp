@@ -1,0 +1,125 @@
+#include "ui/probe/ProbePanel.h"
+
+#include "core/base/Units.h"
+#include "core/probe/Report.h"
+#include "ui/probe/CandidateList.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QTextBrowser>
+#include <QToolButton>
+
+#include <fmt/format.h>
+
+namespace ratescope {
+
+ProbePanel::ProbePanel(RunModel& run)
+    : run_(run), headline_(paragraph({}, TextRole::Heading)), details_(new QTextBrowser),
+      candidates_(new CandidateList)
+{
+    setObjectName("probePanel");
+    setProperty("card", true);
+    headline_->setObjectName("probeHeadline");
+    details_->setObjectName("probeDetails");
+    details_->setAccessibleName("Details of the limit");
+    details_->setStyleSheet("border: none; padding: 0");
+    details_->document()->setDocumentMargin(0);
+    details_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+
+    auto* close = new QToolButton;
+    close_ = close;
+    close->setObjectName("closeProbePanel");
+    close->setText("Hide");
+    close->setToolTip("Put the fitted limit away, and bring back the chart of waits");
+    connect(close, &QToolButton::clicked, this, &ProbePanel::closeRequested);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(headline_, 1);
+    top->addWidget(close);
+    auto* below = new QHBoxLayout;
+    below->setSpacing(18);
+    below->addWidget(details_, 1);
+    below->addWidget(meters_ = makeMeters(), 1);
+    below->addWidget(candidates_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(9, 4, 6, 6);
+    column->setSpacing(2);
+    column->addLayout(top);
+    column->addLayout(below);
+
+    for (const auto signal : {&RunModel::grew, &RunModel::stateChanged})
+        connect(&run_, signal, this, &ProbePanel::showBudgets);
+}
+
+QWidget* ProbePanel::makeMeters()
+{
+    auto* meters = new QWidget;
+    auto* grid = new QGridLayout(meters);
+    grid->setContentsMargins({});
+    int row = 0;
+    for (const auto* name : {"Requests", "Refusals", "Time"}) {
+        auto* figure = plainLabel();
+        figure->setObjectName(QString("budget ") + name);
+        figure->setMinimumWidth(fontMetrics().horizontalAdvance("10,000 of 10,000"));
+        auto* bar = new QProgressBar;
+        bar->setAccessibleName(QString(name) + " used of the budget");
+        bar->setRange(0, 1000);
+        bar->setTextVisible(false);
+        bar->setFixedHeight(fontMetrics().height() / 2);
+        grid->addWidget(plainLabel(name, TextRole::Muted), row, 0);
+        grid->addWidget(bar, row, 1);
+        grid->addWidget(figure, row, 2);
+        budgets_[static_cast<std::size_t>(row++)] = {figure, bar};
+    }
+    return meters;
+}
+
+void ProbePanel::showWorking(const QString& text)
+{
+    headline_->setText(text);
+    details_->clear();
+    candidates_->reset();
+    show();
+    showBudgets();
+}
+
+void ProbePanel::showResult(const ProbeResult& result)
+{
+    headline_->setText(qt(headlineOf(result)));
+    details_->setPlainText(qt(fmt::format("{}", fmt::join(detailsOf(result), "\n"))));
+    // With no refusal, or nothing else, there is no evidence against any model.
+    if (result.extent.refusals > 0 && result.extent.accepted > 0)
+        candidates_->setCandidates(result.diagnosis.candidates);
+    else
+        candidates_->reset();
+}
+
+void ProbePanel::showBudgets()
+{
+    if (isHidden())
+        return;
+    meters_->setVisible(run_.isUnderWay());
+    details_->setVisible(!run_.isUnderWay());
+    close_->setEnabled(!run_.isUnderWay());
+
+    const auto& allowed = run_.store().info().profile.probe;
+    const auto& summary = run_.store().summary();
+    const auto showUse = [this](std::size_t index, double share, const std::string& used,
+                                const std::string& most) {
+        budgets_[index].first->setText(qt(used + " of " + most));
+        budgets_[index].second->setValue(static_cast<int>(std::ceil(std::min(share, 1.0) * 1000)));
+    };
+    const auto showCount = [&](std::size_t index, std::uint64_t used, std::uint32_t most) {
+        showUse(index, static_cast<double>(used) / most, grouped(used), grouped(most));
+    };
+    showCount(0, summary.progress.started, allowed.maxRequests);
+    showCount(1, summary.totals.count(Outcome::Throttled), allowed.maxRefusals);
+    showUse(2, toSeconds(summary.elapsed) / toSeconds(allowed.maxTime),
+            describeDuration(std::chrono::floor<std::chrono::seconds>(summary.elapsed)),
+            describeDuration(allowed.maxTime));
+}
+
+} // namespace ratescope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/probe/ProbeResult.h"
+#include "ui/run/RunModel.h"
+
+#include <QFrame>
+
+class QLabel;
+class QProgressBar;
+class QTextBrowser;
+
+namespace ratescope {
+
+class CandidateList;
+
+/// The answer so far, the models still standing and, while a probe runs, its use of the budgets.
+class ProbePanel final : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit ProbePanel(RunModel& run);
+
+    void showWorking(const QString& text);
+    void showResult(const ProbeResult& result);
+
+Q_SIGNALS:
+    void closeRequested();
+
+private:
+    QWidget* makeMeters();
+    void showBudgets();
+
+    RunModel& run_;
+    QLabel* headline_;
+    QTextBrowser* details_;
+    CandidateList* candidates_;
+    QWidget* meters_;
+    QWidget* close_;
+    /// Requests, refusals and time.
+    std::array<std::pair<QLabel*, QProgressBar*>, 3> budgets_{};
+};
+
+} // namespace ratescope
