@@ -1,7 +1,10 @@
+#include "app/export/Exports.h"
+#include "app/platform/Clocks.h"
 #include "app/sim/SimulationOptions.h"
 #include "app/storage/Files.h"
 #include "app/storage/RecordingFile.h"
 #include "core/base/Units.h"
+#include "core/export/report/ComparisonPage.h"
 #include "core/retry/Presets.h"
 #include "core/settings/Setting.h"
 
@@ -17,6 +20,7 @@ struct CompareOptions {
     SimulationOptions simulation;
     std::vector<std::string> contenders;
     std::string seeds;
+    std::string report;
     bool json = false;
 };
 
@@ -25,19 +29,10 @@ bool namesRecording(const std::string& contender)
     return RecordingFile::isRecording(QString::fromStdString(contender));
 }
 
-Standing standingOfRecording(const std::string& path)
+ComparedRun comparedRecording(const std::string& path)
 {
-    const RecordingFile file(QString::fromStdString(path));
-    Summary summary;
-    file.read([&](const RunBatch& batch) {
-        for (const auto& attempt : batch.attempts)
-            summary.add(attempt);
-        return true;
-    });
-    summary.progress = file.lastState().progress;
-    const auto info = file.info();
-    return {QFileInfo(QString::fromStdString(path)).fileName().toStdString(),
-            scoreOfRun(info, summary), info.kind == RunKind::Simulated};
+    const auto file = QString::fromStdString(path);
+    return comparedAlone(QFileInfo(file).fileName().toStdString(), recordedRun(file));
 }
 
 /// A profile's path, or "current" or a preset with any "+KEY=VALUE" after it.
@@ -65,67 +60,85 @@ std::uint32_t seedCountOf(const CompareOptions& options, const Profile& profile)
     return static_cast<std::uint32_t>(count);
 }
 
-ExitCode compare(const CompareOptions& options)
+std::vector<std::string> contendersOf(const CompareOptions& options)
 {
     auto contenders = options.contenders;
     if (contenders.empty())
-        contenders = {"current", "aws-adaptive", "learned"};
-    if (contenders.size() == 1)
-        contenders.insert(contenders.begin(), "current");
+        return {"current", "aws-adaptive", "learned"};
     if (contenders.size() > mostContenders)
         throw InputError("--with", fmt::format("takes at most {} contenders", mostContenders));
+    if (contenders.size() == 1)
+        contenders.insert(contenders.begin(), "current");
+    return contenders;
+}
+
+std::string comparisonJson(std::span<const Standing> standings, std::uint64_t seed)
+{
+    Json json{{"verdict", comparisonVerdict(standings)}, {"seed", seed}};
+    for (const auto& standing : standings) {
+        Json row{{"name", standing.name},
+                 {"simulated", standing.simulated},
+                 {"runs", standing.score[Measure::Finish].runs}};
+        row.update(scoreJson(standing.score));
+        json["contenders"].push_back(row);
+    }
+    return formatJson(json, 2) + "\n";
+}
+
+/// `heading` is empty unless something was simulated just now.
+std::string comparisonText(std::vector<Standing> standings, const std::string& heading)
+{
+    for (auto& standing : standings) {
+        if (standing.simulated == heading.empty())
+            standing.name += standing.simulated ? " (simulated)" : " (live)";
+    }
+    return heading + standingsTable(standings) + "\n" + printable(comparisonVerdict(standings)) + "\n";
+}
+
+ExitCode compare(const CompareOptions& options)
+{
+    const auto contenders = contendersOf(options);
     const bool simulates = !std::ranges::all_of(contenders, namesRecording);
     const auto profile = simulates ? options.simulation.simulatedProfile() : Profile();
     const auto seed = options.simulation.seed();
     const auto seeds = seedCountOf(options, profile);
+    const auto report = QString::fromStdString(options.report);
 
-    // Every name is checked before any time is spent.
-    std::vector<std::optional<Policy>> policies;
-    policies.reserve(contenders.size());
-    for (const auto& contender : contenders)
-        policies.push_back(namesRecording(contender) ? std::nullopt
-                                                     : std::optional(inField("--with", [&] {
-                                                           return policyOf(contender, profile);
-                                                       })));
-
-    TerminalWatcher watcher(false);
-    std::vector<Standing> standings;
-    for (const auto& policy : policies) {
-        const auto& name = contenders[standings.size()];
-        if (!policy) {
-            standings.push_back(standingOfRecording(name));
-            continue;
-        }
-        auto contending = profile;
-        contending.policy = *policy;
-        standings.push_back({name, scoreOverSeeds(contending, seed, seeds, [&](double done) {
-                                 return watcher((standings.size() + done) / policies.size());
-                             })});
+    // Everything is checked before any time is spent.
+    if (!report.isEmpty())
+        inField("--report", [&] { checkExportPath(report); });
+    std::map<std::string, Policy> policies;
+    for (const auto& contender : contenders) {
+        if (!namesRecording(contender))
+            policies[contender] = inField("--with", [&] { return policyOf(contender, profile); });
     }
-    watcher.clear();
-    if (watcher.interrupted())
+
+    TerminalWatcher terminal(false);
+    std::vector<ComparedRun> runs;
+    std::vector<Standing> standings;
+    const auto watcher = [&](double done) { return terminal((runs.size() + done) / contenders.size()); };
+    for (const auto& name : contenders) {
+        if (policies.contains(name)) {
+            RunInfo info{RunKind::Simulated, profile, wallNow(), seed};
+            info.profile.policy = policies[name];
+            runs.push_back({{name, scoreOverSeeds(info.profile, seed, seeds, watcher)},
+                            report.isEmpty() ? RunSource() : storedRun(simulateToStore(info, watcher))});
+        } else {
+            runs.push_back(comparedRecording(name));
+        }
+        standings.push_back(runs.back().standing);
+    }
+    terminal.clear();
+    if (terminal.interrupted())
         return ExitCode::Interrupted;
 
-    if (options.json) {
-        Json json{{"verdict", comparisonVerdict(standings)}, {"seed", seed}};
-        for (const auto& standing : standings) {
-            Json row{{"name", standing.name},
-                     {"simulated", standing.simulated},
-                     {"runs", standing.score[Measure::Finish].runs}};
-            row.update(scoreJson(standing.score));
-            json["contenders"].push_back(row);
-        }
-        fmt::print("{}\n", formatJson(json, 2));
-        return ExitCode::Success;
-    }
-    if (simulates)
-        fmt::print("Simulated against {}: mean and range of {} from {}.\n\n",
-                   describeSimulatedLimit(profile), counted(seeds, "seed"), seed);
-    for (auto& standing : standings) {
-        if (standing.simulated != simulates)
-            standing.name += standing.simulated ? " (simulated)" : " (live)";
-    }
-    fmt::print("{}\n{}\n", standingsTable(standings), printable(comparisonVerdict(standings)));
+    const auto heading = fmt::format("Simulated against {}: mean and range of {} from {}.\n\n",
+                                     describeSimulatedLimit(profile), counted(seeds, "seed"), seed);
+    if (report != "-")
+        fmt::print("{}", options.json ? comparisonJson(standings, seed)
+                                      : comparisonText(standings, simulates ? heading : ""));
+    if (!report.isEmpty())
+        exportText(comparisonPage(runs, builtInTemplate), report);
     return ExitCode::Success;
 }
 
@@ -142,6 +155,7 @@ Action defineCompare(CLI::App& command)
         .add_option("--seeds", options->seeds,
                     "How many runs of each policy (10; fewer for a large job)")
         ->type_name("N");
+    command.add_option("--report", options->report, "Write the comparison, with charts, as HTML")->type_name("FILE");
     command.add_flag("--json", options->json, "Print the result as JSON");
     command.footer(
         "Nothing is sent. Examples:\n"

@@ -1,8 +1,10 @@
+#include "app/export/ExportFeature.h"
 #include "app/sim/Background.h"
 #include "app/sim/Features.h"
 #include "app/storage/RecordingFile.h"
 #include "app/window/Recordings.h"
 #include "app/window/RunController.h"
+#include "core/export/report/ComparisonPage.h"
 #include "ui/sim/CompareDialog.h"
 #include "ui/theme/PlainText.h"
 
@@ -80,8 +82,9 @@ private:
             dialog->offer(contender, false);
         connect(dialog, &CompareDialog::choiceChanged, this, &Comparing::refresh);
         connect(dialog, &CompareDialog::recordingRequested, this, &Comparing::addRecording);
+        connect(dialog, &CompareDialog::reportRequested, this, &Comparing::exportReport);
         connect(dialog, &QDialog::finished, &comparer_, &Background::cancel);
-        for (auto* background : {&comparer_, &reader_}) {
+        for (auto* background : {&comparer_, &files_}) {
             connect(background, &Background::progressed, dialog, &CompareDialog::showProgress);
             connect(background, &Background::failed, dialog, &CompareDialog::showProblem);
         }
@@ -112,7 +115,7 @@ private:
             "Recordings (*" + qt(recordingSuffix) + ");;All files (*)");
         if (path.isEmpty())
             return;
-        reader_.request([this, path](const WorkWatcher& watcher) {
+        files_.request([this, path](const WorkWatcher& watcher) {
             const RecordingFile file(path);
             const auto run = std::make_shared<RunStore>(file.info());
             file.read([&](const RunBatch& batch) {
@@ -124,6 +127,23 @@ private:
         });
     }
 
+    void exportReport()
+    {
+        std::vector<ComparedRun> runs;
+        runs.reserve(shown_.runs.size());
+        for (const auto& run : shown_.runs)
+            runs.push_back({shown_.standings[runs.size()], storedRun(run)});
+        if (runs.empty())
+            return;
+        const auto path = chooseExportPath(dialog_.get(), bench_.document.profile(), ExportFormat::Html);
+        if (path.isEmpty())
+            return;
+        files_.request([this, runs, path](const WorkWatcher&) {
+            exportText(comparisonPage(runs, builtInTemplate), path);
+            return [this, path] { announceExport(bench_, ExportFormat::Html, path); };
+        });
+    }
+
     void refresh()
     {
         if (!dialog_ || !dialog_->isVisible())
@@ -131,23 +151,26 @@ private:
         const auto contenders = dialog_->chosen();
         if (contenders.size() < 2) {
             comparer_.cancel();
+            shown_ = {};
             return dialog_->showProblem("Choose at least two to compare.");
         }
         comparer_.request(
             [this, contenders, info = simulatedRunInfo(bench_.document.profile(), comparisonSeed)](
                 const WorkWatcher& watcher) {
                 return [this, result = compareContenders(info, contenders, watcher)] {
-                    dialog_->showResult(result.standings, result.runs);
+                    shown_ = result;
+                dialog_->showResult(result.standings, result.runs);
                 };
             });
     }
 
     Workbench& bench_;
     std::deque<Contender> recent_;
+    ComparisonResult shown_;
     /// Made when first asked for.
     std::unique_ptr<CompareDialog> dialog_;
     Background comparer_{400ms};
-    Background reader_;
+    Background files_;
 };
 
 } // namespace

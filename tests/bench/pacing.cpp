@@ -49,6 +49,15 @@ Case modelOfReal(Random&, std::uint64_t index)
             {.calls = 400, .concurrency = 16}};
 }
 
+Case loaded(Random& random, std::uint64_t index)
+{
+    auto c = modelOfReal(random, index);
+    c.world.api.latency = 4ms;
+    c.world.api.latencyJitter = 3ms;
+    c.world.stall = 20ms;
+    return c;
+}
+
 Case alone(Random& random, std::uint64_t)
 {
     const double window = random.chance(0.5) ? oneOf(random, {1.0, 2.0, 5.0, 10.0, 30.0, 60.0})
@@ -172,7 +181,7 @@ int main(int argc, char** argv)
     fmt::print("{:10} {:40} | aws-adaptive, 10 attempts\n{:10} {} | {}\n", "", "learned", "",
                columns, columns);
     for (const auto& [name, make] :
-         {Suite{"six", modelOfReal}, Suite{"alone", alone}, Suite{"headers", withHeaders},
+         {Suite{"six", modelOfReal}, Suite{"loaded", loaded}, Suite{"alone", alone}, Suite{"headers", withHeaders},
           Suite{"strangers", withStrangers}, Suite{"rivals", withRivals},
           Suite{"changing", changing}, Suite{"in-flight", limitedInFlight},
           Suite{"unlimited", unlimited}}) {

@@ -40,10 +40,6 @@ TradeOffPlot::TradeOffPlot() : timeAxis_(new QValueAxis), refusalAxis_(new QCate
     chart()->addAxis(timeAxis_, Qt::AlignBottom);
     chart()->addAxis(refusalAxis_, Qt::AlignLeft);
     refusalAxis_->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-    refusalAxis_->setStartValue(-1);
-    for (std::uint64_t count = 0; count <= maxSimulatedAttempts;
-         count = std::max<std::uint64_t>(count * 10, 10))
-        refusalAxis_->append(qt(grouped(count)), heightOfRefusals(static_cast<double>(count)));
     applyTheme();
     setTuning({});
 }
@@ -87,6 +83,11 @@ void TradeOffPlot::setTuning(const Tuning& tuning)
     timeAxis_->applyNiceNumbers();
     timeAxis_->setLabelFormat(timeUnit_ == 1 ? "%g s" : timeUnit_ == 60 ? "%g min" : "%g h");
     timeAxis_->setLabelsVisible(!tuning.trials.empty());
+    for (const auto& label : refusalAxis_->categoriesLabels())
+        refusalAxis_->remove(label);
+    refusalAxis_->setStartValue(-1);
+    for (std::uint64_t count = 0; count <= static_cast<std::uint64_t>(most); count = std::max<std::uint64_t>(count * 10, 10))
+        refusalAxis_->append(qt(grouped(count)), heightOfRefusals(static_cast<double>(count)));
     refusalAxis_->setRange(-0.06 * heightOfRefusals(most), 1.08 * heightOfRefusals(most));
     setSelected(0);
 }

@@ -95,6 +95,8 @@ QLayout* CompareDialog::makeChoices()
               &CompareDialog::keepCurrentPolicy);
     addButton("addRecording", "Add a &recording…", "Compare a run that was made earlier",
               &CompareDialog::recordingRequested);
+    addButton("exportComparison", "&Export report…", "Save the comparison as one HTML file",
+              &CompareDialog::reportRequested);
     return row;
 }
 

@@ -45,6 +45,7 @@ public:
 Q_SIGNALS:
     void choiceChanged();
     void recordingRequested();
+    void reportRequested();
 
 private:
     QLayout* makeChoices();

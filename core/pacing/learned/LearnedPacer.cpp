@@ -4,7 +4,7 @@ namespace ratescope {
 namespace {
 
 /// A refusal is worth the time of this many requests.
-constexpr double refusalPrice = 5;
+constexpr double refusalPrice = 6;
 constexpr Duration longestBlindWait = 60s;
 
 /// As slow as it can be while costing a job that meets no limit about 6% of its time.
@@ -65,12 +65,12 @@ void LearnedPacer::handleEdit(Instant /*now*/, const Policy& policy)
 
 void LearnedPacer::handleSend(Instant now, const Send& send)
 {
+    if (testing_ && now < plan_.at)
+        tests_.handleTestSent(send.slot, learner_.belief().forecast(now, 0s, ledger_.inFlight(), 0).risk > 0.8);
     learner_.handleSend(now, send, ledger_.inFlight());
     ledger_.handleSend();
     firstSend_ = std::min(firstSend_, now);
     lastSend_ = now;
-    if (testing_ && now < plan_.at)
-        tests_.handleTestSent(send.slot);
     credit_ = now < plan_.at ? 0 : plan_.credit;
     replan();
 }
@@ -96,7 +96,7 @@ void LearnedPacer::handleReply(const Send& send, const Reply& reply, Decision& d
     learner_.handleReply(send, reply, said);
     replan();
     if (!learner_.belief().empty() && !learner_.needsRefit())
-        pace_.show(reply.ended, learner_.belief().rate(0.5, learner_.latency()));
+        pace_.show(reply.ended, learner_.belief().rate(0.1, learner_.latency()));
 }
 
 void LearnedPacer::judgeHeaders(const Reply& reply, bool refused)
@@ -125,6 +125,7 @@ void LearnedPacer::noteRefusal(const Reply& reply, const Sample& said)
     const auto blocked = std::max<Duration>(reply.sent - since, 0s);
     const auto wait = !learner_.hasAccepted() ? blocked + 250ms : blocked / 3 + (isNews ? 50ms : 0ms);
     heldUntil_ = std::max(heldUntil_, reply.sent + std::min(wait, longestBlindWait));
+    lastBlock_ = since;
     if (said.reopens)
         heldUntil_ = std::max(heldUntil_, said.reopens->first);
 }
@@ -165,7 +166,8 @@ Instant LearnedPacer::whenOpen()
     if (trust_ == Trust::Insufficient && ledger_.allowance().value_or(1) < 1)
         opens = std::max(opens, ledger_.resetAt().value_or(opens));
     const auto believed = whenBeliefAllows(0, 1);
-    testing_ = !learner_.belief().empty() && tests_.isDue(gap_ > 2 * usualGap());
+    const bool lagging = gap_ > 3 * usualGap() && lastSend_ - lastBlock_.value_or(lastSend_) > 1s;
+    testing_ = !learner_.belief().empty() && tests_.isDue(lagging);
     return std::max(opens, testing_ ? std::min(believed, lastSend_ + std::min(gap_, usualGap()) / 4) : believed);
 }
 
@@ -211,7 +213,7 @@ Instant LearnedPacer::whenBeliefAllows(double spare, double caution)
     const auto& belief = learner_.belief();
     if (belief.empty())
         return {};
-    gap_ = fromSeconds(1 / belief.rate(0.8, learner_.latency()));
+    gap_ = fromSeconds(1 / belief.rate(0.6, learner_.latency()));
     auto price = refusalPrice * toSeconds(gap_);
     // Behind a closed door the gap is a wild guess, and the time already waited says more.
     if (blockedSince_)

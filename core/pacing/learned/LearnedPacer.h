@@ -58,6 +58,7 @@ private:
 
     /// The first refusal since the last success.
     std::optional<Instant> blockedSince_;
+    std::optional<Instant> lastBlock_;
     Instant heldUntil_;
     Instant firstSend_ = never;
     Instant lastSend_;

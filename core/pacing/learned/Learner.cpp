@@ -7,6 +7,7 @@ constexpr std::size_t fewestSamplesKept = 450;
 constexpr std::size_t mostSamplesKept = 20'000;
 constexpr std::size_t mostNeighbours = 64;
 constexpr std::int64_t workPerRequest = 1500;
+constexpr std::int64_t workPerRefusal = 150'000;
 /// A belief is fitted anew when this little of it still stands.
 constexpr double wornOut = 0.1;
 /// A sample less likely than this suggests a change, and older ones then count for less.
@@ -58,6 +59,7 @@ void Learner::handleReply(const Send& send, const Reply& reply, const Sample& sa
         settle(0);
         return;
     }
+    workAllowed_ += workPerRefusal;
     // Refusals come back quickly, so whatever is still out from before was likely accepted.
     stale_ = stale_ || number < settled_;
     settle(number + 1);
@@ -126,7 +128,10 @@ void Learner::observe(Sample& sample)
     if (belief_.empty())
         return;
     sample.usage = belief_.usage(sample.at);
-    surprised_ = belief_.observe(sample) < surprising || surprised_;
+    const double likelihood = belief_.observe(sample);
+    // Many small surprises in a row count as one large one.
+    recentLikelihood_ = std::pow(recentLikelihood_, 0.95) * likelihood;
+    surprised_ = surprised_ || likelihood < surprising || recentLikelihood_ < surprising / 100;
     stale_ = stale_ || belief_.support() < wornOut;
 }
 

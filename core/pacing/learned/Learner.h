@@ -57,6 +57,7 @@ private:
     Belief belief_;
     bool stale_ = false;
     bool surprised_ = false;
+    double recentLikelihood_ = 1;
     /// Fits draw on this and each request adds to it, which bounds their cost per request.
     std::int64_t workAllowed_ = mostWorkSaved;
     /// Set while a fit of the samples before this one is under way.

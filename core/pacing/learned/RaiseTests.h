@@ -14,10 +14,15 @@ public:
     /// `lagging` says that the pace is far below what the job has achieved so far.
     bool isDue(bool lagging) const
     {
-        return !slot_ && (passed_ > 0 || successes_ >= (lagging ? patience_ : interval_));
+        return !slot_ && (underWay_ || successes_ >= (lagging ? patience_ : interval_));
     }
 
-    void handleTestSent(std::uint32_t slot) { slot_ = slot; }
+    /// `daring` says that the request was expected to be refused.
+    void handleTestSent(std::uint32_t slot, bool daring)
+    {
+        slot_ = slot;
+        daring_ = daring;
+    }
 
     void handleReply(std::uint32_t slot, bool refused)
     {
@@ -26,7 +31,8 @@ public:
             slot_.reset();
         if (!refused) {
             ++successes_;
-            passed_ += wasTest ? 1 : 0;
+            underWay_ = underWay_ || wasTest;
+            passed_ += wasTest && daring_ ? 1 : 0;
             return;
         }
         if (passed_ > 1) {
@@ -36,12 +42,13 @@ public:
             (successes_ < interval_ ? patience_ : interval_) *= 2;
             interval_ = std::min(interval_, longest);
             patience_ = std::min(patience_, interval_);
-        } else if (successes_ > 0 && ++mishaps_ > mishapsWhileLearning) {
+        } else if (successes_ > leastPatience && ++mishaps_ > mishapsWhileLearning) {
             // Someone else is using the limit, so the room there is comes and goes.
             interval_ = std::max(interval_ / 3, shortest);
         }
         successes_ = 0;
         passed_ = 0;
+        underWay_ = false;
     }
 
 private:
@@ -54,10 +61,13 @@ private:
     std::uint32_t interval_ = 120;
     std::uint32_t patience_ = leastPatience;
     std::uint32_t successes_ = 0;
+    bool underWay_ = false;
+    /// Daring tests that have succeeded since then.
     std::uint32_t passed_ = 0;
     /// Times that a request which was no test has been the first refused.
     std::uint32_t mishaps_ = 0;
     std::optional<std::uint32_t> slot_;
+    bool daring_ = false;
 };
 
 } // namespace ratescope

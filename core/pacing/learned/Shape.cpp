@@ -78,7 +78,9 @@ public:
         const double shift = random_.unit();
         for (int step = 0; step < steps; ++step) {
             const double refill = shortestRefill * std::exp((step + shift) * gridStep);
-            add(family, refill, clues_.burst, share * refillDensity(refill) * gridStep, gridStep);
+            // A limit that refills in a blink explains any burst, but few are set that way.
+            const double rarity = clues_.burst > 3 ? std::min(refill / 0.5, 1.0) : 1;
+            add(family, refill, clues_.burst, share * refillDensity(refill) * rarity * gridStep, gridStep);
         }
     }
 

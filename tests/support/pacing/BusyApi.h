@@ -12,6 +12,8 @@ struct BusyWorld {
     ApiSettings api;
     /// Their requests arrive at random, this many a second.
     double strangers = 0;
+    /// One trip in ten, either way, takes up to this much longer, as on a loaded machine.
+    Duration stall{};
     std::uint32_t clients = 1;
     Instant changesAt = never;
     ApiSettings changed;
@@ -28,7 +30,7 @@ public:
     Duration travelTime() override
     {
         const auto way = halfWay(world_.api);
-        return random_.between(way.latency - way.latencyJitter, way.latency + way.latencyJitter);
+        return random_.between(way.latency - way.latencyJitter, way.latency + way.latencyJitter) + stall();
     }
 
     Response handleArrival(Instant now, const Send& send) override
@@ -40,6 +42,7 @@ public:
         if (now >= world_.changesAt)
             api_.handleEdit(halfWay(world_.changed));
         auto response = api_.handleArrival(now, send);
+        response.answer.delay += stall();
         if (world_.distort)
             world_.distort(response.signals);
         return response;
@@ -48,6 +51,11 @@ public:
     void handleDeparture(const Answer& answer) override { api_.handleDeparture(answer); }
 
 private:
+    Duration stall()
+    {
+        return world_.stall > 0s && random_.chance(0.1) ? scaled(world_.stall, random_.unit()) : 0s;
+    }
+
     static ApiSettings halfWay(ApiSettings api)
     {
         api.latency /= 2;

@@ -1,0 +1,152 @@
+#include "tests/support/world/Program.h"
+#include "tests/support/world/RealServers.h"
+#include "tests/support/world/WindowDriver.h"
+#include "ui/charts/TimeChart.h"
+#include "ui/charts/TradeOffPlot.h"
+#include "ui/sim/TuneDialog.h"
+
+#include <QComboBox>
+#include <QSlider>
+#include <QTableWidget>
+
+namespace ratescope::test {
+namespace {
+
+constexpr int patienceMs = 90'000;
+
+bool showsSimulationOfTheProfile(const WindowDriver& window)
+{
+    const auto& info = window.bench.run.store().info();
+    return info.kind == RunKind::Simulated && info.profile == window.profile();
+}
+
+QString cellOf(WindowDriver& window, const QString& table, int row, std::optional<Measure> measure = {})
+{
+    const auto* item = window.find<QTableWidget>(table).item(row, measure ? static_cast<int>(*measure) + 1 : 0);
+    return item ? item->text() : QString();
+}
+
+} // namespace
+
+class SimulationWindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void init() { forgetEarlierWindows(); }
+
+    void theChartsFollowASliderWhileItIsHeldAndNothingIsSent()
+    {
+        const auto nginx = Nginx::limitedTo(20, 4);
+        WindowDriver window;
+        window.type("url", nginx.url());
+        window.click("simulate button");
+        window.type("simulation.limit", "fixed-window:limit=10,window=1s");
+        QTRY_VERIFY_WITH_TIMEOUT(showsSimulationOfTheProfile(window), patienceMs);
+        VERIFY_CONTAINS(window.textOf("simulationState"), "Simulated");
+        const auto before = window.bench.run.wholeRun();
+
+        auto& slider = *window.reveal("policy.base").parentWidget()->findChild<QSlider*>();
+        const QPoint handle(slider.width() * slider.value() / slider.maximum(), slider.height() / 2);
+        QTest::mousePress(&slider, Qt::LeftButton, {}, handle);
+        QTest::mouseMove(&slider, handle + QPoint(30, 0));
+        QVERIFY(window.profile().policy.backoff.base > before->info().profile.policy.backoff.base);
+        QTRY_VERIFY_WITH_TIMEOUT(showsSimulationOfTheProfile(window), patienceMs);
+        QVERIFY(slider.isSliderDown());
+        QVERIFY(window.rows() != before->rows());
+        QTest::mouseRelease(&slider, Qt::LeftButton, {}, handle + QPoint(30, 0));
+
+        window.click("run button");
+        window.click("newSeed");
+        QTRY_COMPARE_WITH_TIMEOUT(window.bench.run.store().info().seed, 2U, patienceMs);
+        QCOMPARE(nginx.log().size(), 0);
+    }
+
+    void aRealRequestEndsSimulateMode()
+    {
+        WindowDriver window;
+        window.click("simulate button");
+        QTRY_VERIFY_WITH_TIMEOUT(showsSimulationOfTheProfile(window), patienceMs);
+        window.click("sendOnce button");
+        QVERIFY(window.waitForEnd());
+        QVERIFY(!window.find("simulationBar").isVisible());
+        QCOMPARE(window.bench.run.store().info().kind, RunKind::Live);
+    }
+
+    void trafficTooLargeIsExplainedUntilItIsPutRight()
+    {
+        WindowDriver window;
+        window.click("simulate button");
+        window.paste("traffic.calls", "900000000");
+        QTRY_VERIFY_WITH_TIMEOUT(window.banner().contains("at most 100,000,000 calls"), patienceMs);
+        window.paste("traffic.calls", "9");
+        QTRY_VERIFY_WITH_TIMEOUT(showsSimulationOfTheProfile(window), patienceMs);
+        QCOMPARE(window.banner(), "");
+    }
+
+    void compareAlignsPoliciesWithARunAlreadyMade()
+    {
+        WindowDriver window;
+        window.type("traffic.calls", "25");
+        QVERIFY(window.runToEnd());
+        window.click("compare button");
+        window.choose("contender 3", "none");
+        auto& last = window.find<QComboBox>("contender 4");
+        window.choose("contender 4", last.itemText(last.findText("run at", Qt::MatchStartsWith)));
+        QTRY_VERIFY_WITH_TIMEOUT(cellOf(window, "comparison", 3).startsWith("run at"), patienceMs);
+        QCOMPARE(cellOf(window, "comparison", 2, Measure::Attempts), "25");
+        QCOMPARE(cellOf(window, "comparison", 3, Measure::Attempts), QString::number(window.rows().size()));
+
+        const auto charts = window.find("compareDialog").findChildren<TimeChart*>();
+        QCOMPARE(charts.size(), 4);
+        for (auto* chart : charts) {
+            chart->refresh();
+            QCOMPARE(chart->plotMap().time.to, charts.first()->plotMap().time.to);
+        }
+
+        const auto report = window.folder.filePath("report.html");
+        window.typeInDialog(report);
+        window.click("exportComparison");
+        QTRY_VERIFY_WITH_TIMEOUT(contentsOf(report).contains("aws-adaptive"), patienceMs);
+    }
+
+    void aTunedPolicyIsAppliedAndConfirmedOnNginx()
+    {
+        const auto nginx = Nginx::limitedTo(20, 10);
+        WindowDriver window;
+        window.type("url", nginx.url());
+        window.type("traffic.calls", "40");
+        window.type("traffic.rate", "");
+        window.type("demo.errors", "0%");
+        window.click("simulate button");
+        window.paste("simulation.limit", "token-bucket:rate=20/s,capacity=11");
+        window.click("tune button");
+        window.choose("goal", "Done by a deadline");
+        window.type("deadline", "1s");
+        window.click("search");
+        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("tuningVerdict").contains("cannot be met"), patienceMs);
+
+        window.choose("goal", "Fewest refusals");
+        const auto& dialog = window.find<TuneDialog>("tuneDialog");
+        QTRY_VERIFY_WITH_TIMEOUT(dialog.choice(), patienceMs);
+        const auto* best = dialog.choice();
+        auto& plot = window.find<TradeOffPlot>("tradeOff");
+        const auto worst = static_cast<std::size_t>(window.find<QTableWidget>("trials").rowCount() - 1);
+        QTest::mouseClick(plot.viewport(), Qt::LeftButton, {}, plot.positionOf(worst).toPoint());
+        QVERIFY(dialog.choice() != best);
+        window.find<QTableWidget>("trials").selectRow(0);
+        window.click("applyChoice");
+        QCOMPARE(window.profile().policy, best->policy);
+
+        window.click("confirmChoice");
+        QTRY_COMPARE_WITH_TIMEOUT(cellOf(window, "confirmation", 1), "measured", patienceMs);
+        QCOMPARE(cellOf(window, "confirmation", 0, Measure::Attempts), "40");
+        QCOMPARE(cellOf(window, "confirmation", 1, Measure::Lost), "0");
+        QCOMPARE(cellOf(window, "confirmation", 1, Measure::Attempts), QString::number(nginx.log(40).size()));
+    }
+};
+
+RATESCOPE_TEST(SimulationWindowTest)
+
+} // namespace ratescope::test
+
+#include "SimulationWindowTest.moc"
