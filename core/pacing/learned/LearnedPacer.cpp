@@ -5,6 +5,8 @@ namespace {
 
 /// A refusal is worth the time of this many requests.
 constexpr double refusalPrice = 6;
+/// A belief that nothing refills before the reset is not trusted until it has been tried.
+constexpr std::uint64_t fewestScouts = 4;
 constexpr Duration longestBlindWait = 60s;
 
 /// As slow as it can be while costing a job that meets no limit about 6% of its time.
@@ -14,7 +16,8 @@ double slowestRampFor(const Traffic& traffic)
     // A short job loses only a moment to any ramp.
     if (!traffic.duration && traffic.calls < 5000)
         return slowest;
-    const double rounds = std::max(traffic.calls, 10'000U) / static_cast<double>(traffic.concurrency);
+    const double rounds =
+        std::max(traffic.calls, 10'000U) / static_cast<double>(traffic.concurrency);
     const double growth = std::pow(traffic.concurrency + 1.0, 1 / (0.065 * rounds));
     return std::clamp(1 / (growth - 1), 0.02, slowest);
 }
@@ -66,10 +69,13 @@ void LearnedPacer::handleEdit(Instant /*now*/, const Policy& policy)
 void LearnedPacer::handleSend(Instant now, const Send& send)
 {
     if (testing_ && now < plan_.at)
-        tests_.handleTestSent(send.slot, learner_.belief().forecast(now, 0s, ledger_.inFlight(), 0).risk > 0.8);
+        tests_.handleTestSent(
+            send.slot, learner_.belief().forecast(now, 0s, ledger_.inFlight(), 0).risk > 0.8);
     learner_.handleSend(now, send, ledger_.inFlight());
+    scouts_ +=
+        followsHeaders() && ledger_.allowance() <= reserve_ && ledger_.allowance() >= 1 ? 1 : 0;
     ledger_.handleSend();
-    firstSend_ = std::min(firstSend_, now);
+    firstSend_ = learner_.hasAccepted() ? firstSend_ : now;
     lastSend_ = now;
     credit_ = now < plan_.at ? 0 : plan_.credit;
     replan();
@@ -118,12 +124,14 @@ void LearnedPacer::judgeHeaders(const Reply& reply, bool refused)
 
 void LearnedPacer::noteRefusal(const Reply& reply, const Sample& said)
 {
-    const bool isNews = !std::exchange(limitSeen_, true) || reply.sent > blockedSince_.value_or(never);
+    const bool isNews = !std::exchange(limitSeen_, learner_.hasAccepted()) ||
+                        reply.sent > blockedSince_.value_or(never);
     const auto since = blockedSince_.value_or(reply.ended);
     blockedSince_ = since;
     // However wrong the belief, tries into a closed door come ever more rarely.
     const auto blocked = std::max<Duration>(reply.sent - since, 0s);
-    const auto wait = !learner_.hasAccepted() ? blocked + 250ms : blocked / 3 + (isNews ? 50ms : 0ms);
+    const auto wait =
+        !learner_.hasAccepted() ? blocked + 250ms : blocked / 3 + (isNews ? 50ms : 0ms);
     heldUntil_ = std::max(heldUntil_, reply.sent + std::min(wait, longestBlindWait));
     lastBlock_ = since;
     if (said.reopens)
@@ -168,7 +176,8 @@ Instant LearnedPacer::whenOpen()
     const auto believed = whenBeliefAllows(0, 1);
     const bool lagging = gap_ > 3 * usualGap() && lastSend_ - lastBlock_.value_or(lastSend_) > 1s;
     testing_ = !learner_.belief().empty() && tests_.isDue(lagging);
-    return std::max(opens, testing_ ? std::min(believed, lastSend_ + std::min(gap_, usualGap()) / 4) : believed);
+    return std::max(opens, testing_ ? std::min(believed, lastSend_ + std::min(gap_, usualGap()) / 4)
+                                    : believed);
 }
 
 Duration LearnedPacer::usualGap() const
@@ -179,9 +188,10 @@ Duration LearnedPacer::usualGap() const
 /// Few requests are in flight at first, as all of them are refused when the limit is met.
 Instant LearnedPacer::whenRampAllows() const
 {
-    const double ramp = std::min(
-        std::max(0.25 / toSeconds(learner_.shortestLatency() + 1us), 1.0), slowestRamp_);
-    const double allowed = 1 + (blockedSince_ ? 0 : static_cast<double>(learner_.accepted()) / ramp);
+    const double ramp =
+        std::min(std::max(0.25 / toSeconds(learner_.shortestLatency() + 1us), 1.0), slowestRamp_);
+    const double allowed =
+        1 + (blockedSince_ ? 0 : static_cast<double>(learner_.accepted()) / ramp);
     if (ledger_.inFlight() + 1 <= allowed)
         return {};
     return lastSend_ + std::max<Duration>(1s, 2 * learner_.latency());
@@ -202,10 +212,11 @@ Instant LearnedPacer::whenQuotaAllows()
         return {};
     // Resets are rounded up, so the reserve goes to find out if room comes back sooner.
     const auto worthwhile = reset.value_or(never) - scaled(gap_, reserve_) - learner_.latency();
-    if (reset && belief.forecast(worthwhile, 0s, 0, reserve_).risk > 0.9)
-        return {};
     const auto scout = whenBeliefAllows(reserve_, allowance > 1 ? 1 : 10);
-    return scout < worthwhile ? scout : Instant{};
+    if (scouts_ < fewestScouts)
+        return std::min(scout, lastSend_ + (worthwhile - lastSend_) / 2);
+    const bool hopeless = reset && belief.forecast(worthwhile, 0s, 0, reserve_).risk > 0.9;
+    return hopeless || scout >= worthwhile ? Instant{} : scout;
 }
 
 Instant LearnedPacer::whenBeliefAllows(double spare, double caution)

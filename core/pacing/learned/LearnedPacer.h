@@ -51,6 +51,7 @@ private:
     Trust trust_ = Trust::Unproven;
     /// Quota that is kept back to learn of a refill with.
     double reserve_ = 0;
+    std::uint64_t scouts_ = 0;
     int racesLost_ = 0;
 
     RaiseTests tests_;
@@ -60,7 +61,7 @@ private:
     std::optional<Instant> blockedSince_;
     std::optional<Instant> lastBlock_;
     Instant heldUntil_;
-    Instant firstSend_ = never;
+    Instant firstSend_;
     Instant lastSend_;
     Duration gap_ = 1s;
     double credit_ = 0;

@@ -44,7 +44,11 @@ void Learner::handleReply(const Send& send, const Reply& reply, const Sample& sa
         clues_.limit = reply.signals.quota.limit;
         clues_.window = reply.signals.quota.window;
     }
-    accepted_ += said.admission == Admission::Accepted ? 1 : 0;
+    // Refusals before the first success are owed to requests that this job never saw.
+    if (said.admission == Admission::Accepted && accepted_++ == 0) {
+        for (; dropped_ < std::min(settled_, number); ++dropped_)
+            samples_.pop_front();
+    }
     if (number < dropped_)
         return;
     auto& sample = sampleNumbered(number);
@@ -146,11 +150,9 @@ void Learner::expectUnsettled()
 
 void Learner::dropOldSamples()
 {
-    const auto kept =
-        belief_.empty()
-            ? mostSamplesKept
-            : std::clamp(static_cast<std::size_t>(5 * belief_.capacity()), fewestSamplesKept,
-                         mostSamplesKept);
+    const auto kept = belief_.empty() ? mostSamplesKept
+                                      : std::clamp(static_cast<std::size_t>(5 * belief_.capacity()),
+                                                   fewestSamplesKept, mostSamplesKept);
     if (settled_ - dropped_ < kept + kept / 2)
         return;
     // Cut after the longest pause, where a window most likely began.
@@ -160,6 +162,7 @@ void Learner::dropOldSamples()
         cut = pauseBefore(index) > pauseBefore(cut) ? index : cut;
     samples_.erase(samples_.begin(), samples_.begin() + static_cast<std::ptrdiff_t>(cut));
     dropped_ += cut;
+    truncated_ = true;
 }
 
 RefitInput Learner::startRefit()
@@ -174,7 +177,7 @@ RefitInput Learner::startRefit()
     clues_.start = samples_.front().at;
     stale_ = false;
     fitUpTo_ = settled_;
-    return {{samples_.begin(), settled}, dropped_ > 0, clues_, belief_.shapes(), end()};
+    return {{samples_.begin(), settled}, truncated_, clues_, belief_.shapes(), end()};
 }
 
 void Learner::finishRefit(RefitResult result)

@@ -50,6 +50,7 @@ private:
     /// Samples are numbered from the start of the run. Those before `settled_` are evidence.
     std::uint64_t dropped_ = 0;
     std::uint64_t settled_ = 0;
+    bool truncated_ = false;
     std::vector<std::optional<std::uint64_t>> numberBySlot_;
     std::uint64_t accepted_ = 0;
     Clues clues_;
