@@ -7,6 +7,9 @@ namespace ratescope {
 /// What a probe left in the profile.
 struct FoundLimit {
     std::optional<LimiterSpec> limit;
+    /// The two ends of its intervals.
+    std::optional<LimiterSpec> tightest;
+    std::optional<LimiterSpec> loosest;
     /// The answer in words, with its intervals and how far the probe looked.
     std::string summary;
 

@@ -1,5 +1,7 @@
 #include "core/probe/Precision.h"
 
+#include "core/base/Units.h"
+
 namespace ratescope {
 namespace {
 
@@ -18,6 +20,24 @@ double roundestIn(Range range)
             return round;
     }
     return middle;
+}
+
+LimiterSpec middleOf(const Candidate& candidate)
+{
+    auto spec = candidate.best.spec;
+    spec.countsRefusals = candidate.countsRefusals.value_or(false);
+    spec.rate.perSecond = std::clamp(spec.rate.perSecond, 1.0 / 86000, 1e6);
+    if (spreadOf(candidate.rate) > vagueSpread)
+        return spec;
+    if (candidate.capacity.width() > 1 && spreadOf(candidate.capacity) < vagueSpread)
+        spec.capacity = static_cast<std::uint32_t>(std::lround(roundestIn(candidate.capacity)));
+    if (hasWindow(spec.algorithm) && spreadOf(candidate.window) < vagueSpread) {
+        spec.window = fromSeconds(roundestIn(candidate.window));
+    } else if (hasRate(spec.algorithm)) {
+        const double unit = candidate.rate.high < 1 ? 60 : 1;
+        spec.rate = {roundestIn({candidate.rate.low * unit, candidate.rate.high * unit}) / unit};
+    }
+    return spec;
 }
 
 } // namespace
@@ -69,23 +89,21 @@ bool areOneRule(std::span<const Candidate> candidates)
            });
 }
 
+LimiterSpec endOf(const Candidate& candidate, double Range::*end)
+{
+    auto spec = estimateOf(candidate);
+    spec.capacity = static_cast<std::uint32_t>(candidate.capacity.*end);
+    if (hasRate(spec.algorithm))
+        spec.rate = parseRate(formatRate({candidate.rate.*end}));
+    else if (hasWindow(spec.algorithm))
+        spec.window = fromSeconds(spec.capacity / candidate.rate.*end);
+    return spec;
+}
+
 LimiterSpec estimateOf(const Candidate& candidate)
 {
-    auto spec = candidate.best.spec;
-    spec.countsRefusals = candidate.countsRefusals.value_or(false);
-    if (spec.algorithm != Algorithm::FixedWindow)
-        spec.alignment = LimiterSpec{}.alignment;
-    if (spreadOf(candidate.rate) > vagueSpread)
-        return spec;
-    if (candidate.capacity.width() > 1 && spreadOf(candidate.capacity) < vagueSpread)
-        spec.capacity = static_cast<std::uint32_t>(std::lround(roundestIn(candidate.capacity)));
-    if (hasWindow(spec.algorithm) && spreadOf(candidate.window) < vagueSpread) {
-        spec.window = fromSeconds(roundestIn(candidate.window));
-    } else if (hasRate(spec.algorithm)) {
-        const double unit = candidate.rate.high < 1 ? 60 : 1;
-        spec.rate = {roundestIn({candidate.rate.low * unit, candidate.rate.high * unit}) / unit};
-    }
-    return spec;
+    // Through its text, so that it is the same after the profile has been saved and read.
+    return parseLimiterSpec(formatLimiterSpec(middleOf(candidate)));
 }
 
 } // namespace ratescope

@@ -21,5 +21,7 @@ bool areOneRule(std::span<const Candidate> candidates);
 
 /// The limiter to report: near the middle of the ranges, on round numbers where those fit.
 LimiterSpec estimateOf(const Candidate& candidate);
+/// The same, with the capacity and rate from one end of their ranges.
+LimiterSpec endOf(const Candidate& candidate, double Range::*end);
 
 } // namespace ratescope

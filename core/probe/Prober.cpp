@@ -105,8 +105,7 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
     } else {
         runner_.handleAnswer(stepOfSlot_[send.slot], observationOf(attempt));
         freeSlots_.push_back(send.slot);
-        // A refusal is a measurement too.
-        ++(attempt.outcome == Outcome::Success || refused ? progress_.succeeded : progress_.failed);
+        ++(attempt.outcome == Outcome::Success ? progress_.succeeded : progress_.failed);
     }
     watch(attempt);
     return attempt;

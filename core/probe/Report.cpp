@@ -281,8 +281,15 @@ std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
 {
     if (result.verdict != ProbeVerdict::Limited)
         return std::nullopt;
-    return FoundLimit{result.limit(),
-                      fmt::format("{} {}", headlineOf(result), fmt::join(detailsOf(result), " "))};
+    FoundLimit found{
+        .limit = result.limit(),
+        .summary = fmt::format("{} {}", headlineOf(result), fmt::join(detailsOf(result), " "))};
+    if (found.limit) {
+        const auto& candidate = result.diagnosis.candidates.front();
+        found.tightest = endOf(candidate, &Range::low);
+        found.loosest = endOf(candidate, &Range::high);
+    }
+    return found;
 }
 
 } // namespace ratescope

@@ -33,6 +33,16 @@ std::vector<Setting> probeSettings()
              .label = "Limit found",
              .help = "The limiter that the last probe found."},
             spec),
+        settingAt<&Profile::found, &FoundLimit::tightest>(
+            {.key = "found.tightest",
+             .label = "At its tightest",
+             .help = "That limiter at the strict end of the probe's intervals."},
+            spec),
+        settingAt<&Profile::found, &FoundLimit::loosest>(
+            {.key = "found.loosest",
+             .label = "At its loosest",
+             .help = "That limiter at the generous end of the probe's intervals."},
+            spec),
         settingAt<&Profile::found, &FoundLimit::summary>(
             {.key = "found.summary",
              .label = "Summary",

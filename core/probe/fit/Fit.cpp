@@ -5,8 +5,8 @@
 namespace ratescope {
 namespace {
 
-/// Two families can mimic nearly anything for a while: a long counter that was partly spent, and
-/// a bucket so quick that jitter alone explains its refusals. Ruling them out would take many
+/// Two kinds of limiter can mimic nearly anything for a while: a long counter that was partly
+/// spent, and one so quick that jitter alone explains its refusals. Ruling them out would take many
 /// windows, so they are considered only once nothing plainer is left.
 enum class Scope : std::uint8_t { Plain, WithMimics };
 
@@ -169,7 +169,8 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
     }
     if (!candidates.empty())
         return candidates;
-    for (const auto algorithm : {Algorithm::TokenBucket, Algorithm::SlidingCounter}) {
+    for (const auto algorithm : {Algorithm::TokenBucket, Algorithm::FixedWindow,
+                                 Algorithm::SlidingLog, Algorithm::SlidingCounter}) {
         if (auto candidate = fitTimed(algorithm, Scope::WithMimics, evidence, effort, random))
             candidates.push_back(std::move(*candidate));
     }

@@ -13,7 +13,7 @@ struct Family {
     bool countsRefusals = false;
     /// Some of the quota had been used just before the trace began.
     bool partlySpent = false;
-    /// A bucket may fill in less time than an arrival is known to.
+    /// It may recover in hardly more time than an arrival is known to.
     bool fleeting = false;
 
     bool operator==(const Family&) const = default;

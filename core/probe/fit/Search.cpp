@@ -106,6 +106,8 @@ private:
                    .capacity = {1, maxCapacity}};
         if (hasRate(family_.algorithm))
             all.period.low = std::max(all.period.low, evidence_.firstShortage / 4);
+        else if (!family_.fleeting)
+            all.period.low = std::clamp(10 * evidence_.blur, all.period.low, 0.9);
         if (family_.partlySpent && family_.algorithm == Algorithm::SlidingCounter) {
             const double room = ceilings.empty() ? 0 : ceilings[0].charged + ceilings[0].spare;
             all.spent = {1, 9 * room + 4};

@@ -1,0 +1,99 @@
+#include "tests/support/Test.h"
+#include "tests/support/world/Program.h"
+#include "tests/support/world/RealServers.h"
+#include "tests/support/world/ScriptedServer.h"
+
+#include <QJsonArray>
+
+namespace ratescope::test {
+namespace {
+
+/// A loaded machine may leave the verdict open, but the truth has to be among the candidates.
+bool allowsFor(const QJsonObject& json, const QString& algorithm, int capacity, double rate)
+{
+    const auto holds = [](const QJsonValue& range, double value) {
+        return range["low"].toDouble() <= value && value <= range["high"].toDouble();
+    };
+    return std::ranges::any_of(json["candidates"].toVariant().toList(), [&](const QVariant& entry) {
+        const auto candidate = QJsonValue::fromVariant(entry);
+        return candidate["algorithm"] == algorithm && holds(candidate["capacity"], capacity) &&
+               holds(candidate["rate_per_s"], rate);
+    });
+}
+
+} // namespace
+
+class ProbeCommandTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void measuresNginx()
+    {
+        const auto nginx = Nginx::limitedTo(10, 10);
+        const auto result = runRateScope({"probe", nginx.url(), "--json", "--max-time", "12s"});
+        const auto json = result.json();
+        QVERIFY2(allowsFor(json, "token-bucket", 11, 10), qPrintable(result.out));
+        QCOMPARE(result.exitCode, json["verdict"] == "limited" ? 0 : 1);
+        const auto log = nginx.log(json["requests"].toInt());
+        QCOMPARE(log.size(), json["requests"].toInt());
+        QCOMPARE(log.filter("429 GET").size(), json["throttled"].toInt());
+    }
+
+    void measuresHaProxy()
+    {
+        const HaProxy proxy("stick-table type ip size 10 store http_req_rate(1s)\n"
+                            "http-request track-sc0 src\n"
+                            "http-request deny deny_status 429 if { sc_http_req_rate(0) gt 12 }\n"
+                            "http-request return status 200");
+        const auto result = runRateScope({"probe", proxy.url(), "--json", "--max-time", "12s"});
+        QVERIFY2(allowsFor(result.json(), "sliding-counter", 12, 12), qPrintable(result.out));
+    }
+
+    void saysHowFarItLookedWhenThereIsNoLimit()
+    {
+        const ScriptedServer server(QByteArrayList{response(200)});
+        const auto result = runRateScope({"probe", server.url(), "--max-requests", "30"});
+        QCOMPARE(result.exitCode, 0);
+        QCOMPARE(server.requests().size(), 30);
+        VERIFY_CONTAINS(result.err, "within 30 requests, 100 refusals, 200/s and 10 min");
+        VERIFY_CONTAINS(result.out, "No limit found");
+        VERIFY_CONTAINS(result.out, "Tested: 30 requests");
+    }
+
+    void stopsAt401()
+    {
+        const ScriptedServer server(QByteArrayList{response(401)});
+        const auto result = runRateScope({"probe", server.url(), "--json"});
+        QCOMPARE(result.exitCode, 1);
+        QCOMPARE(server.requests().size(), 1);
+        const auto json = result.json();
+        QCOMPARE(json["verdict"], "inconclusive");
+        for (const auto* field : {"algorithm", "rate_per_s", "capacity", "window_s", "limit"})
+            QVERIFY2(json[field].isNull(), field);
+    }
+
+    void writesNeedConsent()
+    {
+        const ScriptedServer server(QByteArrayList{response(200)});
+        QStringList arguments{"probe", server.url(), "-X", "delete", "--max-requests", "3"};
+        const auto refused = runRateScope(arguments);
+        QCOMPARE(refused.exitCode, 2);
+        VERIFY_CONTAINS(refused.err, "--yes");
+        QCOMPARE(server.requests().size(), 0);
+        QCOMPARE(runRateScope(arguments << "--yes").exitCode, 0);
+        QCOMPARE(server.requests().size(), 3);
+    }
+
+    void namesABadBudget()
+    {
+        const auto result = runRateScope({"probe", "demo", "--max-rate", "fast"});
+        QCOMPARE(result.exitCode, 2);
+        VERIFY_CONTAINS(result.err, "--max-rate");
+    }
+};
+
+RATESCOPE_TEST(ProbeCommandTest)
+
+} // namespace ratescope::test
+
+#include "ProbeCommandTest.moc"

@@ -1,0 +1,143 @@
+#include "app/window/RunController.h"
+#include "tests/support/world/ScriptedServer.h"
+#include "tests/support/world/WindowDriver.h"
+
+#include <QAbstractButton>
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QTimer>
+
+namespace ratescope::test {
+namespace {
+
+/// Stands in for a host elsewhere, so that nothing leaves this machine.
+class UnauthorisedHost final : public Transport {
+public:
+    bool hasRoom() const override { return true; }
+    void send(const WireRequest& /*request*/, Duration /*timeout*/, Handler handler) override
+    {
+        QTimer::singleShot(0, &context_, [handler] {
+            const auto now = Stopwatch::Machine::now();
+            handler({now, now, 401});
+        });
+    }
+    void abortAll() override {}
+
+private:
+    QObject context_;
+};
+
+void limitDemoTo(WindowDriver& window, const char* spec)
+{
+    window.bench.document.edit(
+        "demo", [&](Profile& profile) { profile.demo = {.limiter = parseLimiterSpec(spec)}; });
+}
+
+} // namespace
+
+class ProbeWindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void init() { forgetEarlierWindows(); }
+
+    void findsTheLimitAndKeepsItInTheProfile()
+    {
+        WindowDriver window;
+        limitDemoTo(window, "token-bucket:rate=5/s,capacity=6,hint=ietf");
+        window.answerDialog("Start");
+        window.command("findLimit");
+        QTRY_VERIFY(!window.rows().empty());
+        VERIFY_CONTAINS(window.textOf("budget Requests"), "of 2,000");
+        QTRY_VERIFY_WITH_TIMEOUT(!window.bench.runs->isRunning(), 200'000);
+        VERIFY_CONTAINS(window.textOf("probeHeadline"), "Token bucket: ");
+        QCOMPARE(window.profile().found.limit.value_or(LimiterSpec{}).capacity, 6U);
+        VERIFY_CONTAINS(window.profile().found.summary, "Tested: ");
+
+        window.click("closeProbePanel");
+        QVERIFY(!window.find("probePanel").isVisible());
+    }
+
+    void stopKeepsThePartialAnswer()
+    {
+        WindowDriver window;
+        limitDemoTo(window, "fixed-window:limit=7,window=5m");
+        window.answerDialog("Start");
+        window.command("findLimit");
+        QTRY_VERIFY_WITH_TIMEOUT(window.rows().size() > 8, 30'000);
+        window.command("stop");
+        QVERIFY(window.waitForEnd());
+        VERIFY_CONTAINS(window.textOf("probeHeadline"), "Inconclusive: refusals began after 7");
+        VERIFY_CONTAINS(window.find("candidates").accessibleDescription(), "Fixed window");
+        QVERIFY(!window.profile().found.limit);
+    }
+
+    void usesTheBudgetsShownAndSendsNothingOnCancel()
+    {
+        const ScriptedServer server(QByteArrayList{response(200)});
+        WindowDriver window;
+        window.type("url", server.url());
+        window.answerDialog("Cancel");
+        window.command("findLimit");
+        QTRY_COMPARE(window.dialogs.size(), 1);
+        QVERIFY(!window.bench.runs->isRunning());
+
+        window.whenDialogOpens([](QWidget& dialog) {
+            auto* requests = dialog.findChild<QLineEdit*>("probe.max-requests");
+            requests->selectAll();
+            QTest::keyClicks(requests, "12");
+            QTest::mouseClick(dialog.findChild<QAbstractButton*>("Start"), Qt::LeftButton);
+        });
+        window.command("findLimit");
+        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("probeHeadline").contains("No limit found"), 30'000);
+        QCOMPARE(server.requests().size(), 12);
+    }
+
+    void asksOnceAboutAnotherHost()
+    {
+        WindowDriver window;
+        window.bench.runs->adjustPlan = [](RunPlan& plan) {
+            plan.makeTransport = [](const NetworkSetup&) {
+                return std::make_unique<UnauthorisedHost>();
+            };
+        };
+        window.type("url", "https://api.example.invalid/items");
+        QList<bool> couldStartAtOnce;
+        for (int probe = 1; probe <= 2; ++probe) {
+            window.whenDialogOpens([&](QWidget& dialog) {
+                auto* start = dialog.findChild<QAbstractButton*>("Start");
+                couldStartAtOnce << start->isEnabled();
+                for (auto* box : dialog.findChildren<QCheckBox*>("consent"))
+                    QTest::keyClick(box, Qt::Key_Space);
+                QTest::mouseClick(start, Qt::LeftButton);
+            });
+            window.command("findLimit");
+            QTRY_COMPARE(couldStartAtOnce.size(), probe);
+            QVERIFY(window.waitForEnd());
+            VERIFY_CONTAINS(window.textOf("probeDetails"), "401");
+        }
+        QCOMPARE(couldStartAtOnce, QList({false, true}));
+    }
+
+    void explainsARunWithoutSending()
+    {
+        const ScriptedServer server({response(200), response(200), response(200), response(429)});
+        WindowDriver window;
+        window.type("url", server.url());
+        window.bench.document.edit("traffic", [](Profile& profile) {
+            profile.traffic = {.calls = 6};
+            profile.policy.attempts = 1;
+        });
+        QVERIFY(window.runToEnd());
+        window.command("explainRun");
+        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("probeHeadline").contains("after 3 requests"),
+                                 30'000);
+        QCOMPARE(server.requests().size(), 6);
+    }
+};
+
+RATESCOPE_TEST(ProbeWindowTest)
+
+} // namespace ratescope::test
+
+#include "ProbeWindowTest.moc"
