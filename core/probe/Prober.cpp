@@ -228,6 +228,9 @@ void Prober::think(std::vector<Observation> trace, Instant now)
             finished_ = move.ending != ProbeEnding::Running;
             runner_.heedRemaining(result_.diagnosis.assumption == Assumption::TrueHeaders);
             follow(move);
+            if (finished_)
+                events_.push_back(
+                    {.at = then, .label = "probe ended: " + std::string(nameOf(move.ending))});
             if (listener_)
                 listener_(result_);
         };

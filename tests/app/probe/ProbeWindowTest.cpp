@@ -1,31 +1,14 @@
 #include "app/window/RunController.h"
+#include "tests/support/world/Live.h"
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
 
 #include <QAbstractButton>
 #include <QCheckBox>
 #include <QLineEdit>
-#include <QTimer>
 
 namespace ratescope::test {
 namespace {
-
-/// Stands in for a host elsewhere, so that nothing leaves this machine.
-class UnauthorisedHost final : public Transport {
-public:
-    bool hasRoom() const override { return true; }
-    void send(const WireRequest& /*request*/, Duration /*timeout*/, Handler handler) override
-    {
-        QTimer::singleShot(0, &context_, [handler] {
-            const auto now = Stopwatch::Machine::now();
-            handler({now, now, 401});
-        });
-    }
-    void abortAll() override {}
-
-private:
-    QObject context_;
-};
 
 void limitDemoTo(WindowDriver& window, const char* spec)
 {
@@ -97,9 +80,8 @@ private Q_SLOTS:
     {
         WindowDriver window;
         window.bench.runs->adjustPlan = [](RunPlan& plan) {
-            plan.makeTransport = [](const NetworkSetup&) {
-                return std::make_unique<UnauthorisedHost>();
-            };
+            plan.makeTransport =
+                fakeTransport([](const WireRequest&) { return WireResult{.status = 401}; });
         };
         window.type("url", "https://api.example.invalid/items");
         QList<bool> couldStartAtOnce;
