@@ -35,10 +35,10 @@ bool mayBeLockOut(const Diagnosis& diagnosis)
            quickestRecovery(diagnosis.explained) > scaled(refillTime(spec), 0.75);
 }
 
-/// There a refusal takes the oldest request's place, and so does act much like a lock-out.
-bool isCountingLog(const LimiterSpec& spec)
+/// Where a counted refusal costs a whole window, the rule itself acts much like a lock-out.
+bool locksOutByCounting(const LimiterSpec& spec)
 {
-    return spec.algorithm == Algorithm::SlidingLog && spec.countsRefusals;
+    return spec.countsRefusals && (spec.algorithm == Algorithm::SlidingLog || spec.capacity == 1);
 }
 
 /// The likeliest model is a bucket whose rate is roughly known, but which has never been full.
@@ -158,7 +158,7 @@ void Strategy::noteProgress(const Diagnosis& diagnosis)
 std::optional<Confirmation> Strategy::testStillNeeded(const Diagnosis& diagnosis) const
 {
     const auto& spec = diagnosis.candidates.front().best.spec;
-    if (mayBeLockOut(diagnosis) && favourite_->tests < (isCountingLog(spec) ? 1 : 3))
+    if (mayBeLockOut(diagnosis) && favourite_->tests < (locksOutByCounting(spec) ? 1 : 3))
         return Confirmation::SplitDrain;
     // Until it has been left to empty, a partly spent counter looks just like a smaller one.
     if (spec.algorithm == Algorithm::SlidingCounter && !hasRested_)
@@ -204,7 +204,7 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
         }
         return {plan};
     }
-    if (mayBeLockOut(diagnosis) && !isCountingLog(first.best.spec))
+    if (mayBeLockOut(diagnosis) && !locksOutByCounting(first.best.spec))
         return {.ending = ProbeEnding::NothingFits};
     return {.ending = tight ? ProbeEnding::Settled : ProbeEnding::NothingToLearn};
 }

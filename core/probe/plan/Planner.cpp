@@ -16,10 +16,12 @@ const auto& anyOf(const Items& items, Random& random)
     return items[static_cast<std::size_t>(random.unit() * static_cast<double>(items.size()))];
 }
 
-/// Several times the limiter's own rate, or a burst would never catch up with its refill.
-Duration patienceFor(const LimiterSpec& spec)
+/// Several times the limiter's own rate, or a burst would never catch up with its refill. Less so
+/// over a slow network, where all that is in flight at the first refusal is refused too.
+Duration patienceFor(const LimiterSpec& spec, const Conditions& conditions)
 {
-    return refillTime(spec) / (6 * spec.capacity);
+    const auto turn = refillTime(spec) / spec.capacity;
+    return std::clamp(conditions.latency / 3, turn / 6, turn / 3);
 }
 
 /// Weighs plans by rehearsing them against a panel of the surviving limiters.
@@ -151,7 +153,7 @@ private:
                                     2 * capacity + 2,
                                     10 * capacity + 20};
             plan.push_back({kind, anyOf(starts, random_) + scaled(window, anyOf(waits, random_)),
-                            anyOf(counts, random_), patienceFor(spec)});
+                            anyOf(counts, random_), patienceFor(spec, conditions_)});
             member.play(plan.back());
         }
         return plan;
@@ -262,7 +264,7 @@ ProbePlan confirmingPlan(const Diagnosis& diagnosis, const Conditions& condition
         at += test == Confirmation::RestedDrain && hasRate(spec.algorithm) ? part(0.25, 0.45)
                                                                            : part(0.1, 0.4);
     }
-    add({ProbeStep::Kind::Burst, at, 4 * spec.capacity + 5, patienceFor(spec)});
+    add({ProbeStep::Kind::Burst, at, 4 * spec.capacity + 5, patienceFor(spec, conditions)});
     const bool spares = conditions.sparesRefusals() && conditions.refusalsSoFar >= 2;
     if (const auto early = rehearsal.roomAt() - margin; early > rehearsal.now() && !spares)
         add({ProbeStep::Kind::Poll, early});
