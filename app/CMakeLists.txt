@@ -16,3 +16,34 @@ qt_add_resources(ratescope_app resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/res
 
 add_executable(ratescope main.cpp)
 target_link_libraries(ratescope PRIVATE ratescope_app)
+
+add_custom_command(TARGET ratescope POST_BUILD
+    COMMAND ratescope man > ratescope.1
+    COMMAND ratescope completion > ratescope.bash)
+
+set(resource_dir ${PROJECT_SOURCE_DIR}/resources)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME app)
+install(TARGETS ratescope)
+install(FILES ${resource_dir}/desktop/ratescope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${resource_dir}/desktop/ratescope.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES ${resource_dir}/icons/ratescope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ratescope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ratescope.bash RENAME ratescope
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ratescope)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ratescope PATTERN take EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_COMPONENTS_ALL app)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_APP_PACKAGE_NAME ratescope)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "RateScope maintainers")
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "instrument for the rate limits of HTTP APIs")
+set(CPACK_PACKAGE_DESCRIPTION "RateScope finds an API's limit, charts retries live, and compares retry policies.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded at run time, and so escapes dpkg-shlibdeps.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libqt6sql6-sqlite, qt6-qpa-plugins")
+include(CPack)

@@ -20,6 +20,22 @@ else()
 endif()
 ratescope_add_programs(fuzzers fuzz_ fuzz ratescope_core -fsanitize=fuzzer)
 
+# The example is built as an outside project would build it: against the installed package.
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME package.install
+    COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component core --prefix ${prefix})
+add_test(NAME package.example
+    COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/example example
+        --build-generator ${CMAKE_GENERATOR}
+        --build-options -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}
+        --test-command example)
+set_tests_properties(package.install PROPERTIES FIXTURES_SETUP installed)
+set_tests_properties(package.example PROPERTIES FIXTURES_REQUIRED installed
+    PASS_REGULAR_EXPRESSION "attempt 2: 429. Waits 2 s.*attempt 3: 200")
+# So that clang-tidy reads it too.
+add_library(example_source OBJECT EXCLUDE_FROM_ALL example/main.cpp)
+target_link_libraries(example_source PRIVATE ratescope_core)
+
 if(RATESCOPE_CORE_ONLY)
     return()
 endif()

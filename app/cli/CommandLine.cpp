@@ -1,6 +1,8 @@
 #include "app/cli/CommandLine.h"
 
+#include "app/cli/Manual.h"
 #include "app/cli/ProfileOptions.h"
+#include "app/platform/Platform.h"
 #include "app/window/OpenWindow.h"
 #include "core/base/InputError.h"
 #include "core/base/Nearest.h"
@@ -15,12 +17,19 @@
 namespace ratescope {
 namespace {
 
-Action defineSettings(CLI::App& /*command*/)
+/// A command that only prints what `compose` makes of the whole program.
+template <std::string (*compose)(const CLI::App&)>
+Action definePrinting(CLI::App& command)
 {
-    return [] {
-        fmt::print("{}", settingsReference());
+    return [&command] {
+        fmt::print("{}", compose(*command.get_parent()));
         return ExitCode::Success;
     };
+}
+
+std::string settingsPage(const CLI::App& /*program*/)
+{
+    return settingsReference();
 }
 
 struct Command {
@@ -39,7 +48,9 @@ constexpr std::array commands{
     Command{"import", "Make profiles from curl commands, .http files, HAR or Postman",
             defineImport},
     Command{"export", "Write a report, the attempts, or the policy as code", defineExport},
-    Command{"settings", "List every key for --set and for profiles", defineSettings},
+    Command{"settings", "List every key for --set and for profiles", definePrinting<settingsPage>},
+    Command{"completion", "Print the completion script for bash", definePrinting<bashCompletion>},
+    Command{"man", "Print the manual page", definePrinting<manualPage>},
 };
 
 ExitCode fail(std::string_view message, ExitCode code)
@@ -113,9 +124,7 @@ ExitCode dispatch(int& argc, char** argv)
 
 int runCommandLine(int argc, char** argv)
 {
-    QCoreApplication::setOrganizationName("RateScope");
-    QCoreApplication::setApplicationName("RateScope");
-    QCoreApplication::setApplicationVersion(RATESCOPE_VERSION);
+    prepareProcess();
     try {
         return static_cast<int>(dispatch(argc, argv));
     } catch (const InputError& error) {

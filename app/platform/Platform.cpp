@@ -1,5 +1,6 @@
 #include "app/platform/Platform.h"
 
+#include <QCoreApplication>
 #include <QSocketNotifier>
 #include <QTimer>
 
@@ -16,6 +17,15 @@
 #endif
 
 namespace ratescope {
+
+void prepareProcess()
+{
+    QCoreApplication::setOrganizationName("RateScope");
+    QCoreApplication::setApplicationName("RateScope");
+    QCoreApplication::setApplicationVersion(RATESCOPE_VERSION);
+    // Only the main thread needs GLib's event loop, for the keychain. Qt's own wakes faster.
+    qputenv("QT_NO_THREADED_GLIB", "1");
+}
 
 #ifdef Q_OS_LINUX
 

@@ -11,6 +11,9 @@
 
 namespace ratescope {
 
+/// Names the application and tunes Qt. Call it before making the QCoreApplication.
+void prepareProcess();
+
 /// A one-shot timer that is never early, and on Linux is exact to microseconds.
 class PreciseTimer {
 public:

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "tests/support/world/Program.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+#include <algorithm>
+#include <vector>
+
+namespace ratescope::test {
+
+inline bool hasK6()
+{
+    return !QStandardPaths::findExecutable("k6").isEmpty();
+}
+
+/// The command that runs k6 on one scenario of GET requests, with its usage report off.
+inline QStringList k6Command(const QString& url, const QString& scenario)
+{
+    const auto script = QString("import http from 'k6/http';\n"
+                                "export const options = {discardResponseBodies: true, "
+                                "insecureSkipTLSVerify: true, scenarios: {s: {%1}}};\n"
+                                "export default function () { http.get('%2'); }\n")
+                            .arg(scenario, url);
+    return {"k6",
+            "run",
+            "--quiet",
+            "--no-usage-report",
+            "--address",
+            "",
+            putFile(QDir::home().filePath("k6.js"), script.toUtf8())};
+}
+
+inline double percentileOf(std::vector<double> values, double share)
+{
+    std::ranges::sort(values);
+    return values.empty()
+               ? 0
+               : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+} // namespace ratescope::test

@@ -1,0 +1,145 @@
+// Attempts a second and peak memory against nginx, beside a bare Qt loop and k6.
+
+#include "tests/bench/app/Peers.h"
+#include "tests/support/world/RealServers.h"
+#include "tests/support/world/Sandbox.h"
+#include "tests/support/world/WindowDriver.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+#include <QRegularExpression>
+
+#include <fmt/format.h>
+
+using namespace ratescope;
+using namespace ratescope::test;
+
+namespace {
+
+constexpr int inFlight = 48;
+constexpr int usualCalls = 60'000;
+
+struct Figures {
+    double perSecond = NAN;
+    double megabytes = NAN;
+};
+
+/// As few managers as can carry the requests, and nothing done with the responses.
+int bareLoop(const QString& url, bool http2)
+{
+    QNetworkRequest request{QUrl(url)};
+    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, http2);
+    if (http2) {
+        auto tls = QSslConfiguration::defaultConfiguration();
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+        request.setSslConfiguration(tls);
+    }
+    std::vector<QNetworkAccessManager> managers(http2 ? 1 : inFlight / 6);
+    int started = 0;
+    int finished = 0;
+    QEventLoop loop;
+    QElapsedTimer timer;
+    timer.start();
+    for (auto& manager : managers) {
+        QObject::connect(&manager, &QNetworkAccessManager::finished, [&](QNetworkReply* reply) {
+            reply->deleteLater();
+            if (++finished == usualCalls)
+                loop.quit();
+            else if (started++ < usualCalls)
+                manager.get(request);
+        });
+        for (std::size_t slot = 0; slot < inFlight / managers.size(); ++slot, ++started)
+            manager.get(request);
+    }
+    loop.exec();
+    fmt::print("{{\"elapsed_s\": {}}}\n", static_cast<double>(timer.nsecsElapsed()) / 1e9);
+    return 0;
+}
+
+/// The rate is the program's own figure, which leaves out its start.
+Figures measure(const QStringList& command, int calls = usualCalls)
+{
+    const auto result = runProgram("/usr/bin/time", QStringList{"-f", "peak %M"} + command);
+    const auto found = [](const char* pattern, const QString& text) {
+        return QRegularExpression(pattern).match(text).captured(1).toDouble();
+    };
+    return {command[0] == "k6" ? found("http_reqs[. :]+\\d+ +([\\d.]+)/s", result.out)
+                               : calls / result.json()["elapsed_s"].toDouble(),
+            found("peak (\\d+)", result.err) / 1024};
+}
+
+template <class Measure>
+Figures medianOfThree(Measure once)
+{
+    std::array runs{once(), once(), once()};
+    std::ranges::sort(runs, {}, &Figures::perSecond);
+    return runs[1];
+}
+
+Figures throughWindow(const QString& url, bool http2)
+{
+    WindowDriver window;
+    window.type("url", url);
+    window.type("traffic.calls", QString::number(usualCalls));
+    window.type("traffic.concurrency", QString::number(inFlight));
+    window.type("traffic.rate", "");
+    window.choose("connection.protocol", http2 ? "http2" : "http1");
+    window.click("connection.verify");
+    return {window.runToEnd() ? usualCalls / toSeconds(window.bench.run.store().now()) : NAN};
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (argc == 3) {
+        const QCoreApplication application(argc, argv);
+        return bareLoop(argv[1], argv[2] == std::string_view("http2"));
+    }
+    const Sandbox sandbox;
+    const QApplication application(argc, argv);
+    const auto key = QDir::home().filePath("key.pem");
+    const auto certificate = QDir::home().filePath("certificate.pem");
+    runProgram("openssl", {"req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=bench",
+                           "-keyout", key, "-out", certificate});
+
+    fmt::print("| Protocol | Bare Qt loop | `ratescope run` | Window, recording | k6 | Memory | "
+               "k6's memory |\n|---|---|---|---|---|---|---|\n");
+    for (const bool http2 : {false, true}) {
+        const Nginx nginx(QString("access_log off; keepalive_requests 10000000; ssl_certificate "
+                                  "%1; ssl_certificate_key %2; location / { empty_gif; }")
+                              .arg(certificate, key),
+                          {}, http2 ? "ssl http2" : "");
+        const auto url = nginx.url("/", http2 ? "https" : "http");
+        const QString protocol = http2 ? "http2" : "http1";
+        const auto run = [&](int calls) {
+            return measure({PROGRAM, "run", url, "--calls", QString::number(calls), "--concurrency",
+                            QString::number(inFlight), "--set", "connection.verify=off", "--set",
+                            "connection.protocol=" + protocol, "--json"},
+                           calls);
+        };
+
+        const auto bare = medianOfThree([&] {
+            return measure({"env", "-u", "QT_NO_THREADED_GLIB", QApplication::applicationFilePath(),
+                            url, protocol});
+        });
+        const auto ours = medianOfThree([&] { return run(usualCalls); });
+        const auto window = medianOfThree([&] { return throughWindow(url, http2); });
+        const auto k6 = !hasK6() ? Figures() : medianOfThree([&] {
+            return measure(
+                k6Command(url, QString("executor: 'shared-iterations', vus: %1, iterations: %2")
+                                   .arg(inFlight)
+                                   .arg(usualCalls)));
+        });
+        const auto share = [&](Figures figures) {
+            return fmt::format("{:.0f}/s ({:.0f}%)", figures.perSecond,
+                               100 * figures.perSecond / bare.perSecond);
+        };
+        fmt::print("| {} | {:.0f}/s | {} | {} | {:.0f}/s | {:.0f} MB; {:.0f} MB at 600,000 | "
+                   "{:.0f} MB |\n",
+                   protocol.toStdString(), bare.perSecond, share(ours), share(window), k6.perSecond,
+                   ours.megabytes, run(10 * usualCalls).megabytes, k6.megabytes);
+    }
+}

@@ -1,0 +1,202 @@
+// The window's speed and size: repainting, a million attempts, launching and idling.
+
+#include "app/storage/RecordingFile.h"
+#include "core/settings/Setting.h"
+#include "core/sim/Simulation.h"
+#include "tests/bench/app/Peers.h"
+#include "tests/support/world/Sandbox.h"
+#include "tests/support/world/WindowDriver.h"
+#include "ui/charts/ChartStack.h"
+#include "ui/charts/TimeChart.h"
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QHeaderView>
+#include <QRegularExpression>
+#include <QScatterSeries>
+#include <QTableView>
+#include <QTimer>
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+using namespace ratescope;
+using namespace ratescope::test;
+
+namespace {
+
+double millisecondsOf(const std::function<void()>& action)
+{
+    QElapsedTimer timer;
+    timer.start();
+    action();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+double medianMilliseconds(int times, const std::function<void(int)>& action)
+{
+    std::vector<double> results;
+    results.reserve(static_cast<std::size_t>(times));
+    for (int time = 0; time < times; ++time)
+        results.push_back(millisecondsOf([&] { action(time); }));
+    return percentileOf(results, 0.5);
+}
+
+/// A job in which about half the attempts are refused and wait, with full jitter.
+QString recordJob(std::uint32_t attempts)
+{
+    Profile profile{.request = {.url = "demo"}};
+    for (const char* setting :
+         {"traffic.calls=1000000000", "traffic.concurrency=400", "policy.attempts=10",
+          "policy.base=100ms", "policy.cap=2s", "demo.rate=1000/s", "demo.capacity=100",
+          "demo.hint=none", "demo.errors=1%"})
+        applyAssignment(profile, setting);
+    profile.policy.runAttempts = attempts;
+    auto path = QDir::home().filePath(QString::number(attempts));
+    RecordingFile file(path, {.profile = profile});
+    RunBatch batch;
+    const auto keep = [&](const Attempt& attempt) {
+        batch.attempts.push_back(attempt);
+        batch.now = attempt.ended();
+        if (batch.attempts.size() == 10'000) {
+            file.append(std::span(&batch, 1));
+            batch.attempts.clear();
+        }
+    };
+    simulate(profile, profile.demo, 1, {.attempt = keep});
+    return path;
+}
+
+double scatterRepaint()
+{
+    QChartView view;
+    auto* series = new QScatterSeries;
+    view.chart()->addSeries(series);
+    view.chart()->createDefaultAxes();
+    view.resize(1100, 260);
+    view.show();
+    Random random(1);
+    QList<QPointF> points(3000);
+    return medianMilliseconds(15, [&](int) {
+        std::ranges::generate(points, [&] { return QPointF(random.unit(), random.unit()); });
+        series->replace(points);
+        view.viewport()->repaint();
+    });
+}
+
+/// "total (longest stall of the window's thread)", for work that ends when `done` holds.
+std::string timeAndStall(const std::function<void()>& start, const std::function<bool()>& done)
+{
+    double longest = 0;
+    const double total = millisecondsOf([&] {
+        longest = millisecondsOf(start);
+        do {
+            longest = std::max(longest, millisecondsOf([] { QApplication::processEvents(); }));
+            QTest::qSleep(1);
+        } while (!done());
+    });
+    return fmt::format("{:.0f} ms ({:.0f} ms)", total, longest);
+}
+
+void measureSize(std::uint32_t attempts)
+{
+    const auto path = recordJob(attempts);
+    WindowDriver window;
+    const auto opening =
+        timeAndStall([&] { window.bench.open(path); },
+                     [&] { return window.find<TimeChart>("attemptsChart").marksDrawn() > 0; });
+
+    auto& charts = window.bench.window.charts();
+    auto& view = charts.view();
+    const auto repaint = [&] {
+        for (auto* chart : {&charts.attempts(), &charts.statuses(), &charts.waits()})
+            chart->refresh();
+        charts.repaint();
+    };
+    const auto length = window.bench.run.store().now().time_since_epoch();
+    const double live = medianMilliseconds(41, [&](int frame) {
+        view.setRunLength(scaled(length, 1 + frame / 500.0), true);
+        repaint();
+    });
+    const double zooming = medianMilliseconds(41, [&](int) {
+        view.zoom(0.9, Instant{length / 2});
+        repaint();
+    });
+    view.zoom(8, Instant{length / 2});
+    const double panning = medianMilliseconds(41, [&](int) {
+        view.pan(view.range().length() / 50);
+        repaint();
+    });
+
+    const auto& table = window.find<QTableView>("attemptTable");
+    const auto isSorted = [&] {
+        return table.model()->index(0, 5).data().toString().startsWith("wait 2") ||
+               table.model()->index(0, 5).data().toString().startsWith("wait 1.9");
+    };
+    const auto sorting = timeAndStall(
+        [&] { table.horizontalHeader()->setSortIndicator(5, Qt::DescendingOrder); }, isSorted);
+    const auto filtering =
+        timeAndStall([&] { window.choose("attemptFilter", "Throttled"); },
+                     [&] { return table.model()->rowCount() < std::ssize(window.rows()); });
+    const double peak = QRegularExpression("VmHWM:\\s*(\\d+)")
+                            .match(contentsOf("/proc/self/status"))
+                            .captured(1)
+                            .toDouble() /
+                        1024;
+    fmt::print("| {} | {:.1f} ms | {:.1f} ms | {:.1f} ms | {} | {} | {} | {:.0f} MB |\n",
+               grouped(attempts), live, zooming, panning, opening, sorting, filtering, peak);
+}
+
+/// Shows one window, and ends as soon as it has been painted.
+int launch(bool empty)
+{
+    const auto paint = [](QWidget& window) {
+        window.resize(1280, 720);
+        window.show();
+        std::ignore = QTest::qWaitForWindowExposed(&window);
+        QApplication::processEvents();
+        std::_Exit(0);
+    };
+    if (empty) {
+        QChartView view;
+        view.chart()->addSeries(new QScatterSeries);
+        view.chart()->createDefaultAxes();
+        paint(view);
+    }
+    Workbench bench;
+    paint(bench.window);
+    return 1;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (argc == 2) {
+        const QApplication application(argc, argv);
+        return launch(argv[1] == std::string_view("empty"));
+    }
+    const Sandbox sandbox;
+    const QApplication application(argc, argv);
+    const auto launching = [](const char* kind) {
+        return medianMilliseconds(
+            9, [&](int) { QProcess::execute(QApplication::applicationFilePath(), {kind}); });
+    };
+    fmt::print("Launch: {:.0f} ms; an empty window with one chart: {:.0f} ms\n", launching("whole"),
+               launching("empty"));
+    fmt::print("One QScatterSeries of 3,000 points: {:.1f} ms\n\n", scatterRepaint());
+    fmt::print("| Attempts | Live | Zooming | Panning | Opening | Sorting | Filtering | Peak "
+               "memory |\n|---|---|---|---|---|---|---|---|\n");
+    for (const std::uint32_t attempts : {10'000, 100'000, 1'000'000})
+        measureSize(attempts);
+
+    Workbench idle;
+    idle.window.show();
+    QTest::qWait(1000);
+    const auto before = std::clock();
+    QTimer::singleShot(5s, &QApplication::quit);
+    QApplication::exec();
+    fmt::print("\nIdle for 5 s: {:.1f} ms of processor time\n",
+               1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC);
+}

@@ -1,0 +1,20 @@
+#include "tests/support/world/Sandbox.h"
+
+#include "app/platform/Platform.h"
+
+namespace ratescope::test {
+
+Sandbox::Sandbox()
+{
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "HOME"})
+        qputenv(name, home_.path().toLocal8Bit());
+    for (const char* name : {"http_proxy", "https_proxy", "all_proxy", "no_proxy"}) {
+        qunsetenv(name);
+        qunsetenv(QByteArray(name).toUpper());
+    }
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + home_.filePath("no-bus").toLocal8Bit());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    prepareProcess();
+}
+
+} // namespace ratescope::test
