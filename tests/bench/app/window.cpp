@@ -48,7 +48,7 @@ QString recordJob(std::uint32_t attempts)
 {
     Profile profile{.request = {.url = "demo"}};
     for (const char* setting :
-         {"traffic.calls=1000000000", "traffic.concurrency=400", "policy.attempts=10",
+         {"traffic.calls=1000000", "traffic.concurrency=400", "policy.attempts=10",
           "policy.base=100ms", "policy.cap=2s", "demo.rate=1000/s", "demo.capacity=100",
           "demo.hint=none", "demo.errors=1%"})
         applyAssignment(profile, setting);
