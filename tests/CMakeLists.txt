@@ -48,6 +48,8 @@ function(ratescope_add_tests layer)
     add_executable(${layer}_tests)
     ratescope_add_sources(${layer}_tests ${layer})
     target_link_libraries(${layer}_tests PRIVATE ratescope_test_runner ${ARGN})
+    # Optimising the tests themselves would take longer than it saves.
+    target_compile_options(${layer}_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     file(GLOB_RECURSE classes CONFIGURE_DEPENDS ${layer}/*Test.cpp)
     foreach(source IN LISTS classes)
         cmake_path(GET source STEM class)

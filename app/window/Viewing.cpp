@@ -77,8 +77,6 @@ private:
     {
         auto* menu = bench_.window.menu(view).addMenu("&Appearance");
         auto* group = new QActionGroup(menu);
-        const auto saved = QSettings().value("window/appearance").toString();
-        auto chosen = Appearance::System;
         for (const auto name : namesOf(Appearance{})) {
             const auto appearance = parseName<Appearance>(name);
             auto* action =
@@ -88,11 +86,9 @@ private:
                 });
             action->setObjectName(qt(name));
             action->setCheckable(true);
+            action->setChecked(appearance == bench_.appearance);
             group->addAction(action);
-            chosen = saved == qt(name) ? appearance : chosen;
         }
-        group->actions()[static_cast<int>(chosen)]->setChecked(true);
-        applyAppearance(chosen);
     }
 
     void addPictures()

@@ -16,7 +16,22 @@
 
 namespace ratescope {
 
-Workbench::Workbench()
+namespace {
+
+Appearance applySavedAppearance()
+{
+    auto chosen = Appearance::System;
+    for (const auto appearance : {Appearance::Light, Appearance::Dark}) {
+        if (QSettings().value("window/appearance") == nameOf(appearance).data())
+            chosen = appearance;
+    }
+    applyAppearance(chosen);
+    return chosen;
+}
+
+} // namespace
+
+Workbench::Workbench() : appearance(applySavedAppearance())
 {
     secrets = std::make_unique<SecretsController>(*this);
     profiles = std::make_unique<ProfileController>(*this);

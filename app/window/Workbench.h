@@ -23,6 +23,8 @@ public:
     /// A passing note in the status bar.
     void note(const QString& text);
 
+    /// Comes first: widgets that exist before the style does would have to be styled twice.
+    Appearance appearance;
     ProfileDocument document;
     RunModel run;
     MainWindow window{document, run};

@@ -11,8 +11,25 @@ constexpr int finestMarkShift = 4;
 /// Bands are 2^shift values high, and no higher than one step.
 int shiftFor(const Viewport& view)
 {
-    return std::max(
-        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(view.valueStep))) - 1, 0);
+    return std::clamp(
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(view.valueStep))) - 1, 0, 32);
+}
+
+/// The first entry after `from` at or after `time`. It looks first as far ahead as it had to
+/// the last time, `stride`, which saves most of a binary search's trips to memory.
+template <class Iterator>
+Iterator firstFrom(Instant time, Iterator from, Iterator end, std::ptrdiff_t& stride)
+{
+    auto low = from + 1;
+    auto high = from + std::min(stride + stride / 4 + 1, end - from);
+    while (high != end && high->time < time) {
+        low = high + 1;
+        high += std::min(high - from, end - high);
+    }
+    const auto found =
+        std::partition_point(low, high, [&](const auto& entry) { return entry.time < time; });
+    stride = found - from;
+    return found;
 }
 
 void merge(std::vector<TimeRange>& spans, TimeRange added)
@@ -28,20 +45,27 @@ void merge(std::vector<TimeRange>& spans, TimeRange added)
 
 const MarkIndex::Filing& MarkIndex::filingFor(const Rows& rows, int shift)
 {
-    auto& filing = filings_[shift];
-    for (; filing.filed < rows.size(); ++filing.filed) {
-        const auto mark = place_(rows[filing.filed]);
+    if (filing_.shift != shift)
+        filing_ = {.shift = shift};
+    // Neighbouring rows mostly share a band, which then need not be looked up.
+    std::array<std::pair<std::uint64_t, std::vector<Entry>*>, 256> latest{};
+    for (auto row = rows.begin() + filing_.filed; row != rows.end(); ++row, ++filing_.filed) {
+        const auto mark = place_(*row);
         if (!mark)
             continue;
-        filing.seriesCount = std::max<std::uint8_t>(filing.seriesCount, mark->series + 1);
-        auto& band = filing.bands[{mark->series, mark->value >> shift}];
+        filing_.seriesCount = std::max<std::uint8_t>(filing_.seriesCount, mark->series + 1);
+        const auto floor = mark->value >> shift;
+        auto& [key, band] = latest[(floor * 4 + mark->series) % latest.size()];
+        if (!band || key != floor)
+            band = &filing_.bands[{mark->series, key = floor}];
         // Rows come nearly in order, so the place is at or close to the end.
-        const auto before = std::find_if(band.rbegin(), band.rend(), [&](Row row) {
-            return place_(rows[row])->time <= mark->time;
+        const auto before = std::find_if(band->rbegin(), band->rend(), [&](const Entry& entry) {
+            return entry.time <= mark->time;
         });
-        band.insert(before.base(), filing.filed);
+        band->insert(before.base(), {mark->time, filing_.filed,
+                                     static_cast<std::uint32_t>(mark->value - (floor << shift))});
     }
-    return filing;
+    return filing_;
 }
 
 void MarkIndex::forEachVisible(const Rows& rows, const Viewport& view,
@@ -50,29 +74,25 @@ void MarkIndex::forEachVisible(const Rows& rows, const Viewport& view,
     const bool bandsAreFine = shiftFor(view) >= finestMarkShift;
     const int shift = std::max(shiftFor(view), finestMarkShift);
     const auto& filing = filingFor(rows, shift);
-    const auto timeOf = [&](Row row) { return place_(rows[row])->time; };
 
     for (std::uint8_t series = 0; series < filing.seriesCount; ++series) {
         const auto lastBand = filing.bands.upper_bound({series, view.highest >> shift});
-        for (auto entry = filing.bands.lower_bound({series, view.lowest >> shift});
-             entry != lastBand; ++entry) {
-            const auto& band = entry->second;
+        for (auto band = filing.bands.lower_bound({series, view.lowest >> shift}); band != lastBand;
+             ++band) {
+            const auto& entries = band->second;
             // For a band higher than a step: until when each of its values is covered.
             std::array<Instant, 1 << finestMarkShift> covered;
             covered.fill(view.time.from);
-            for (auto row = std::ranges::lower_bound(band, view.time.from, {}, timeOf);
-                 row != band.end();) {
-                const auto mark = *place_(rows[*row]);
-                if (mark.time > view.time.to)
-                    break;
-                auto& until = covered[bandsAreFine ? 0 : mark.value % covered.size()];
-                if (mark.time >= until) {
-                    visit(*row, mark);
-                    until = mark.time + view.timeStep;
+            std::ptrdiff_t stride = 1;
+            auto entry = std::ranges::lower_bound(entries, view.time.from, {}, &Entry::time);
+            while (entry != entries.end() && entry->time <= view.time.to) {
+                auto& until = covered[bandsAreFine ? 0 : entry->height];
+                if (entry->time >= until) {
+                    visit(entry->row,
+                          {entry->time, (band->first.second << shift) + entry->height, series});
+                    until = entry->time + view.timeStep;
                 }
-                row = bandsAreFine
-                          ? std::ranges::lower_bound(row + 1, band.end(), until, {}, timeOf)
-                          : row + 1;
+                entry = bandsAreFine ? firstFrom(until, entry, entries.end(), stride) : entry + 1;
             }
         }
     }

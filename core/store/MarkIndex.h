@@ -24,8 +24,8 @@ struct Mark {
 /// Finds the marks worth drawing, in time that depends on the pixels and not on the attempts.
 ///
 /// Rows are filed in horizontal bands about as high as a mark, each sorted by time. Drawing takes
-/// a band's first mark, then jumps to the first that would not cover it. A filing is made for a
-/// scale when that scale is first asked for, and catches up with new rows from then on.
+/// a band's first mark, then jumps to the first that would not cover it. The filing catches up with
+/// new rows, and is made afresh when the scale has changed by a factor of two or more.
 class MarkIndex {
 public:
     using Place = std::optional<Mark> (*)(const Attempt&);
@@ -37,17 +37,26 @@ public:
                         const std::function<void(Row, const Mark&)>& visit);
 
 private:
+    /// All that drawing needs, so that it does not have to reach for the rows.
+    struct Entry {
+        Instant time;
+        Row row = 0;
+        /// Above the band's floor.
+        std::uint32_t height = 0;
+    };
+
     struct Filing {
         /// By series and band.
-        std::map<std::pair<std::uint8_t, std::uint64_t>, std::vector<Row>> bands;
+        std::map<std::pair<std::uint8_t, std::uint64_t>, std::vector<Entry>> bands;
         std::uint8_t seriesCount = 0;
         Row filed = 0;
+        int shift = 0;
     };
 
     const Filing& filingFor(const Rows& rows, int shift);
 
     Place place_;
-    std::map<int, Filing> filings_;
+    Filing filing_;
 };
 
 /// The same for the waits in the calls' lanes: in each band, waits that overlap merge into one

@@ -1,6 +1,6 @@
 #include "ui/charts/AttemptsChart.h"
 
-#include "ui/charts/Stamp.h"
+#include "ui/charts/MarkLayer.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
@@ -20,6 +20,11 @@ void AttemptsChart::fitValues()
     setValues(extent.firstCall - 0.7, extent.lastCall + 0.7, "", 1);
 }
 
+double AttemptsChart::markSize() const
+{
+    return std::clamp(1.2 / plotMap().valueSpan(1), zoomed(5.5), zoomed(9));
+}
+
 int AttemptsChart::paintMarks(QPainter& painter) const
 {
     const auto& map = plotMap();
@@ -35,18 +40,17 @@ int AttemptsChart::paintMarks(QPainter& painter) const
         painter.fillRect(QRectF(left, top, std::max(right - left, 1.0), height), theme().waitBar);
     });
 
-    const double size = std::clamp(lane * 1.2, zoomed(5), zoomed(9));
-    std::vector<Stamp> stamps;
-    stamps.reserve(allOutcomes.size());
+    const double size = markSize();
+    std::vector<MarkLayer::Kind> kinds;
+    kinds.reserve(allOutcomes.size());
     for (const auto outcome : allOutcomes)
-        stamps.emplace_back(painter, symbolOf(outcome),
-                            outcome == Outcome::Permanent ? size * 1.3 : size);
-    int drawn = 0;
-    store().forEachAttemptMark(map.viewport(map.area, size / 2), [&](Row, const Mark& mark) {
-        stamps[mark.series].drawAt({map.x(mark.time), map.y(static_cast<double>(mark.value))});
-        ++drawn;
-    });
-    return drawn;
+        kinds.push_back({symbolOf(outcome), outcome == Outcome::Permanent ? size * 1.3 : size});
+    MarkLayer layer(painter, map.area, kinds);
+    store().forEachAttemptMark(
+        map.viewport(map.area, size * markSpacing), [&](Row, const Mark& mark) {
+            layer.add(mark.series, {map.x(mark.time), map.y(static_cast<double>(mark.value))});
+        });
+    return layer.count();
 }
 
 std::vector<TimeChart::LegendEntry> AttemptsChart::legend() const
@@ -63,7 +67,7 @@ std::optional<TimeChart::Hit> AttemptsChart::hitAt(QPointF position) const
 {
     return nearestMark(position, [&](const QRectF& region, const auto& offer) {
         store().forEachAttemptMark(
-            plotMap().viewport(region, zoomed(2.5)),
+            plotMap().viewport(region, markSize() * markSpacing),
             [&](Row row, const Mark&) { offer(row, *positionOf(store().rows()[row])); });
     });
 }

@@ -17,6 +17,9 @@ protected:
     std::vector<LegendEntry> legend() const override;
     std::optional<Hit> hitAt(QPointF position) const override;
     QString emptyText() const override;
+
+private:
+    double markSize() const;
 };
 
 } // namespace ratescope

@@ -1,6 +1,6 @@
 #include "ui/charts/WaitsChart.h"
 
-#include "ui/charts/Stamp.h"
+#include "ui/charts/MarkLayer.h"
 #include "ui/theme/Theme.h"
 
 namespace ratescope {
@@ -41,26 +41,24 @@ void WaitsChart::forEachMark(const QRectF& region,
                              const std::function<void(Row, std::uint8_t, QPointF)>& visit) const
 {
     const auto& map = plotMap();
-    store().forEachWaitMark(map.viewport(region, zoomed(waitMarkSize) * 0.7, microsecondsPerSecond),
-                            [&](Row row, const Mark& mark) {
-                                visit(row, mark.series,
-                                      {map.x(mark.time), map.y(static_cast<double>(mark.value) /
-                                                               microsecondsPerSecond)});
-                            });
+    store().forEachWaitMark(
+        map.viewport(region, zoomed(waitMarkSize) * markSpacing, microsecondsPerSecond),
+        [&](Row row, const Mark& mark) {
+            visit(
+                row, mark.series,
+                {map.x(mark.time), map.y(static_cast<double>(mark.value) / microsecondsPerSecond)});
+        });
 }
 
 int WaitsChart::paintMarks(QPainter& painter) const
 {
     const auto symbols = waitSymbols();
     const double size = zoomed(waitMarkSize);
-    const std::array stamps{Stamp(painter, symbols[0], size), Stamp(painter, symbols[1], size),
-                            Stamp(painter, symbols[2], size)};
-    int drawn = 0;
-    forEachMark(plotMap().area, [&](Row, std::uint8_t series, QPointF at) {
-        stamps[series].drawAt(at);
-        ++drawn;
-    });
-    return drawn;
+    MarkLayer layer(painter, plotMap().area,
+                    {{symbols[0], size}, {symbols[1], size}, {symbols[2], size}});
+    forEachMark(plotMap().area,
+                [&](Row, std::uint8_t series, QPointF at) { layer.add(series, at); });
+    return layer.count();
 }
 
 std::vector<TimeChart::LegendEntry> WaitsChart::legend() const

@@ -74,8 +74,11 @@ double scatterRepaint()
     auto* series = new QScatterSeries;
     view.chart()->addSeries(series);
     view.chart()->createDefaultAxes();
+    for (auto* axis : view.chart()->axes())
+        axis->setRange(0, 1);
     view.resize(1100, 260);
     view.show();
+    std::ignore = QTest::qWaitForWindowExposed(&view);
     Random random(1);
     QList<QPointF> points(3000);
     return medianMilliseconds(15, [&](int) {
@@ -179,6 +182,10 @@ int main(int argc, char** argv)
     }
     const Sandbox sandbox;
     const QApplication application(argc, argv);
+    // On a real display, where there is one, since that is much of the cost.
+    std::optional<ScopedVariable> display;
+    if (qEnvironmentVariableIsSet("DISPLAY"))
+        display.emplace("QT_QPA_PLATFORM", "xcb");
     const auto launching = [](const char* kind) {
         return medianMilliseconds(
             9, [&](int) { QProcess::execute(QApplication::applicationFilePath(), {kind}); });
