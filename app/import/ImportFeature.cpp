@@ -30,7 +30,7 @@ public:
                                          Qt::CTRL | Qt::Key_I, [this] { openDialog(); });
         import->setToolTip("Import curl commands, a .http file, HAR or a Postman collection");
         window.requestBar().addButton(import, window.findChild<QAction*>("run"));
-        window.addCommand(MainWindow::Menu::File, "openK6", "Open &k6 results…", {}, [this] {
+        window.addCommand(MainWindow::Menu::File, "openK6", "Open k&6 results…", {}, [this] {
             openK6(QFileDialog::getOpenFileNames(&bench_.window,
                                                  "k6's JSON output, from one machine or several"));
         });

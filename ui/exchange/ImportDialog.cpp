@@ -20,9 +20,12 @@ ImportDialog::ImportDialog(QWidget* parent)
 {
     setWindowTitle("Import");
     resize(720, 520);
-    for (const auto& [widget, name] : std::initializer_list<std::pair<QWidget*, QString>>{
-             {text_, "Text to import"}, {problem_, "Import problem"}, {all_, "All requests"},
-             {requests_, "Requests found"}, {notes_, "Import notes"}}) {
+    for (const auto& [widget, name] :
+         std::initializer_list<std::pair<QWidget*, QString>>{{text_, "Text to import"},
+                                                             {problem_, "Import problem"},
+                                                             {all_, "All requests"},
+                                                             {requests_, "Requests found"},
+                                                             {notes_, "Import notes"}}) {
         widget->setObjectName(name);
         widget->setAccessibleName(name);
     }
@@ -39,8 +42,9 @@ ImportDialog::ImportDialog(QWidget* parent)
     import_->setDefault(true);
 
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(paragraph("Paste curl commands or a .http file, or choose a file: those, HAR, or a Postman "
-                                "collection. Nothing is run or sent, and credentials reach no file."));
+    layout->addWidget(
+        paragraph("Paste curl commands or a .http file, or choose a file: those, HAR, or a Postman "
+                  "collection. Nothing is run or sent, and credentials reach no file."));
     layout->addWidget(text_, 3);
     layout->addWidget(problem_);
     layout->addWidget(all_);
@@ -78,6 +82,7 @@ void ImportDialog::showFile(const QString& name, ImportResult result)
 {
     setText({});
     showResult(std::move(result));
+    import_->setFocus();
     text_->hide();
     all_->setText(all_->text() + " in " + plainCaption(name));
 }
@@ -107,7 +112,8 @@ void ImportDialog::readText()
     try {
         showResult(trimmed(text).empty() ? ImportResult() : importRequests(text));
     } catch (const InputError& error) {
-        showProblem(error.field().empty() ? "The text " + qt(error.what()) : qt(capitalised(error.what())));
+        showProblem(error.field().empty() ? "The text " + qt(error.what())
+                                          : qt(capitalised(error.what())));
     }
 }
 
@@ -142,7 +148,8 @@ void ImportDialog::showChoice()
     notes_->setVisible(!notes.isEmpty());
     all_->setChecked(count == requests_->count());
     import_->setEnabled(count > 0);
-    import_->setText(count > 1 ? "Save " + qt(counted(static_cast<std::uint64_t>(count), "profile")) : "Import");
+    import_->setText(count > 1 ? "Save " + qt(counted(static_cast<std::uint64_t>(count), "profile"))
+                               : "Import");
 }
 
 } // namespace ratescope

@@ -132,7 +132,8 @@ private Q_SLOTS:
             "{\"item\": [{\"name\": \"https://h/x?api_key=sample-key-77\", \"request\": "
             "\"https://h/x?api_key=sample-key-77\"}]}",
             R"({"variable": [{"key": "v", "value": "sample-key-77", "type": "secret"}], "item": [{"request": "h/{{v}}"}]})",
-            "curl https://ada:sample-password@h/x"};
+            "curl https://ada:sample-password@h/x",
+            "V=sample-key-77\nW=$V\ncurl -H \"Authorization: Bearer $W\" https://h/x"};
         std::ranges::transform(allImportSamples, std::back_inserter(texts), importSample);
         for (const auto& text : texts) {
             for (const auto& imported : importRequests(text).requests) {
