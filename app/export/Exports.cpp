@@ -24,8 +24,11 @@ void writeInPieces(const QString& path, const std::function<void(const TextSink&
         if (!succeeded)
             throw SystemError((path + ": cannot be written: " + file.errorString()).toStdString());
     };
-    require(path == "-" ? standardOutput.open(stdout, QIODevice::WriteOnly) : replacement.open(QIODevice::WriteOnly));
-    produce([&](std::string_view text) { require(file.write(text.data(), std::ssize(text)) == std::ssize(text)); });
+    require(path == "-" ? standardOutput.open(stdout, QIODevice::WriteOnly)
+                        : replacement.open(QIODevice::WriteOnly));
+    produce([&](std::string_view text) {
+        require(file.write(text.data(), std::ssize(text)) == std::ssize(text));
+    });
     require(file.flush() && (path == "-" || replacement.commit()));
 }
 
@@ -39,7 +42,8 @@ std::string_view suffixOf(ExportFormat format)
 
 std::string builtInTemplate(std::string_view name)
 {
-    return readTextFile(":/templates/" + QString::fromUtf8(name.data(), std::ssize(name)), largestProfile);
+    return readTextFile(":/templates/" + QString::fromUtf8(name.data(), std::ssize(name)),
+                        largestProfile);
 }
 
 RunSource recordedRun(const QString& path)
@@ -71,11 +75,13 @@ void exportRun(const RunSource& run, ExportFormat format, const QString& path)
 
 ExportedCode profileAsCode(const Profile& profile, ExportFormat format)
 {
-    static const std::map<ExportFormat, CodeTarget> targets{{ExportFormat::Fetch, CodeTarget::Fetch},
-        {ExportFormat::AppsScript, CodeTarget::AppsScript}, {ExportFormat::Python, CodeTarget::Python},
+    static const std::map<ExportFormat, CodeTarget> targets{
+        {ExportFormat::Fetch, CodeTarget::Fetch},
+        {ExportFormat::AppsScript, CodeTarget::AppsScript},
+        {ExportFormat::Python, CodeTarget::Python},
         {ExportFormat::K6, CodeTarget::K6}};
     return format == ExportFormat::Curl ? ExportedCode{curlCommand(profile)}
-                                             : exportCode(profile, targets.at(format), builtInTemplate);
+                                        : exportCode(profile, targets.at(format), builtInTemplate);
 }
 
 void exportText(std::string_view text, const QString& path)
@@ -89,9 +95,12 @@ void checkExportPath(const QString& path)
     if (path == "-")
         return;
     if (file.isDir() || !file.absoluteDir().exists())
-        throw InputError(path.toStdString(), file.isDir() ? "is a folder" : "is in a folder that does not exist");
-    if (RecordingFile::isRecording(path) || (file.exists() && path.toStdString().ends_with(profileSuffix)))
-        throw InputError(path.toStdString(), "is a profile or a recording, which an export never replaces");
+        throw InputError(path.toStdString(),
+                         file.isDir() ? "is a folder" : "is in a folder that does not exist");
+    if (RecordingFile::isRecording(path) ||
+        (file.exists() && path.toStdString().ends_with(profileSuffix)))
+        throw InputError(path.toStdString(),
+                         "is a profile or a recording, which an export never replaces");
 }
 
 } // namespace ratescope

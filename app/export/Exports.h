@@ -7,7 +7,17 @@
 
 namespace ratescope {
 
-enum class ExportFormat : std::uint8_t { Html, Csv, JsonLines, Har, Fetch, AppsScript, Python, K6, Curl };
+enum class ExportFormat : std::uint8_t {
+    Html,
+    Csv,
+    JsonLines,
+    Har,
+    Fetch,
+    AppsScript,
+    Python,
+    K6,
+    Curl
+};
 constexpr auto namesOf(ExportFormat)
 {
     return names("html", "csv", "jsonl", "har", "fetch", "apps-script", "python", "k6", "curl");

@@ -81,7 +81,9 @@ Action defineImport(CLI::App& command)
     command.add_option("FILE", options->sources, "The files to read, or - for standard input")
         ->type_name("")
         ->required();
-    command.add_option("-o,--out", options->out, "Where the profiles go, or the recording; no file is overwritten")
+    command
+        .add_option("-o,--out", options->out,
+                    "Where the profiles go, or the recording; no file is overwritten")
         ->type_name("DIR");
     command.add_flag("--as-recording", options->asRecording,
                      "Merge k6's JSON output, from one machine or several, into one recording");
@@ -91,7 +93,8 @@ Action defineImport(CLI::App& command)
 
     return [options] {
         QStringList sources;
-        std::ranges::transform(options->sources, std::back_inserter(sources), QString::fromStdString);
+        std::ranges::transform(options->sources, std::back_inserter(sources),
+                               QString::fromStdString);
         const auto out = QString::fromStdString(options->out);
         if (options->asRecording || isK6Output(sources.front()))
             importRecording(sources, out);

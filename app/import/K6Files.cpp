@@ -30,7 +30,8 @@ void readK6File(const QString& path, K6Results& results, Notes& notes)
             if (number == 1 || !stream.atEnd())
                 throw InputError(fmt::format("line {}", number), error.what());
             // As when k6 is killed. The lines before it are still good.
-            notes.push_back(QFileInfo(path).fileName().toStdString() + ": its last line is cut off, and was left out.");
+            notes.push_back(QFileInfo(path).fileName().toStdString() +
+                            ": its last line is cut off, and was left out.");
         }
     }
     results.endFile();
@@ -41,14 +42,18 @@ void readK6File(const QString& path, K6Results& results, Notes& notes)
 bool isK6Output(const QString& path)
 {
     QFile file(path);
-    const auto start = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.readLine(4096) : QByteArray();
-    return start.contains("\"metric\":") && (start.contains("\"Metric\"") || start.contains("\"Point\""));
+    const auto start = QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
+                           ? file.readLine(4096)
+                           : QByteArray();
+    return start.contains("\"metric\":") &&
+           (start.contains("\"Metric\"") || start.contains("\"Point\""));
 }
 
 Notes recordK6Files(const QStringList& paths, const QString& recording)
 {
     if (QFileInfo::exists(recording))
-        throw InputError(recording.toStdString(), "exists already, and an import overwrites nothing");
+        throw InputError(recording.toStdString(),
+                         "exists already, and an import overwrites nothing");
     K6Results results;
     Notes notes;
     for (const auto& path : paths)

@@ -123,8 +123,8 @@ ImportResult importRequests(std::string_view text)
     if (text.starts_with("\xef\xbb\xbf"))
         text.remove_prefix(3);
     text = withoutFence(text);
-if (trimmed(text).empty())
- throw InputError("is empty");
+    if (trimmed(text).empty())
+        throw InputError("is empty");
 
     auto result = readAnyFormat(text);
     if (result.requests.empty())

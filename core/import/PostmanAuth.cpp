@@ -38,7 +38,7 @@ Auth readPostmanOAuth(const Json& attributes, Notes& notes)
 Auth readPostmanAuth(const Json& auth, Notes& notes)
 {
     const auto type = keyword(textAt(auth, "type"));
-const auto attributes = attributesOf(member(auth, type));
+    const auto attributes = attributesOf(member(auth, type));
     if (type == "bearer") {
         const auto token = textAt(attributes, "token");
         return {.kind = AuthKind::Bearer, .token = token.empty() ? "{{API_TOKEN}}" : token};

@@ -65,8 +65,8 @@ void readPostmanUrl(const Json& url, Request& request)
     request.url = trimmed(url.contains("query") ? address : address + query);
     for (const auto& parameter : listAt(url, "query")) {
         auto field = postmanField(parameter);
-field.name = percentEncodedOnly(field.name, "&#=");
-field.value = percentEncodedOnly(field.value, "&#");
+        field.name = percentEncodedOnly(field.name, "&#=");
+        field.value = percentEncodedOnly(field.value, "&#");
         if (!field.enabled)
             request.disabledQuery.push_back(field);
         else
@@ -107,8 +107,8 @@ void readPostmanParts(const Json& parts, ImportedRequest& imported)
         for (const auto& path : paths) {
             field.value = path.is_string() ? path.get<std::string>() : "";
             if (textAt(part, "contentType").empty())
-field.contentType = typeOfUpload(field.value);
-if (field.value.empty() && std::exchange(field.enabled, false))
+                field.contentType = typeOfUpload(field.value);
+            if (field.value.empty() && std::exchange(field.enabled, false))
                 addNote(imported.notes, "An upload with no file chosen was switched off.");
             fields.push_back(field);
         }
@@ -131,9 +131,9 @@ void readPostmanBody(const Json& body, ImportedRequest& imported)
         if (const auto type = rawTypes.find(language); type != rawTypes.end())
             addHeaderIfAbsent(request, "Content-Type", type->second);
         // Postman lets JSON have comments, and does not send them.
-static const Pattern comment(R"re(("(?:[^"\\]|\\.)*")|//[^\r\n]*|(?s:/\*.*?\*/))re");
-const auto text = textAt(body, mode);
-setTextBody(request, language == "json" ? comment.replacedIn(text, "\\1") : text);
+        static const Pattern comment(R"re(("(?:[^"\\]|\\.)*")|//[^\r\n]*|(?s:/\*.*?\*/))re");
+        const auto text = textAt(body, mode);
+        setTextBody(request, language == "json" ? comment.replacedIn(text, "\\1") : text);
     } else if (mode == "urlencoded") {
         request.body.kind = BodyKind::Form;
         std::ranges::transform(listAt(body, mode), std::back_inserter(request.body.fields),
@@ -146,7 +146,7 @@ setTextBody(request, language == "json" ? comment.replacedIn(text, "\\1") : text
                         graphQlBody(textAt(content, "query"), textAt(content, "variables"))};
     } else if (mode == "file" && !textAt(content, "src").empty()) {
         request.body = {.kind = BodyKind::File, .file = textAt(content, "src")};
-addHeaderIfAbsent(request, "Content-Type", typeOfUpload(request.body.file));
+        addHeaderIfAbsent(request, "Content-Type", typeOfUpload(request.body.file));
     } else {
         addNote(imported.notes,
                 "The body was left out: it names no file, or is of an unknown kind.");

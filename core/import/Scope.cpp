@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    std::string replacementFor(std::string name, int depth)
+    std::string replacementFor(const std::string& name, int depth)
     {
         static const Pattern ambient(R"((?:\$processEnv +|\$dotenv +|\$env\.)%?(\S+))");
         if (const auto generated = generatedNameFor(name))

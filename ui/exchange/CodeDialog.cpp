@@ -36,10 +36,12 @@ CodeDialog::CodeDialog(QWidget* parent, const Pages& pages, int first) : QDialog
     layout->addWidget(buttons);
 
     connect(copy, &QPushButton::clicked, this, [this, tabs, pages] {
-        QApplication::clipboard()->setText(pages[static_cast<std::size_t>(tabs->currentIndex())].second);
+        QApplication::clipboard()->setText(
+            pages[static_cast<std::size_t>(tabs->currentIndex())].second);
         accept();
     });
-    connect(save, &QPushButton::clicked, this, [this, tabs] { Q_EMIT saveRequested(tabs->currentIndex()); });
+    connect(save, &QPushButton::clicked, this,
+            [this, tabs] { Q_EMIT saveRequested(tabs->currentIndex()); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 

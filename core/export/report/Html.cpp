@@ -14,7 +14,8 @@ Html::Html(std::string_view text)
 
 Html htmlSection(std::string_view heading, const Html& body)
 {
-    return body.markup().empty() ? Html() : Html::of("<section><h2>{}</h2>\n{}</section>\n", heading, body);
+    return body.markup().empty() ? Html()
+                                 : Html::of("<section><h2>{}</h2>\n{}</section>\n", heading, body);
 }
 
 Html htmlList(const std::vector<std::string>& items)
@@ -31,10 +32,12 @@ Html htmlTable(const TableRows& rows)
     for (const auto& row : rows) {
         Html cells;
         for (const auto& cell : row)
-            cells += &row == rows.data() ? Html::of("<th>{}</th>", cell) : Html::of("<td>{}</td>", cell);
+            cells +=
+                &row == rows.data() ? Html::of("<th>{}</th>", cell) : Html::of("<td>{}</td>", cell);
         table += Html::of("<tr>{}</tr>\n", cells);
     }
-    return rows.size() < 2 ? Html() : Html::of("<div class=\"wide\"><table>\n{}</table></div>\n", table);
+    return rows.size() < 2 ? Html()
+                           : Html::of("<div class=\"wide\"><table>\n{}</table></div>\n", table);
 }
 
 Html htmlFigures(const std::vector<std::pair<std::string, std::string>>& figures)

@@ -7,8 +7,10 @@ RunDigest::RunDigest(const RunSource& run)
     run.read([&](const RunBatch& batch) {
         for (const auto& attempt : batch.attempts) {
             if (failsCall(attempt.reason)) {
-                ++failures.try_emplace({attempt.reason, attempt.status, attempt.fault},
-                                       Failure{0, summary.totals.attempts, attempt}).first->second.calls;
+                ++failures
+                      .try_emplace({attempt.reason, attempt.status, attempt.fault},
+                                   Failure{0, summary.totals.attempts, attempt})
+                      .first->second.calls;
             }
             summary.add(attempt);
             lastCall = std::max(lastCall, attempt.call);

@@ -32,7 +32,8 @@ std::string outlineOf(SvgShape shape, double r)
 Html svgPath(const SvgSeries& series, const std::string& path)
 {
     const auto shape = series.shape;
-    const bool stroked = shape == SvgShape::Cross || shape == SvgShape::Ring || shape >= SvgShape::Line;
+    const bool stroked =
+        shape == SvgShape::Cross || shape == SvgShape::Ring || shape >= SvgShape::Line;
     return Html::of("<path class=\"{}{}{}\" d=\"{}\"/>", series.colour, stroked ? " stroke" : "",
                     shape == SvgShape::DashedLine ? " dashed" : "", path);
 }
@@ -51,7 +52,8 @@ SvgChart::SvgChart(Frame frame, std::vector<SvgSeries> series) : frame_(std::mov
     cell_ = frame_.marks <= 5000 ? 1 : 4;
     columns_ = plotWidth / cell_ + 1;
     for (auto& one : series)
-        layers_.push_back({std::move(one), std::vector<bool>(columns_ * (frame_.height / cell_ + 1))});
+        layers_.push_back(
+            {std::move(one), std::vector<bool>(columns_ * (frame_.height / cell_ + 1))});
 }
 
 double SvgChart::xOf(Instant time) const
@@ -67,7 +69,8 @@ double SvgChart::yOf(double value) const
 
 std::size_t SvgChart::cellAt(Instant time, double value) const
 {
-    const auto row = static_cast<std::size_t>(std::min<long>(std::lround((yOf(value) - plotTop) / cell_), frame_.height / cell_));
+    const auto row = static_cast<std::size_t>(
+        std::min<long>(std::lround((yOf(value) - plotTop) / cell_), frame_.height / cell_));
     return row * columns_ + static_cast<std::size_t>(std::lround((xOf(time) - plotLeft) / cell_));
 }
 
@@ -88,7 +91,8 @@ void SvgChart::addBar(std::size_t series, Instant from, Instant to, double low, 
     const double width = std::max(xOf(to) - xOf(from) - 1, 1.0);
     // At least a pixel high, so that one refusal among thousands still shows.
     const double height = std::max(yOf(low) - yOf(high), 1.0);
-    layers_[series].path += fmt::format("M{:.1f} {:.1f}h{:.1f}v-{:.1f}h-{:.1f}z", xOf(from), yOf(low), width, height, width);
+    layers_[series].path += fmt::format("M{:.1f} {:.1f}h{:.1f}v-{:.1f}h-{:.1f}z", xOf(from),
+                                        yOf(low), width, height, width);
 }
 
 void SvgChart::addStep(std::size_t series, Instant time, double value)
@@ -102,7 +106,8 @@ void SvgChart::addEvent(const RunEvent& event, bool labelled)
     const auto column = static_cast<int>(xOf(event.at));
     if (event.kind == RunEvent::Kind::Marker)
         markers_[column] = labelled && event.label.size() <= longestLabel ? event.label : "";
-    for (int x = column; event.kind == RunEvent::Kind::Hold && x <= xOf(event.at + event.length); ++x)
+    for (int x = column; event.kind == RunEvent::Kind::Hold && x <= xOf(event.at + event.length);
+         ++x)
         heldColumns_.insert(x);
 }
 
@@ -119,7 +124,8 @@ std::string SvgChart::pathOf(const Layer& layer) const
         const auto x = plotLeft + first % columns_ * cell_;
         const auto y = plotTop + first / columns_ * cell_;
         // Where marks crowd, a row of them is one stroke.
-        while ((layer.series.shape == SvgShape::Bar || cell_ > 1) && (cell + 1) % columns_ != 0 && layer.cells[cell + 1])
+        while ((layer.series.shape == SvgShape::Bar || cell_ > 1) && (cell + 1) % columns_ != 0 &&
+               layer.cells[cell + 1])
             ++cell;
         const auto length = (cell - first) * cell_;
         if (layer.series.shape == SvgShape::Bar)
@@ -134,7 +140,8 @@ std::string SvgChart::pathOf(const Layer& layer) const
     for (const auto& [x, value] : layer.steps) {
         path += drawing ? fmt::format("H{}", x) : "";
         if (value > 0)
-            path += drawing ? fmt::format("V{:.1f}", yOf(value)) : fmt::format("M{} {:.1f}", x, yOf(value));
+            path += drawing ? fmt::format("V{:.1f}", yOf(value))
+                            : fmt::format("M{} {:.1f}", x, yOf(value));
         drawing = value > 0;
     }
     return drawing ? fmt::format("{}H{}", path, plotLeft + plotWidth) : path;
@@ -148,14 +155,17 @@ Html SvgChart::axes() const
     for (int tick = frame_.isLanes ? 1 : 0; tick * valueStep_ <= frame_.top * 1.0001; ++tick) {
         const double value = tick * valueStep_;
         grid += fmt::format("M{} {:.1f}h{}", plotLeft, yOf(value), plotWidth);
-        html += Html::of("<text x=\"{}\" y=\"{:.0f}\" text-anchor=\"end\">{}</text>", plotLeft - 10, yOf(value) + 4,
-                         value >= 1000 ? grouped(static_cast<std::uint64_t>(value)) : fmt::format("{:.4g}", value));
+        html += Html::of("<text x=\"{}\" y=\"{:.0f}\" text-anchor=\"end\">{}</text>", plotLeft - 10,
+                         yOf(value) + 4,
+                         value >= 1000 ? grouped(static_cast<std::uint64_t>(value))
+                                       : fmt::format("{:.4g}", value));
     }
     const auto step = roundTimeStep(frame_.length / 9);
     for (Duration time{}; time <= frame_.length; time += step) {
         grid += fmt::format("M{:.1f} {}V{}", xOf(Instant{time}), plotTop, bottom + 4);
-        html += Html::of("<text x=\"{:.0f}\" y=\"{}\" text-anchor=\"middle\">{}</text>", xOf(Instant{time}), bottom + 19,
-                         time == 0s ? "0" : describeDuration(time));
+        html +=
+            Html::of("<text x=\"{:.0f}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
+                     xOf(Instant{time}), bottom + 19, time == 0s ? "0" : describeDuration(time));
     }
     std::string holds;
     for (const int x : heldColumns_)
@@ -170,8 +180,9 @@ Html SvgChart::html(std::string_view description) const
     Html legend;
     auto drawing = axes();
     const auto addToLegend = [&](const SvgSeries& series) {
-        legend += Html::of("<span><svg viewBox=\"-10 -6 20 12\" aria-hidden=\"true\">{}</svg>{}</span>",
-                           svgPath(series, "M0 0" + outlineOf(series.shape, 4.5)), series.label);
+        legend +=
+            Html::of("<span><svg viewBox=\"-10 -6 20 12\" aria-hidden=\"true\">{}</svg>{}</span>",
+                     svgPath(series, "M0 0" + outlineOf(series.shape, 4.5)), series.label);
     };
     for (const auto& layer : layers_) {
         if (const auto path = pathOf(layer); !path.empty()) {
@@ -185,16 +196,18 @@ Html SvgChart::html(std::string_view description) const
     constexpr int letterWidth = 7;
     int freeFrom = 0;
     for (const auto& [x, label] : markers_) {
-        drawing += Html::of("<path class=\"stroke dashed marker\" d=\"M{} 16V{}\"/>", x, plotTop + frame_.height);
+        drawing += Html::of("<path class=\"stroke dashed marker\" d=\"M{} 16V{}\"/>", x,
+                            plotTop + frame_.height);
         const int width = letterWidth * static_cast<int>(label.size());
         if (const int start = std::min(x, chartWidth - width); start >= freeFrom && width > 0) {
             drawing += Html::of("<text class=\"label\" x=\"{}\" y=\"12\">{}</text>", start, label);
             freeFrom = start + width;
         }
     }
-    return Html::of("<figure><figcaption>{}</figcaption><div class=\"wide\"><svg class=\"chart\" role=\"img\" "
-                    "aria-label=\"{}\" viewBox=\"0 0 {} {}\">{}</svg></div></figure>\n",
-                    legend, description, chartWidth, plotTop + frame_.height + belowPlot, drawing);
+    return Html::of(
+        "<figure><figcaption>{}</figcaption><div class=\"wide\"><svg class=\"chart\" role=\"img\" "
+        "aria-label=\"{}\" viewBox=\"0 0 {} {}\">{}</svg></div></figure>\n",
+        legend, description, chartWidth, plotTop + frame_.height + belowPlot, drawing);
 }
 
 } // namespace ratescope

@@ -8,7 +8,17 @@
 
 namespace ratescope {
 
-enum class SvgShape : std::uint8_t { Circle, Triangle, Diamond, Cross, Ring, Square, Bar, Line, DashedLine };
+enum class SvgShape : std::uint8_t {
+    Circle,
+    Triangle,
+    Diamond,
+    Cross,
+    Ring,
+    Square,
+    Bar,
+    Line,
+    DashedLine
+};
 
 struct SvgSeries {
     std::string label;

@@ -21,8 +21,10 @@ private Q_SLOTS:
         QVERIFY(!window.find<QAction>("export html").isEnabled());
         window.paste("url", "curl " + server.url());
         QVERIFY(window.runToEnd());
-        for (const auto& [format, part] : {std::pair{"html", "no such shelf"}, {"csv", ",404,permanent,"},
-                                           {"jsonl", "\"status\":404"}, {"har", "t-17"}}) {
+        for (const auto& [format, part] : {std::pair{"html", "no such shelf"},
+                                           {"csv", ",404,permanent,"},
+                                           {"jsonl", "\"status\":404"},
+                                           {"har", "t-17"}}) {
             const auto path = window.folder.filePath(QString("out.") + format);
             window.typeInDialog(path);
             window.command(QString("export ") + format);

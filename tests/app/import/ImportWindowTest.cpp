@@ -21,7 +21,9 @@ private Q_SLOTS:
     {
         const ScriptedServer server({response(200)});
         WindowDriver window;
-        window.paste("url", "curl " + server.url("/items") + " \\\n  -H 'Authorization: Bearer sample-token' \\\n  -d a=1 --ipv4");
+        window.paste("url",
+                     "curl " + server.url("/items") +
+                         " \\\n  -H 'Authorization: Bearer sample-token' \\\n  -d a=1 --ipv4");
         QCOMPARE(window.textOf("url"), server.url("/items"));
         QCOMPARE(window.profile().request.headers.front().value, "Bearer {{API_TOKEN}}");
         VERIFY_CONTAINS(window.banner(), "--ipv4 was left out");
@@ -33,7 +35,8 @@ private Q_SLOTS:
         QCOMPARE(server.requests()[0].body, "a=1");
 
         window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "-H 'Authorization: Bearer '\"$API_TOKEN\"");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "-H 'Authorization: Bearer '\"$API_TOKEN\"");
     }
 
     void explainsABrokenCommandAndTakesItOnceMended()
@@ -54,7 +57,8 @@ private Q_SLOTS:
         WindowDriver window;
         window.bench.open(SOURCE_DIR "/tests/samples/import/shop-v2.1.postman_collection.json");
         QTRY_VERIFY(window.bench.window.findChild<QListWidget*>("Requests found"));
-        VERIFY_CONTAINS(window.find<QPlainTextEdit>("Import notes").toPlainText(), "Items / Create: A test script");
+        VERIFY_CONTAINS(window.find<QPlainTextEdit>("Import notes").toPlainText(),
+                        "Items / Create: A test script");
         auto& list = window.find<QListWidget>("Requests found");
         list.setCurrentRow(1);
         QTest::keyClick(&list, Qt::Key_Space);
