@@ -5,6 +5,7 @@
 #include "core/export/AttemptExports.h"
 #include "core/export/CurlCommand.h"
 #include "core/export/code/PolicyCode.h"
+#include "core/export/report/ProbePage.h"
 #include "core/export/report/RunPage.h"
 #include "core/profile/ProfileFormat.h"
 
@@ -63,7 +64,7 @@ void exportRun(const RunSource& run, ExportFormat format, const QString& path)
 {
     writeInPieces(path, [&](const TextSink& write) {
         if (format == ExportFormat::Html)
-            write(runPage(run, builtInTemplate));
+            write((run.info.kind == RunKind::Probe ? probePage : runPage)(run, builtInTemplate));
         else if (format == ExportFormat::Csv)
             writeCsv(run, write);
         else if (format == ExportFormat::Har)

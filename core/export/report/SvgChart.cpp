@@ -117,6 +117,11 @@ std::string SvgChart::pathOf(const Layer& layer) const
     const double lane = frame_.isLanes ? frame_.height / frame_.top : 0;
     const double radius = frame_.marks <= 150 || lane >= 9 ? 4 : frame_.marks <= 1000 ? 3 : 2;
     const auto outline = outlineOf(layer.series.shape, radius);
+    // The series that lies beneath is drawn thicker, so that it shows through the others.
+    const auto shape = layer.series.shape;
+    const int thickness = shape == SvgShape::Circle || shape == SvgShape::Square ? 4
+                          : shape == SvgShape::Ring || shape == SvgShape::Cross  ? 0
+                                                                                 : 2;
     for (std::size_t cell = 0; cell < layer.cells.size(); ++cell) {
         if (!layer.cells[cell])
             continue;
@@ -131,7 +136,8 @@ std::string SvgChart::pathOf(const Layer& layer) const
         if (layer.series.shape == SvgShape::Bar)
             path += fmt::format("M{} {}h{}v{}H{}z", x, y - radius / 2 + 0.5, length, radius - 1, x);
         else if (length > 0)
-            path += fmt::format("M{} {}h{}v4H{}z", x - 2, y - 2, length + 4, x - 2);
+            path += fmt::format("M{} {}h{}v{}H{}z", x - 2, y - thickness / 2, length + 4, thickness,
+                                x - 2);
         else
             path += fmt::format("M{} {}{}", x, y, outline);
     }

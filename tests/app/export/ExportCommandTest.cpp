@@ -2,6 +2,8 @@
 #include "core/base/Random.h"
 #include "core/export/report/RunPage.h"
 #include "core/import/Import.h"
+#include "core/probe/Prober.h"
+#include "core/sim/VirtualDriver.h"
 #include "tests/support/Test.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/ScriptedServer.h"
@@ -96,6 +98,25 @@ private Q_SLOTS:
         QCOMPARE(again.exitCode, 0);
     }
 
+    void reportsTheLimitThatAProbeFound()
+    {
+        const RunInfo info{.kind = RunKind::Probe};
+        Prober prober(info.profile.probe, 30s, Random(1), [](const ProbeResult&) {});
+        ModelledApi api(
+            {.limiter = parseLimiterSpec("token-bucket:rate=20/s,capacity=11"), .latency = 2ms}, 2);
+        RunBatch whole;
+        VirtualDriver driver({&prober}, api, [&](std::size_t, const Attempt& attempt) {
+            whole.attempts.push_back(attempt);
+        });
+        driver.run();
+        whole.now = driver.now();
+        const auto path = folder_.filePath("probe.html");
+        exportRun({info, [&](const auto& take) { take(whole); }}, ExportFormat::Html, path);
+        VERIFY_CONTAINS(contentsOf(path), "<h1>Token bucket: 20");
+        VERIFY_CONTAINS(contentsOf(path), "bursts of 11");
+        VERIFY_CONTAINS(contentsOf(path), "<pre>ratescope probe report.ratescope.json");
+    }
+
     void holdsNoSecretInAnyFormat()
     {
         for (const auto format : namesOf(ExportFormat{})) {
@@ -127,7 +148,9 @@ private Q_SLOTS:
                 take(batch);
             }
         };
-        QCOMPARE_LT(runPage({.read = read}, builtInTemplate).size(), 2'000'000U);
+        const auto size = runPage({.read = read}, builtInTemplate).size();
+        qInfo("%zu bytes", size);
+        QCOMPARE_LT(size, 2'000'000U);
     }
 
     void saysWhatIsWrongAndLosesNoFile()

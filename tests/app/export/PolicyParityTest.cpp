@@ -154,15 +154,14 @@ private Q_SLOTS:
         QTest::addColumn<QString>("policy");
         for (const QString policy : {
                  "GET default",
-                 "POST default",
+                 "POST default backoff=linear",
                  "GET fetch-retry",
                  "GET curl",
                  "POST apps-script run-time=off run-attempts=off writes=always",
                  "GET aws-standard retry-budget=32",
-                 "PATCH default writes=idempotency-key jitter=equal hint=prefer cap=1500ms",
+                 "PATCH default writes=idempotency-key jitter=equal hint=prefer cap=1s",
                  "GET default jitter=decorrelated deadline=10s retry-statuses=404,429,500",
-                 "GET default jitter=proportional backoff=linear pacing=fixed pace=0.7/s "
-                 "pace-burst=3",
+                 "GET default jitter=proportional pacing=fixed pace=0.7/s pace-burst=3",
                  "GET default jitter=fixed backoff=constant attempts=2 shared-pause=on",
              }) {
             for (const QString target : {"fetch", "apps-script", "python"})

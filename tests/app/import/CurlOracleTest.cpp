@@ -50,8 +50,7 @@ private Q_SLOTS:
                  "curl URL -d a=1 -d 'b=two words' --data-raw @c",
                  "curl URL -d ''",
                  "curl -X GET URL --data-binary $'a\\r\\n\\tb\\x41\\101\\\\ \\'é\\''",
-                 "curl URL -H \"Content-Type: application/json\" -d \"{\\\"a\\\":\\\"\\$5 \\\\ "
-                 "\\n\\\"}\"",
+                 "curl URL -H \"Content-Type: a/json\" -d \"{\\\"a\\\":\\\"\\$5 \\ \\n\\\"}\"",
                  "curl URL -d 'it'\\''s'\" \"all\\ one",
                  "curl URL --json '{\"a\":' --json '1}'",
                  "curl URL --json {} -H 'Accept: text/csv'",

@@ -1,0 +1,63 @@
+#include "core/export/report/ProbePage.h"
+
+#include "core/base/Units.h"
+#include "core/export/report/ReportParts.h"
+#include "core/export/report/RunCharts.h"
+#include "core/probe/Report.h"
+#include "core/secrets/Protection.h"
+
+namespace ratescope {
+namespace {
+
+ProbeResult refitted(const RunSource& run, const RunDigest& digest)
+{
+    std::vector<Attempt> attempts;
+    run.read([&](const RunBatch& batch) {
+        attempts.insert(attempts.end(), batch.attempts.begin(), batch.attempts.end());
+    });
+    auto result = explainRun(attempts);
+    if (const auto danger =
+            attempts.empty() ? std::nullopt : dangerIn(attempts, result.extent.accepted > 0)) {
+        result.ending = *danger;
+        result.culprit = attempts.back();
+    } else if (digest.summary.progress.cutShort == Reason::Stopped) {
+        result.ending = ProbeEnding::Stopped;
+    }
+    return result;
+}
+
+Html probeFigures(const ProbeExtent& extent)
+{
+    return htmlFigures({{"Requests", grouped(extent.requests)},
+                        {"Refused", grouped(extent.refusals)},
+                        {"Took", describeDuration(extent.span)},
+                        {"Most in a second", grouped(extent.mostInOneSecond)},
+                        {"Most at once", grouped(extent.mostAtOnce)}});
+}
+
+} // namespace
+
+std::string probePage(const RunSource& run, const TemplateSource& templates)
+{
+    auto profile = run.info.profile;
+    Secrets withheld;
+    protectSecrets(profile, withheld);
+    const RunDigest digest(run);
+    const auto result = refitted(run, digest);
+    const auto limit = result.limit();
+
+    auto body = reportHeading("Probe", profile, headlineOf(result));
+    body += probeFigures(result.extent);
+    body += runCharts(run, digest, limit ? sustainedRate(*limit) : std::nullopt);
+    body += htmlSection("Findings", htmlList(detailsOf(result)));
+    if (limit)
+        body += htmlSection(
+            "Try policies against it",
+            Html::of("<pre>ratescope compare --limit {} --calls 400 --concurrency 16</pre>\n",
+                     formatLimiterSpec(*limit)));
+    body += htmlSection("Budgets", settingsTable(profile, "probe"));
+    body += htmlSection("How to repeat it", howToRepeat(profile, "probe", ""));
+    return reportPage(headlineOf(result), body, run.info.started, templates);
+}
+
+} // namespace ratescope
