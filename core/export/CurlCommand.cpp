@@ -98,7 +98,7 @@ std::string shellWord(std::string_view text)
 
 std::string curlCommand(const Profile& profile)
 {
-    auto request = outlineOf(profile);
+    auto request = outlineOf(profile, AsParts::Always);
     for (auto& piece : request.url) {
         for (auto at = piece.text.find(' '); at != std::string::npos; at = piece.text.find(' ', at))
             piece.text.replace(at, 1, "%20");

@@ -69,7 +69,7 @@ private:
 
 } // namespace
 
-RequestOutline outlineOf(Profile profile)
+RequestOutline outlineOf(Profile profile, AsParts asParts)
 {
     RequestOutline outline;
     auto& request = profile.request;
@@ -108,22 +108,22 @@ RequestOutline outlineOf(Profile profile)
     for (const auto& path : filesIn(request))
         files[path] = std::make_shared<const std::string>();
     const auto wire = toWire(request, lookup, files);
-    const bool isMultipart = request.body.kind == BodyKind::Multipart;
+    const bool inParts = request.body.kind == BodyKind::Multipart && (asParts == AsParts::Always || !files.empty());
 
     outline.method = wire.method;
     outline.url = gaps.piecesOf(trimmed(wire.url));
     for (const auto& [name, value] : wire.headers) {
         // Whatever sends the request encodes these two by itself.
-        if (!(isMultipart && equalsIgnoringCase(name, "content-type")) &&
+        if (!(inParts && equalsIgnoringCase(name, "content-type")) &&
             !(outline.basicAuth && equalsIgnoringCase(name, "authorization")))
             outline.headers.emplace_back(name, gaps.piecesOf(value));
     }
     if (request.body.kind == BodyKind::File)
         outline.bodyFile = request.body.file;
-    else if (wire.body && !isMultipart)
+    else if (wire.body && !inParts)
         outline.body = gaps.piecesOf(*wire.body);
     for (const auto& field : request.body.fields) {
-        if (isMultipart && field.enabled && !field.name.empty())
+        if (inParts && field.enabled && !field.name.empty())
             outline.parts.push_back({field, field.isFile ? Pieces() : piecesOf(field.value)});
     }
     return outline;

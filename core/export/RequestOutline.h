@@ -39,7 +39,10 @@ struct RequestOutline {
     std::vector<std::string> notes;
 };
 
+/// When a multipart body is given as parts, and not as the text they add up to.
+enum class AsParts : std::uint8_t { Always, OnlyWithFiles };
+
 /// Throws an InputError for a request that could not be sent.
-RequestOutline outlineOf(Profile profile);
+RequestOutline outlineOf(Profile profile, AsParts asParts);
 
 } // namespace ratescope

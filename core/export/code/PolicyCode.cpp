@@ -23,7 +23,7 @@ ExportedCode exportCode(Profile profile, CodeTarget target, const TemplateSource
 {
     constexpr auto files = names("fetch.js", "apps-script.js", "requests.py", "k6.js");
     ExportedCode code{.notes = fitToTarget(profile, target)};
-    const auto request = outlineOf(profile);
+    const auto request = outlineOf(profile, AsParts::OnlyWithFiles);
     code.notes.insert(code.notes.end(), request.notes.begin(), request.notes.end());
     const bool sendsBody =
         target == CodeTarget::K6 ||

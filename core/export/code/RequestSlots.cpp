@@ -132,15 +132,11 @@ void fillK6Uploads(Slots& slots, const RequestOutline& request, RequestWriter& w
     };
     std::vector<std::string> entries;
     for (const auto& [field, value] : request.parts) {
-        const auto fileName =
-            field.isFile ? field.value.substr(field.value.find_last_of("/\\") + 1) : "";
-        const auto* plainType = field.isFile ? "application/octet-stream" : "text/plain";
-        // Only http.file() makes k6 send a form as multipart. With no file name it is a plain
-        // field.
-        entries.push_back(fmt::format(
-            "{}: http.file({}, {}, {})", stringLiteral(field.name),
-            field.isFile ? opened(field.value) : writer.expression(value), stringLiteral(fileName),
-            stringLiteral(field.contentType.empty() ? plainType : field.contentType)));
+        const auto fileName = field.value.substr(field.value.find_last_of("/\\") + 1);
+        const auto type = field.contentType.empty() ? "application/octet-stream" : field.contentType;
+        entries.push_back(stringLiteral(field.name) + ": " +
+                          (field.isFile ? fmt::format("http.file({}, {}, {})", opened(field.value), stringLiteral(fileName), stringLiteral(type))
+                                        : writer.expression(value)));
     }
     if (!entries.empty())
         slots.set("body", writer.objectOf(entries));
