@@ -16,13 +16,18 @@ ProbeResult refitted(const RunSource& run, const RunDigest& digest)
         attempts.insert(attempts.end(), batch.attempts.begin(), batch.attempts.end());
     });
     auto result = explainRun(attempts);
-    if (const auto danger =
-            attempts.empty() ? std::nullopt : dangerIn(attempts, result.extent.accepted > 0)) {
-        result.ending = *danger;
-        result.culprit = attempts.back();
-    } else if (digest.summary.progress.cutShort == Reason::Stopped) {
-        result.ending = ProbeEnding::Stopped;
+    // Why it ended is on record only in its last marker.
+    for (const auto name : namesOf(ProbeEnding{})) {
+        if (!digest.events.empty() &&
+            digest.events.back().label == fmt::format("probe ended: {}", name))
+            result.ending = parseName<ProbeEnding>(name);
     }
+    const auto culprit =
+        std::find_if(attempts.rbegin(), attempts.rend(), [](const Attempt& attempt) {
+            return attempt.outcome != Outcome::Success && attempt.fault != Fault::Stopped;
+        });
+    if (culprit != attempts.rend())
+        result.culprit = *culprit;
     return result;
 }
 

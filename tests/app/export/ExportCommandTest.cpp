@@ -117,6 +117,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(contentsOf(path), "<pre>ratescope probe report.ratescope.json");
     }
 
+    void reportsWhyAProbeEnded()
+    {
+        const ScriptedServer server({response(404)});
+        const auto path = folder_.filePath("probe.ratescope.db");
+        QCOMPARE(runRateScope({"probe", server.url(), "--record", path}).exitCode, 1);
+        const auto page = runRateScope({"export", path, "--as", "html"}).out;
+        VERIFY_CONTAINS(page, "<h1>Inconclusive");
+        VERIFY_CONTAINS(page, "status 404");
+    }
+
     void holdsNoSecretInAnyFormat()
     {
         for (const auto format : namesOf(ExportFormat{})) {
