@@ -54,8 +54,8 @@ private Q_SLOTS:
                  "curl URL -d 'it'\\''s'\" \"all\\ one",
                  "curl URL --json '{\"a\":' --json '1}'",
                  "curl URL --json {} -H 'Accept: text/csv'",
-                 "curl URL --data-urlencode 'q=a b&c/é~*' --data-urlencode '=x=y' --data-urlencode "
-                 "z",
+                 "curl URL --data-urlencode 'q=a b&c/é~*'",
+                 "curl URL --data-urlencode '=x=y' --data-urlencode z",
                  "curl -G URL/s?x=1 -d a=1 --data-urlencode 'q=a b'",
                  "curl URL --url-query 'a=b/c d' --url-query '+e=%20'",
                  "curl -u 'ada:pass:word 1' URL",
