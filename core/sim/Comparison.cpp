@@ -38,9 +38,11 @@ std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher
     auto store = std::make_shared<RunStore>(info);
     RunBatch rest;
     const auto keepGoing = [&] {
-        const auto done = store->summary().totals.count(Reason::Succeeded);
-        return store->rows().size() < mostAttemptsKept &&
-               watcher(std::min(static_cast<double>(done) / callsOfAllClients(info.profile), 1.0));
+        const auto& totals = store->summary().totals;
+        const double started = static_cast<double>(totals.attempts - totals.retries);
+        const double full = static_cast<double>(totals.attempts) / mostAttemptsKept;
+        return full < 1 &&
+               watcher(std::clamp(started / callsOfAllClients(info.profile), full, 1.0));
     };
     rest.progress = simulate(info.profile, simulatedApi(info.profile), info.seed,
                              {.attempt = [&](const Attempt& attempt) { store->add(attempt); },

@@ -206,6 +206,13 @@ private:
 std::vector<ApiSettings> plausibleApis(const Profile& profile)
 {
     const auto api = simulatedApi(profile);
+    if (const auto& found = profile.found;
+        !profile.simulation.limit && found.limit && found.tightest && found.loosest) {
+        std::vector apis(3, api);
+        apis[1].limiter = *found.tightest;
+        apis[2].limiter = *found.loosest;
+        return apis;
+    }
     const double doubt = profile.simulation.doubt;
     return {api, withLimitScaled(api, 1 / (1 + doubt)), withLimitScaled(api, 1 + doubt)};
 }

@@ -30,7 +30,8 @@ private Q_SLOTS:
         auto profile = jobToTune();
         const auto tuning = tuned(profile);
         QCOMPARE(tuning.prospect, Prospect::Met);
-        for (const auto& assignment : assignmentsBetween(profile.policy, tuning.trials.front().policy))
+        for (const auto& assignment :
+             assignmentsBetween(profile.policy, tuning.trials.front().policy))
             applyAssignment(profile, assignment);
         QCOMPARE(profile.policy, tuning.trials.front().policy);
         QCOMPARE(profile.policy.timeout, 7s);
@@ -46,6 +47,15 @@ private Q_SLOTS:
         profile.policy = tuned(profile, {Aim::FewestRefusals}).trials.front().policy;
         applyAssignment(profile, "simulation.limit=token-bucket:rate=16/s,capacity=10");
         QCOMPARE(scoreOverSeeds(profile, 100, 3, neverStop)[Measure::Refusals].high, 0.0);
+    }
+
+    void aProbesIntervalsTakeThePlaceOfDoubt()
+    {
+        const auto apis = plausibleApis(
+            profileWith({"found.limit=concurrency:limit=8", "found.tightest=concurrency:limit=6",
+                         "found.loosest=concurrency:limit=9"}));
+        QCOMPARE(apis[1].limiter.capacity, 6U);
+        QCOMPARE(apis[2].limiter.capacity, 9U);
     }
 
     void aDeadlineIsMetOrPlainlyNot()
