@@ -25,6 +25,11 @@ std::vector<Setting> simulationSettings()
              .help = "How long each simulated response takes. When off, as the demo API for its "
                      "target or limiter, or else 1 ms."},
             timeFrom(0s, 1h)),
+        settingAt<simulation, &SimulationSettings::jitter>(
+            {.key = "simulation.jitter",
+             .label = "Latency ±",
+             .help = "The least by which the simulated latency varies either way."},
+            timeFrom(0s, 1h)),
         settingAt<simulation, &SimulationSettings::clients>(
             {.key = "simulation.clients",
              .label = "Clients",

@@ -77,6 +77,7 @@ ApiSettings simulatedApi(const Profile& profile)
         api.latency = profile.simulation.latency.value_or(nearbyLatency);
         api.latencyJitter = api.latency == profile.demo.latency ? api.latencyJitter : 0s;
     }
+    api.latencyJitter = std::max(api.latencyJitter, profile.simulation.jitter);
     return api;
 }
 

@@ -11,6 +11,9 @@ struct SimulationSettings {
     std::optional<LimiterSpec> limit;
     /// When not set: the demo API's with its limiter, or else next to none.
     std::optional<Duration> latency;
+    /// The least by which latency varies. With none at all, calls that wait without jitter would
+    /// stay in perfect step, as they never do on a network.
+    Duration jitter = 1ms;
     /// Independent clients that each run the whole traffic against one shared limit.
     std::uint32_t clients = 1;
     /// How much slower or faster than the simulated one tuning allows the true limit to be.

@@ -12,6 +12,7 @@ import json
 import statistics
 import subprocess
 import sys
+import time
 
 from pacing_servers import SERVERS, serving
 
@@ -30,9 +31,13 @@ def live(server, policy, seed):
 
 
 def all_live(pairs):
-    """The runs of each (server, policy), a few at a time: they mostly wait."""
-    with concurrent.futures.ThreadPoolExecutor(6) as pool:
-        runs = {pair: [pool.submit(live, *pair, seed) for seed in range(1, ROUNDS + 1)] for pair in pairs}
+    """The runs of each (server, policy), side by side: they mostly wait."""
+    with concurrent.futures.ThreadPoolExecutor(15) as pool:
+        runs = {pair: [] for pair in pairs}
+        for seed in range(1, ROUNDS + 1):
+            for pair in pairs:
+                runs[pair].append(pool.submit(live, *pair, seed))
+                time.sleep(2.3)  # So that their opening bursts do not compete for the processor.
     return {pair: [run.result() for run in futures] for pair, futures in runs.items()}
 
 

@@ -24,7 +24,7 @@ private Q_SLOTS:
     {
         const auto nginx = Nginx::limitedTo(20, 10);
         const QTemporaryDir folder;
-        const auto line = "simulate " + nginx.url() + bucketJob + " --latency 30ms --policy none --json --attempts a";
+        const auto line = "simulate " + nginx.url() + bucketJob + " --latency 30ms --set simulation.jitter=0s --policy none --json --attempts a";
         const auto result = runLine(line, folder.path());
         QCOMPARE(result.exitCode, 1);
         QCOMPARE(result.json()["simulated"], true);
