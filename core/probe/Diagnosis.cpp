@@ -55,7 +55,7 @@ Diagnosis assumingQueue(Trace trace, const FitEffort& effort)
     const auto queueing = findQueueing(trace);
     if (!queueing)
         return {};
-    const auto travel = 2 * std::max(latencyQuantile(trace, Admission::Refused, 0.9),
+    const auto travel = 2 * std::max(latencyQuantile(trace, Admission::Refused, 0.5),
                                      latencyQuantile(trace, Admission::Accepted, 0));
     auto diagnosis = fitted(copyOf(trace), Assumption::Queue,
                             {.clockSlack = 4ms, .longestTravel = travel}, effort);

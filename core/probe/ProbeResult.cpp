@@ -61,12 +61,13 @@ ProbeVerdict verdictOf(const ProbeResult& result)
                          streaksOf(diagnosis.explained).size() > 3);
     if (!tested || result.ending == ProbeEnding::NothingFits || !areOneRule(diagnosis.candidates))
         return ProbeVerdict::Inconclusive;
-    const auto& only = diagnosis.candidates.front();
-    const double allowed = std::max(0.05, 1.5 * wantedSpread(only, diagnosis.blur));
-    return spreadOf(only.rate) <= allowed &&
-                   (only.capacity.width() <= 2 || spreadOf(only.capacity) <= 0.1)
-               ? ProbeVerdict::Limited
-               : ProbeVerdict::Inconclusive;
+    const auto isClose = [&](const Candidate& candidate) {
+        return spreadOf(candidate.rate) <=
+                   std::max(0.05, 1.5 * wantedSpread(candidate, diagnosis.blur)) &&
+               (candidate.capacity.width() <= 2 || spreadOf(candidate.capacity) <= 0.1);
+    };
+    return std::ranges::all_of(diagnosis.candidates, isClose) ? ProbeVerdict::Limited
+                                                              : ProbeVerdict::Inconclusive;
 }
 
 } // namespace

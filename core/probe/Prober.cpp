@@ -13,7 +13,9 @@ constexpr Duration longestUnavailable = 2min;
 
 Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnosis)
 {
-    conditions.latency = std::max<Duration>(latencyQuantile(trace, Admission::Accepted, 0.5), 1us);
+    // A refusal does not wait in the queue.
+    conditions.latency = std::max<Duration>(
+        latencyQuantile(trace, Admission::Accepted, diagnosis.queueing ? 0 : 0.5), 1us);
     conditions.blur = fromSeconds(diagnosis.blur);
     conditions.unknownShare = static_cast<double>(std::ranges::count(trace, Admission::Unknown,
                                                                      &Observation::admission)) /

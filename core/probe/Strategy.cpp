@@ -29,7 +29,7 @@ ProbePlan lockOutPoll(Trace trace, const Streak& streak, Range lockOut, Instant 
 bool mayBeLockOut(const Diagnosis& diagnosis)
 {
     const auto& spec = diagnosis.candidates.front().best.spec;
-    return spec.algorithm != Algorithm::Concurrency && !diagnosis.lockOut &&
+    return spec.algorithm != Algorithm::Concurrency && !diagnosis.lockOut && !diagnosis.queueing &&
            refillTime(spec) > 500ms &&
            (diagnosis.assumption != Assumption::TrueHeaders || spec.capacity == 1) &&
            quickestRecovery(diagnosis.explained) > scaled(refillTime(spec), 0.75);
@@ -39,6 +39,26 @@ bool mayBeLockOut(const Diagnosis& diagnosis)
 bool locksOutByCounting(const LimiterSpec& spec)
 {
     return spec.countsRefusals && (spec.algorithm == Algorithm::SlidingLog || spec.capacity == 1);
+}
+
+/// Whether the lone model's capacity was measured after it had been full for a while.
+bool wasDrainedAfterRest(const Diagnosis& diagnosis)
+{
+    const auto& best = diagnosis.candidates.front().best;
+    const auto window = refillTime(best.spec);
+    const Trace trace = diagnosis.explained;
+    for (std::size_t i = 1; i < trace.size(); ++i) {
+        if (trace[i].sent - trace[i - 1].sent < window)
+            continue;
+        const auto later = trace.subspan(i);
+        const auto shortage = std::ranges::find_if(
+            later, [](const Observation& seen) { return seen.refused() || seen.remaining == 0U; });
+        if (shortage != later.end() && shortage->sent - trace[i].sent < window / 2 &&
+            best.after(trace.first(i))->state(trace[i].sent - window / 10).remaining >=
+                best.spec.capacity)
+            return true;
+    }
+    return false;
 }
 
 /// The likeliest model is a bucket whose rate is roughly known, but which has never been full.
@@ -112,14 +132,14 @@ Strategy::Move Strategy::freshStart(const Diagnosis& diagnosis, const Conditions
     // Too little is known yet to say how long a full rest is.
     if (plan.front().at > conditions.start + 2 * span + 2s)
         return {rampPlan(conditions.start + scaled(span, random_.between(0.5, 1.5)))};
-    hasRested_ = true;
+
     if (idlePlans_ >= mostIdlePlans - 2) {
         // Rests of the usual length have not helped: a rival may have a multiple of the window.
         const auto longer = std::min(3 * (plan.front().at - conditions.start), span / 2);
         plan.front().at += scaled(longer, random_.between(0.5, 1.0));
         plan.resize(1);
     } else if (conditions.sparesRefusals()) {
-        plan = {plan.front(), plan.back()};
+        plan.resize(1);
         plan.front().kind = ProbeStep::Kind::CarefulBurst;
     }
     return {plan};
@@ -128,10 +148,8 @@ Strategy::Move Strategy::freshStart(const Diagnosis& diagnosis, const Conditions
 void Strategy::noteProgress(const Diagnosis& diagnosis)
 {
     const bool reassumed = std::exchange(assumption_, diagnosis.assumption) != diagnosis.assumption;
-    if (reassumed) {
+    if (reassumed)
         leastDoubt_ = unbounded;
-        hasRested_ = false;
-    }
     double doubt = 0;
     for (const auto& candidate : diagnosis.candidates) {
         const double rates = candidate.rate.empty() ? 1 : candidate.rate.high / candidate.rate.low;
@@ -161,7 +179,8 @@ std::optional<Confirmation> Strategy::testStillNeeded(const Diagnosis& diagnosis
     if (mayBeLockOut(diagnosis) && favourite_->tests < (locksOutByCounting(spec) ? 1 : 3))
         return Confirmation::SplitDrain;
     // Until it has been left to empty, a partly spent counter looks just like a smaller one.
-    if (spec.algorithm == Algorithm::SlidingCounter && !hasRested_)
+    if (spec.algorithm == Algorithm::SlidingCounter && !wasDrainedAfterRest(diagnosis) &&
+        favourite_->tests < 5)
         return Confirmation::RestedDrain;
     // Whatever was assumed beyond the plain models, headers included, has to pass a test.
     const bool proven =
@@ -175,7 +194,10 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
 {
     noteProgress(diagnosis);
     const auto& first = diagnosis.candidates.front();
-    const bool tight = favourite_ && isTight(first, diagnosis.blur);
+    const bool tight =
+        favourite_ && std::ranges::all_of(diagnosis.candidates, [&](const Candidate& c) {
+            return isTight(c, diagnosis.blur);
+        });
     const bool nearlyThere = std::ranges::all_of(diagnosis.candidates, [&](const Candidate& c) {
         return spreadOf(c.rate) < 3 * wantedSpread(c, diagnosis.blur) + 0.01;
     });
@@ -198,10 +220,8 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
     if (const auto test = testStillNeeded(diagnosis)) {
         ++favourite_->tests;
         auto plan = confirmingPlan(diagnosis, conditions, *test, random_);
-        if (test == Confirmation::RestedDrain) {
-            hasRested_ = true;
+        if (test == Confirmation::RestedDrain)
             plan.resize(1);
-        }
         return {plan};
     }
     if (mayBeLockOut(diagnosis) && !locksOutByCounting(first.best.spec))

@@ -39,7 +39,7 @@ private:
 
     Random random_;
     int restarts_ = 0;
-    bool hasRested_ = false;
+
     /// Plans in a row that narrowed nothing, and those spent on details once the numbers were in.
     int idlePlans_ = 0;
     int detailPlans_ = 0;

@@ -264,8 +264,10 @@ ProbePlan confirmingPlan(const Diagnosis& diagnosis, const Conditions& condition
         at += test == Confirmation::RestedDrain && hasRate(spec.algorithm) ? part(0.25, 0.45)
                                                                            : part(0.1, 0.4);
     }
-    add({ProbeStep::Kind::Burst, at, 4 * spec.capacity + 5, patienceFor(spec, conditions)});
-    const bool spares = conditions.sparesRefusals() && conditions.refusalsSoFar >= 2;
+    add({ProbeStep::Kind::Burst, at, 4 * spec.capacity + 40, patienceFor(spec, conditions)});
+    const bool spares = conditions.sparesRefusals() &&
+                        (conditions.refusalsSoFar >= 2 || !candidate.countsRefusals.has_value() ||
+                         spec.countsRefusals);
     if (const auto early = rehearsal.roomAt() - margin; early > rehearsal.now() && !spares)
         add({ProbeStep::Kind::Poll, early});
     add({ProbeStep::Kind::Poll, rehearsal.roomAt() + margin});
