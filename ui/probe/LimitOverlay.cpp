@@ -60,7 +60,7 @@ void LimitOverlay::paint(QPainter& painter, const PlotMap& map, Instant until) c
             line << QPointF(map.boundedX(time),
                             area.bottom() - room / capacity_ * fullHeight * area.height());
     }
-    painter.setPen(QPen(theme().backoff, 1));
+    painter.setPen(QPen(theme().hint, 1));
     painter.drawPolyline(line);
 
     const auto level = [&](double rate) { return std::max(map.y(rate), area.top()); };
@@ -72,7 +72,7 @@ void LimitOverlay::paint(QPainter& painter, const PlotMap& map, Instant until) c
 
     const double lineHeight = painter.fontMetrics().height();
     paintTag(painter, qt("fitted room left, of " + describeNumber(capacity_)),
-             {area.right(), area.top() + lineHeight}, theme().backoff);
+             {area.right(), area.top() + lineHeight}, theme().hint);
     paintTag(painter, qt("fitted limit " + describeRate({rate_})),
              {area.right(), std::max(level(rate_) - 2, area.top() + 2 * lineHeight)}, theme().text);
     painter.restore();

@@ -41,6 +41,7 @@ public:
             std::ranges::for_each(parts, keep);
         }
         std::vector<Region> regions;
+        regions.reserve(heap.size());
         for (const auto& entry : heap)
             regions.push_back(entry.second);
         return regions;

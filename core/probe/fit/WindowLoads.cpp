@@ -81,7 +81,9 @@ OpenedWindowLoad::OpenedWindowLoad(const Region& region, const Family& family,
       excusedUntil_(excusedUntil(region, family, evidence))
 {
     const auto timeOf = [](const std::vector<double>& times, int index) {
-        return index < std::ssize(times) ? times[static_cast<std::size_t>(index)] : unbounded;
+        if (index < 0 || index >= std::ssize(times))
+            return unbounded;
+        return times[static_cast<std::size_t>(index)];
     };
     const auto& [sure, possible, floors, ceilings] = ledger_;
     Opening opening{Range::exactly(-unbounded), Range::exactly(-unbounded)};
@@ -91,14 +93,16 @@ OpenedWindowLoad::OpenedWindowLoad(const Region& region, const Family& family,
         openings_.push_back(opening);
         renewal = std::find_if(renewal, evidence.renewals.end(),
                                [&](Range range) { return range.low >= opening.start.high; });
-        const double renewed = renewal != evidence.renewals.end() ? renewal->high : unbounded;
+        double renewed = unbounded;
+        if (renewal != evidence.renewals.end())
+            renewed = renewal->high;
         opening = {
             .previousEnd = {end.low, std::min(end.high, renewed)},
             .start = {std::max(end.low, timeOf(possible.earliest, possible.surelyBefore(end.low))),
                       std::min(renewed, timeOf(sure.latest, sure.maybeBefore(end.high)))},
         };
         const int near = possible.maybeBefore(end.high);
-        const double lastNear = near > 0 ? timeOf(possible.latest, near - 1) : unbounded;
+        const double lastNear = timeOf(possible.latest, near - 1);
         const double firstClear = timeOf(possible.earliest, near);
         if (opening.start.low <= lastNear && firstClear <= opening.start.high &&
             firstClear < unbounded && firstClear - lastNear > 2 * end.width() &&
