@@ -57,7 +57,8 @@ void SummaryStrip::refresh()
     show(calls_, grouped(progress.succeeded) + " / " + grouped(progress.calls()));
     const auto lost = progress.failed + (over ? progress.unfinished() : 0);
     show(failed_, grouped(lost));
-    failed_.caption->setText(lost > progress.failed ? "Not done" : "Failed");
+    const bool isProbe = model_.store().info().kind == RunKind::Probe;
+    failed_.caption->setText(isProbe ? "Refused" : lost > progress.failed ? "Not done" : "Failed");
     show(attempts_, grouped(totals.attempts));
     show(throttled_, describeShare(totals.throttledShare()));
     show(waited_, describeDuration(totals.waited));
