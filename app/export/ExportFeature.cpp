@@ -83,9 +83,20 @@ private:
             (format == ExportFormat::Har ||
              (format == ExportFormat::Html && store->summary().progress.failed > 0));
         const auto recording = wantsDetails ? bench_.recordings->currentFile() : QString();
-        bench_.note("Writing " + path + "…");
-        background_.start([this, store, format, path, recording] {
+        background_.start("Writing " + path, [this, store, format, path,
+                                              recording](const BackgroundWork::Report& report) {
             auto run = storedRun(store);
+            // A report goes through the run once for its figures and once for its charts.
+            const auto toRead =
+                static_cast<double>(store->rows().size()) * (format == ExportFormat::Html ? 2 : 1);
+            double read = 0;
+            run.read = [&, whole = run.read](const auto& take) {
+                whole([&](const RunBatch& batch) {
+                    take(batch);
+                    read += static_cast<double>(batch.attempts.size());
+                    report(std::min(read / std::max(toRead, 1.0), 1.0));
+                });
+            };
             if (!recording.isEmpty())
                 run.detail = recordedRun(recording).detail;
             exportRun(run, format, path);

@@ -80,7 +80,7 @@ private:
             return openK6({path});
         }
         bench_.note("Reading " + path + "…");
-        background_.start([this, path]() -> BackgroundWork::Sequel {
+        background_.start("Reading " + path, [this, path](const auto&) -> BackgroundWork::Sequel {
             try {
                 return [this, path, result = importFile(path)] {
                     bench_.note({});
@@ -134,7 +134,7 @@ private:
         const auto recording = unusedPath(
             Recordings::historyFolder(),
             QDateTime::currentDateTime().toString("yyyy-MM-dd_HH-mm-ss_") + "k6", recordingSuffix);
-        background_.start([this, paths, recording] {
+        background_.start("Reading k6's results", [this, paths, recording](const auto&) {
             const auto notes = recordK6Files(paths, recording);
             return [this, recording, notes] {
                 bench_.recordings->open(recording);

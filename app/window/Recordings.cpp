@@ -10,7 +10,6 @@
 #include "ui/window/EntryList.h"
 
 #include <QAction>
-#include <QElapsedTimer>
 #include <QFileDialog>
 #include <QMenu>
 #include <QTabWidget>
@@ -57,8 +56,7 @@ Recordings::Recordings(Workbench& bench)
 
 Recordings::~Recordings()
 {
-    ++opening_;
-    readers_.waitForDone();
+    opening_.cancel();
 }
 
 QString Recordings::newPathIn(const QString& folder) const
@@ -102,7 +100,7 @@ void Recordings::attach(const QString& path, const std::optional<RunInfo>& info)
 
 void Recordings::begin(Place place)
 {
-    ++opening_;
+    opening_.cancel();
     try {
         attach(newPathIn(place == Place::History ? historyFolder() : scratch_.path()),
                bench_.run.wholeRun()->info());
@@ -169,37 +167,17 @@ void Recordings::open(const QString& path)
 {
     if (bench_.runs->isRunning())
         return bench_.window.banner().inform("Stop the run before opening a recording.");
-    readers_.start([this, path, number = ++opening_] {
-        const auto onWindow = [this, number](auto action) {
-            QMetaObject::invokeMethod(this, [this, number, action] {
-                if (number == opening_)
-                    action();
-            });
-        };
-        try {
-            const RecordingFile file(path);
-            const auto store = std::make_shared<RunStore>(file.info());
-            QElapsedTimer sinceReport;
-            sinceReport.start();
-            file.read([&](const RunBatch& batch) {
-                store->add(batch);
-                if (sinceReport.hasExpired(400)) {
-                    sinceReport.restart();
-                    onWindow([this, percent = 100 * store->rows().size() /
-                                              std::max<std::uint64_t>(file.attemptCount(), 1)] {
-                        bench_.window.banner().inform(
-                            QString("Opening the recording… %1%").arg(percent),
-                            {{"Cancel", [this] { ++opening_; }}});
-                    });
-                }
-                return number == opening_;
-            });
-            onWindow([this, path, store] { bench_.attempt([&] { show(path, store); }); });
-        } catch (const InputError& error) {
-            onWindow([this, message = QString(error.what())] {
-                bench_.window.banner().complain(message);
-            });
-        }
+    opening_.cancel();
+    opening_.start("Opening the recording", [this, path](const BackgroundWork::Report& report) {
+        const RecordingFile file(path);
+        const auto store = std::make_shared<RunStore>(file.info());
+        const auto total = static_cast<double>(std::max<std::uint64_t>(file.attemptCount(), 1));
+        file.read([&](const RunBatch& batch) {
+            store->add(batch);
+            report(static_cast<double>(store->rows().size()) / total);
+            return true;
+        });
+        return [this, path, store] { show(path, store); };
     });
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "app/storage/Recorder.h"
-#include "app/window/Workbench.h"
+#include "app/window/BackgroundWork.h"
 
 #include <QTemporaryDir>
-#include <QThreadPool>
-
-#include <atomic>
 
 namespace ratescope {
 
@@ -52,9 +49,7 @@ private:
     QString path_;
     /// The run that the recorder belongs to. Another feature may have put a different one on show.
     std::weak_ptr<const RunStore> recorded_;
-    /// Counts openings; a reader whose number has passed gives up.
-    std::atomic<int> opening_ = 0;
-    QThreadPool readers_;
+    BackgroundWork opening_{bench_};
 };
 
 } // namespace ratescope

@@ -25,10 +25,15 @@ Banner::Banner() : label_(paragraph()), buttons_(new QHBoxLayout)
     hide();
 }
 
-void Banner::inform(const QString& text, const std::vector<Choice>& choices)
+void Banner::setText(const QString& text)
 {
     constexpr int longest = 900;
     label_->setText(text.size() > longest ? text.left(longest) + "…" : text);
+}
+
+void Banner::inform(const QString& text, const std::vector<Choice>& choices)
+{
+    setText(text);
     while (const auto item = std::unique_ptr<QLayoutItem>(buttons_->takeAt(0))) {
         item->widget()->hide();
         item->widget()->deleteLater();

@@ -21,6 +21,8 @@ public:
 
     void inform(const QString& text, const std::vector<Choice>& choices = {});
     void complain(const QString& text, const std::vector<Choice>& choices = {});
+    /// Changes the words and keeps the choices.
+    void setText(const QString& text);
     /// Empty while it is out of sight.
     QString text() const;
 

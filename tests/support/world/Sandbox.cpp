@@ -14,6 +14,8 @@ Sandbox::Sandbox()
     }
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + home_.filePath("no-bus").toLocal8Bit());
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Debian 12's Node has the global `crypto`, which generated code uses, only on request.
+    qputenv("NODE_OPTIONS", "--experimental-global-webcrypto");
     prepareProcess();
 }
 
