@@ -86,7 +86,7 @@ private:
                 });
             action->setObjectName(qt(name));
             action->setCheckable(true);
-            action->setChecked(appearance == bench_.appearance);
+            action->setChecked(appearance == savedAppearance());
             group->addAction(action);
         }
     }

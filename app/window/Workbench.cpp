@@ -16,22 +16,7 @@
 
 namespace ratescope {
 
-namespace {
-
-Appearance applySavedAppearance()
-{
-    auto chosen = Appearance::System;
-    for (const auto appearance : {Appearance::Light, Appearance::Dark}) {
-        if (QSettings().value("window/appearance") == nameOf(appearance).data())
-            chosen = appearance;
-    }
-    applyAppearance(chosen);
-    return chosen;
-}
-
-} // namespace
-
-Workbench::Workbench() : appearance(applySavedAppearance())
+Workbench::Workbench()
 {
     secrets = std::make_unique<SecretsController>(*this);
     profiles = std::make_unique<ProfileController>(*this);
@@ -46,6 +31,8 @@ Workbench::Workbench() : appearance(applySavedAppearance())
     file.addSeparator();
     window.addCommand(MainWindow::Menu::File, "quit", "&Quit", Qt::CTRL | Qt::Key_Q,
                       [this] { window.close(); });
+    // Last, since with a style sheet in force each widget is styled again whenever it is moved.
+    applyAppearance(savedAppearance());
     window.restoreLayout(QSettings().value("window/layout").toByteArray());
 
     connect(&window, &MainWindow::filesDropped, this,
@@ -87,6 +74,15 @@ void Workbench::note(const QString& text)
 {
     constexpr int shownMs = 8000;
     window.statusBar()->showMessage(text, shownMs);
+}
+
+Appearance savedAppearance()
+{
+    for (const auto appearance : {Appearance::Light, Appearance::Dark}) {
+        if (QSettings().value("window/appearance") == nameOf(appearance).data())
+            return appearance;
+    }
+    return Appearance::System;
 }
 
 QString dataFolder(const QString& name)

@@ -23,8 +23,6 @@ public:
     /// A passing note in the status bar.
     void note(const QString& text);
 
-    /// Comes first: widgets that exist before the style does would have to be styled twice.
-    Appearance appearance;
     ProfileDocument document;
     RunModel run;
     MainWindow window{document, run};
@@ -36,6 +34,8 @@ public:
 private:
     std::vector<std::unique_ptr<QObject>> features_;
 };
+
+Appearance savedAppearance();
 
 /// Where RateScope keeps files of its own. It is made if need be, for its owner alone.
 QString dataFolder(const QString& name);

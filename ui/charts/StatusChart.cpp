@@ -16,7 +16,7 @@ constexpr double statusHeadroom = 1.1;
 constexpr double gap = -1;
 constexpr double narrowestSlice = 9;
 /// A slice with fewer attempts than this would show single attempts as tall spikes.
-constexpr double attemptsPerSlice = 3;
+constexpr double attemptsPerSlice = 4;
 
 QString statusLabel(StatusKey key)
 {
@@ -74,7 +74,7 @@ double StatusChart::countSlices()
     const auto filled =
         std::max<Duration>(std::min(map.time.to, store().now()) - map.time.from, 0s);
     const auto sparse =
-        std::min(scaled(filled, attemptsPerSlice / std::max(inView, 1.0)), map.time.length() / 25);
+        std::min(scaled(filled, attemptsPerSlice / std::max(inView, 1.0)), map.time.length() / 10);
     slice_ = roundTimeStep(std::max(map.timeSpan(zoomed(narrowestSlice)), sparse));
     firstSlice_ =
         Instant{std::max<Duration>(map.time.from.time_since_epoch(), 0s) / slice_ * slice_};

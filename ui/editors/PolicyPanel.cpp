@@ -42,9 +42,8 @@ QWidget* makePresetChoice(ProfileDocument& document)
 PolicyPanel::PolicyPanel(ProfileDocument& document)
 {
     auto* preset = makePresetChoice(document);
-    auto* common = new SettingsForm(document, "policy");
-    common->prependRow("Preset", preset);
-    add(common);
+    setFocusProxy(preset);
+    add(new SettingsForm(document, "policy", SettingsForm::Part::Common, preset));
     add(new WaitPreview(document));
     addSection("More policy settings",
                new SettingsForm(document, "policy", SettingsForm::Part::Advanced));

@@ -21,11 +21,14 @@ QLabel* formLabel(const QString& text, QWidget* input)
 
 } // namespace
 
-SettingsForm::SettingsForm(ProfileDocument& document, std::string_view group, Part part)
+SettingsForm::SettingsForm(ProfileDocument& document, std::string_view group, Part part,
+                           QWidget* first)
     : form_(new QFormLayout(this))
 {
     form_->setContentsMargins({});
     form_->setVerticalSpacing(4);
+    if (first)
+        form_->addRow(formLabel(first->accessibleName(), first), first);
     for (const auto* setting : settingsIn(group)) {
         if (setting->advanced != (part == Part::Advanced))
             continue;
@@ -43,11 +46,6 @@ SettingsForm::SettingsForm(ProfileDocument& document, std::string_view group, Pa
         connect(&document, &ProfileDocument::changed, this, showIfItApplies);
         showIfItApplies();
     }
-}
-
-void SettingsForm::prependRow(const QString& label, QWidget* input)
-{
-    form_->insertRow(0, formLabel(label, input), input);
 }
 
 } // namespace ratescope

@@ -13,10 +13,9 @@ class SettingsForm final : public QWidget {
 public:
     enum class Part : std::uint8_t { Common, Advanced };
 
-    SettingsForm(ProfileDocument& document, std::string_view group, Part part = Part::Common);
-
-    /// Puts a row of one's own above the others.
-    void prependRow(const QString& label, QWidget* input);
+    /// `first` is an input of one's own to put above the others, labelled with its accessible name.
+    SettingsForm(ProfileDocument& document, std::string_view group, Part part = Part::Common,
+                 QWidget* first = nullptr);
 
 private:
     QFormLayout* form_;

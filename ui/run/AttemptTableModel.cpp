@@ -77,8 +77,9 @@ QVariant AttemptTableModel::headerData(int section, Qt::Orientation orientation,
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
         return qt(titles[static_cast<std::size_t>(section)]);
     if (role == Qt::TextAlignmentRole)
-        return (Qt::AlignVCenter |
-                (section == Status || section == Next ? Qt::AlignLeft : Qt::AlignRight))
+        return (Qt::AlignVCenter | (section < Number    ? Qt::AlignRight
+                                    : section == Number ? Qt::AlignHCenter
+                                                        : Qt::AlignLeft))
             .toInt();
     return {};
 }

@@ -112,7 +112,7 @@ void applyAppearance(Appearance appearance)
     const auto& colours = appearance == Appearance::System ? desktop
                           : appearance == Appearance::Dark ? darkTheme
                                                            : lightTheme;
-    if (qApp->styleSheet().isEmpty())
+    if (qApp->styleSheet().isEmpty() && QApplication::style()->name() != "fusion")
         QApplication::setStyle("Fusion");
     QApplication::setPalette(paletteFor(colours));
     qApp->setStyleSheet(styleSheetFor(colours));

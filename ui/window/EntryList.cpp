@@ -37,7 +37,7 @@ public:
         const auto area = option.rect.adjusted(6, 3, -6, -3);
         const auto write = [&](int role, Qt::Alignment alignment, const QColor& colour) {
             painter->setPen(selected ? theme().onAccent : colour);
-            painter->drawText(area, alignment.toInt() | Qt::TextSingleLine,
+            painter->drawText(area, static_cast<int>(alignment.toInt()) | Qt::TextSingleLine,
                               option.fontMetrics.elidedText(index.data(role).toString(),
                                                             Qt::ElideRight, area.width()));
         };

@@ -94,7 +94,10 @@ QWidget* MainWindow::makeSidebar()
     editorTabs_->setCurrentWidget(traffic);
 
     auto* policy = new QTabWidget;
-    policy->addTab(new PolicyPanel(document_), "&Policy");
+    auto* panel = new PolicyPanel(document_);
+    policy->addTab(panel, "Policy");
+    addCommand(Menu::Edit, "focusPolicy", "Go to the &policy", Qt::ALT | Qt::Key_P,
+               [panel] { panel->setFocus(Qt::ShortcutFocusReason); });
     return makeSplitter(Qt::Vertical, editorTabs_, policy, {265, 365}, -1);
 }
 
@@ -183,12 +186,12 @@ void MainWindow::setPresenting(bool presenting)
         layoutBeforePresenting_ = saveLayout();
     for (auto* part : std::initializer_list<QWidget*>{menuBar(), statusBar(), editorTabs_, bottom_})
         part->setVisible(!presenting);
-    const double points = QApplication::font().pointSizeF() * largeType;
+    // Taking the sheet away would not bring the usual size back to every widget.
+    const double points = QApplication::font().pointSizeF() * (presenting ? largeType : 1);
     chartColumn_->parentWidget()->setStyleSheet(
-        presenting ? QString("* { font-size: %1pt; } QLabel[role=\"figure\"] { font-size: %2pt; }")
-                         .arg(points)
-                         .arg(points * 1.2)
-                   : "");
+        QString("* { font-size: %1pt; } QLabel[role=\"figure\"] { font-size: %2pt; }")
+            .arg(points)
+            .arg(points * (presenting ? 1.2 : 1.35)));
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (!presenting)
         restoreLayout(std::exchange(layoutBeforePresenting_, {}));

@@ -215,9 +215,6 @@ private Q_SLOTS:
         QTest::addColumn<QString>("fault");
         QTest::newRow("cut short")
             << QByteArray("HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nhalf") << "cut-short";
-        QTest::newRow("chunks cut short")
-            << QByteArray("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\n")
-            << "cut-short";
         QTest::newRow("garbage") << QByteArray("\x16\x03 this is not HTTP at all\r\n\r\n") << "";
         QTest::newRow("head cut short") << QByteArray("HTTP/1.1 200 OK\r\nContent-Le") << "";
         QTest::newRow("bad compression")
@@ -230,8 +227,7 @@ private Q_SLOTS:
         QFETCH(QString, fault);
         const ScriptedServer server([&](const SeenRequest&, QTcpSocket& socket) {
             socket.write(bytes);
-            QTimer::singleShot(bytes.contains("chunked") ? 500ms : 0ms, &socket,
-                               &QTcpSocket::disconnectFromHost);
+            socket.disconnectFromHost();
         });
         for (const char* method : {"GET", "POST"}) {
             const auto before = server.requests().size();

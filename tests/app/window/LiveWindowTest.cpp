@@ -193,6 +193,17 @@ private Q_SLOTS:
         QCOMPARE(server.requests().size(), 1);
     }
 
+    void thePolicyCanBeEditedByKeyboardAlone()
+    {
+        WindowDriver window;
+        window.press(Qt::ALT | Qt::Key_P);
+        for (const auto key :
+             {Qt::Key_Tab, Qt::Key_7, Qt::Key_Tab, Qt::Key_Tab, Qt::Key_2, Qt::Key_S})
+            QTest::keyClick(window.bench.window.focusWidget(), key);
+        QCOMPARE(window.profile().policy.attempts, 7U);
+        QCOMPARE(window.profile().policy.backoff.base, Duration(2s));
+    }
+
     void thePreviewFollowsTyping()
     {
         WindowDriver window;

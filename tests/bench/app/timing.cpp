@@ -20,7 +20,7 @@ using namespace ratescope::test;
 
 namespace {
 
-constexpr int seconds = 10;
+constexpr int seconds = 6;
 
 class StampingServer {
 public:
