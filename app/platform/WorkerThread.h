@@ -1,6 +1,10 @@
 #pragma once
 
+#include "app/platform/Mailbox.h"
+
 #include <QThread>
+
+#include <future>
 
 namespace ratescope {
 
@@ -10,35 +14,33 @@ public:
     explicit WorkerThread(const QString& name)
     {
         thread_.setObjectName(name);
-        context_.moveToThread(&thread_);
+        inbox_.moveToThread(&thread_);
         thread_.start();
     }
 
     ~WorkerThread()
     {
-        post([this] { thread_.quit(); });
+        call([this] { thread_.quit(); });
         thread_.wait();
     }
 
-    template <class Work>
-    void post(Work work)
-    {
-        QMetaObject::invokeMethod(&context_, std::move(work), Qt::QueuedConnection);
-    }
+    void post(std::function<void()> work) { inbox_.post(std::move(work)); }
 
-    /// Waits until `work` has run.
-    template <class Work>
-    void call(Work work)
+    /// Waits until `work` has run, and throws what it threw.
+    void call(const std::function<void()>& work)
     {
-        QMetaObject::invokeMethod(&context_, std::move(work), Qt::BlockingQueuedConnection);
+        const auto task = std::make_shared<std::packaged_task<void()>>(work);
+        auto done = task->get_future();
+        post([task] { (*task)(); });
+        done.get();
     }
 
     /// Lives on the thread, for timers and connections.
-    QObject* context() { return &context_; }
+    QObject* context() { return &inbox_; }
 
 private:
     QThread thread_;
-    QObject context_;
+    Mailbox inbox_;
 };
 
 } // namespace ratescope

@@ -30,13 +30,12 @@ void LiveRun::start()
     const LiveDriver::Outputs outputs{
         .batch =
             [this](RunBatch batch) {
-                QMetaObject::invokeMethod(
-                    this, [this, batch = std::move(batch)] { Q_EMIT batchReady(batch); });
+                fromWorker_.post([this, batch = std::move(batch)] { Q_EMIT batchReady(batch); });
             },
         .finished =
             [this](const std::string& failure) {
-                QMetaObject::invokeMethod(
-                    this, [this, failure] { Q_EMIT finished(QString::fromStdString(failure)); });
+                fromWorker_.post(
+                    [this, failure] { Q_EMIT finished(QString::fromStdString(failure)); });
             },
     };
     worker_.post(

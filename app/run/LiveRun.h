@@ -45,6 +45,7 @@ private:
     Engine* engine_ = nullptr;
     /// Made, used and destroyed on the worker.
     std::unique_ptr<LiveDriver> driver_;
+    Mailbox fromWorker_;
     WorkerThread worker_{"sender"};
 };
 

@@ -19,17 +19,10 @@ constexpr std::size_t mostDetailsHeld = 50'000;
 
 Recorder::Recorder(const QString& path, const std::optional<RunInfo>& info) : path_(path)
 {
-    std::exception_ptr error;
     worker_.call([&] {
-        try {
-            file_ = info ? std::make_unique<RecordingFile>(path, *info)
-                         : std::make_unique<RecordingFile>(path);
-        } catch (const std::runtime_error&) {
-            error = std::current_exception();
-        }
+        file_ = info ? std::make_unique<RecordingFile>(path, *info)
+                     : std::make_unique<RecordingFile>(path);
     });
-    if (error)
-        std::rethrow_exception(error);
 }
 
 Recorder::~Recorder()
@@ -54,13 +47,11 @@ void Recorder::append(RunBatch batch)
 
 void Recorder::flush()
 {
-    std::string failure;
-    worker_.call([&] {
+    worker_.call([this] {
         writePending();
-        failure = failure_;
+        if (!failure_.empty())
+            throw SystemError(failure_);
     });
-    if (!failure.empty())
-        throw SystemError(failure);
 }
 
 void Recorder::writePending()
@@ -114,8 +105,7 @@ void Recorder::fetchDetail(std::uint64_t row,
 {
     worker_.post([this, row, deliver] {
         try {
-            QMetaObject::invokeMethod(this,
-                                      [deliver, detail = findDetail(row)] { deliver(detail); });
+            fromWorker_.post([deliver, detail = findDetail(row)] { deliver(detail); });
         } catch (const InputError& error) {
             Q_EMIT failed(error.what());
         }

@@ -40,6 +40,7 @@ private:
     std::vector<RunBatch> pending_;
     std::size_t pendingDetails_ = 0;
     std::string failure_;
+    Mailbox fromWorker_;
     WorkerThread worker_{"recorder"};
 };
 

@@ -58,7 +58,9 @@ void SummaryStrip::refresh()
     const auto lost = progress.failed + (over ? progress.unfinished() : 0);
     show(failed_, grouped(lost));
     const bool isProbe = model_.store().info().kind == RunKind::Probe;
-    failed_.caption->setText(isProbe ? "Refused" : lost > progress.failed ? "Not done" : "Failed");
+    failed_.caption->setText(isProbe                  ? "Not served"
+                             : lost > progress.failed ? "Not done"
+                                                      : "Failed");
     show(attempts_, grouped(totals.attempts));
     show(throttled_, describeShare(totals.throttledShare()));
     show(waited_, describeDuration(totals.waited));
