@@ -92,7 +92,8 @@ std::string comparisonText(std::vector<Standing> standings, const std::string& h
         if (standing.simulated == heading.empty())
             standing.name += standing.simulated ? " (simulated)" : " (live)";
     }
-    return heading + standingsTable(standings) + "\n" + printable(comparisonVerdict(standings)) + "\n";
+    return heading + standingsTable(standings) + "\n" + printable(comparisonVerdict(standings)) +
+           "\n";
 }
 
 ExitCode compare(const CompareOptions& options)
@@ -116,13 +117,16 @@ ExitCode compare(const CompareOptions& options)
     TerminalWatcher terminal(false);
     std::vector<ComparedRun> runs;
     std::vector<Standing> standings;
-    const auto watcher = [&](double done) { return terminal((runs.size() + done) / contenders.size()); };
+    const auto watcher = [&](double done) {
+        return terminal((runs.size() + done) / contenders.size());
+    };
     for (const auto& name : contenders) {
         if (policies.contains(name)) {
             RunInfo info{RunKind::Simulated, profile, wallNow(), seed};
             info.profile.policy = policies[name];
-            runs.push_back({{name, scoreOverSeeds(info.profile, seed, seeds, watcher)},
-                            report.isEmpty() ? RunSource() : storedRun(simulateToStore(info, watcher))});
+            runs.push_back(
+                {{name, scoreOverSeeds(info.profile, seed, seeds, watcher)},
+                 report.isEmpty() ? RunSource() : storedRun(simulateToStore(info, watcher))});
         } else {
             runs.push_back(comparedRecording(name));
         }
@@ -155,7 +159,8 @@ Action defineCompare(CLI::App& command)
         .add_option("--seeds", options->seeds,
                     "How many runs of each policy (10; fewer for a large job)")
         ->type_name("N");
-    command.add_option("--report", options->report, "Write the comparison, with charts, as HTML")->type_name("FILE");
+    command.add_option("--report", options->report, "Write the comparison, with charts, as HTML")
+        ->type_name("FILE");
     command.add_flag("--json", options->json, "Print the result as JSON");
     command.footer(
         "Nothing is sent. Examples:\n"

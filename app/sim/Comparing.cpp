@@ -135,7 +135,8 @@ private:
             runs.push_back({shown_.standings[runs.size()], storedRun(run)});
         if (runs.empty())
             return;
-        const auto path = chooseExportPath(dialog_.get(), bench_.document.profile(), ExportFormat::Html);
+        const auto path =
+            chooseExportPath(dialog_.get(), bench_.document.profile(), ExportFormat::Html);
         if (path.isEmpty())
             return;
         files_.request([this, runs, path](const WorkWatcher&) {
@@ -159,7 +160,7 @@ private:
                 const WorkWatcher& watcher) {
                 return [this, result = compareContenders(info, contenders, watcher)] {
                     shown_ = result;
-                dialog_->showResult(result.standings, result.runs);
+                    dialog_->showResult(result.standings, result.runs);
                 };
             });
     }

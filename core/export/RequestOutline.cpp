@@ -108,7 +108,8 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
     for (const auto& path : filesIn(request))
         files[path] = std::make_shared<const std::string>();
     const auto wire = toWire(request, lookup, files);
-    const bool inParts = request.body.kind == BodyKind::Multipart && (asParts == AsParts::Always || !files.empty());
+    const bool inParts =
+        request.body.kind == BodyKind::Multipart && (asParts == AsParts::Always || !files.empty());
 
     outline.method = wire.method;
     outline.url = gaps.piecesOf(trimmed(wire.url));

@@ -143,7 +143,8 @@ double bestSeconds(const Case& c, std::uint64_t seed)
     const double alone = toSeconds(bestPossibleTime(profile, c.world.api, seed).value_or(0s));
     if (c.best == 0)
         return alone;
-    const double unhindered = toSeconds(c.world.api.latency) * c.traffic.calls / c.traffic.concurrency;
+    const double unhindered =
+        toSeconds(c.world.api.latency) * c.traffic.calls / c.traffic.concurrency;
     return c.world.api.limited ? std::max(c.best, unhindered) : c.best;
 }
 
@@ -181,10 +182,10 @@ int main(int argc, char** argv)
     fmt::print("{:10} {:40} | aws-adaptive, 10 attempts\n{:10} {} | {}\n", "", "learned", "",
                columns, columns);
     for (const auto& [name, make] :
-         {Suite{"six", modelOfReal}, Suite{"loaded", loaded}, Suite{"alone", alone}, Suite{"headers", withHeaders},
-          Suite{"strangers", withStrangers}, Suite{"rivals", withRivals},
-          Suite{"changing", changing}, Suite{"in-flight", limitedInFlight},
-          Suite{"unlimited", unlimited}}) {
+         {Suite{"six", modelOfReal}, Suite{"loaded", loaded}, Suite{"alone", alone},
+          Suite{"headers", withHeaders}, Suite{"strangers", withStrangers},
+          Suite{"rivals", withRivals}, Suite{"changing", changing},
+          Suite{"in-flight", limitedInFlight}, Suite{"unlimited", unlimited}}) {
         if (!only.empty() && name != only)
             continue;
         std::array<Tally, 2> tallies;

@@ -1,8 +1,9 @@
 // How many attempts a second the simulator gets through on one core, totals included.
 
+#include "core/sim/Simulation.h"
+
 #include "core/analysis/Totals.h"
 #include "core/retry/Presets.h"
-#include "core/sim/Simulation.h"
 
 #include <fmt/format.h>
 

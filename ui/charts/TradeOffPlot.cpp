@@ -86,7 +86,8 @@ void TradeOffPlot::setTuning(const Tuning& tuning)
     for (const auto& label : refusalAxis_->categoriesLabels())
         refusalAxis_->remove(label);
     refusalAxis_->setStartValue(-1);
-    for (std::uint64_t count = 0; count <= static_cast<std::uint64_t>(most); count = std::max<std::uint64_t>(count * 10, 10))
+    for (std::uint64_t count = 0; count <= static_cast<std::uint64_t>(most);
+         count = std::max<std::uint64_t>(count * 10, 10))
         refusalAxis_->append(qt(grouped(count)), heightOfRefusals(static_cast<double>(count)));
     refusalAxis_->setRange(-0.06 * heightOfRefusals(most), 1.08 * heightOfRefusals(most));
     setSelected(0);

@@ -133,9 +133,11 @@ void fillK6Uploads(Slots& slots, const RequestOutline& request, RequestWriter& w
     std::vector<std::string> entries;
     for (const auto& [field, value] : request.parts) {
         const auto fileName = field.value.substr(field.value.find_last_of("/\\") + 1);
-        const auto type = field.contentType.empty() ? "application/octet-stream" : field.contentType;
+        const auto type =
+            field.contentType.empty() ? "application/octet-stream" : field.contentType;
         entries.push_back(stringLiteral(field.name) + ": " +
-                          (field.isFile ? fmt::format("http.file({}, {}, {})", opened(field.value), stringLiteral(fileName), stringLiteral(type))
+                          (field.isFile ? fmt::format("http.file({}, {}, {})", opened(field.value),
+                                                      stringLiteral(fileName), stringLiteral(type))
                                         : writer.expression(value)));
     }
     if (!entries.empty())

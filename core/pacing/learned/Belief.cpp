@@ -46,7 +46,8 @@ Forecast Belief::forecast(Instant at, Duration slack, std::uint32_t inFlight, do
 {
     Forecast forecast;
     for (const auto& [guess, ahead, weight] : entries_) {
-        const double usage = spare + (guess.limitsConcurrency() ? inFlight : ahead.usage(at - guess.margin(slack)));
+        const double usage =
+            spare + (guess.limitsConcurrency() ? inFlight : ahead.usage(at - guess.margin(slack)));
         forecast.risk += weight * (1 - guess.threshold().chanceOfRoom(usage));
         forecast.waste += weight * guess.threshold().unusedShare(usage);
     }

@@ -28,9 +28,23 @@ constexpr double concurrencyMass = 0.04;
 
 /// The windows that people configure, in seconds, and how often.
 constexpr std::array<std::pair<double, double>, 17> roundWindows{{
-    {0.1, 0.01}, {0.5, 0.02}, {1, 0.27},   {2, 0.10},   {3, 0.04},    {4, 0.02},
-    {5, 0.08},   {10, 0.11},  {15, 0.02},  {20, 0.02},  {30, 0.04},   {60, 0.19},
-    {120, 0.01}, {300, 0.02}, {900, 0.02}, {3600, 0.02}, {86'400, 0.01},
+    {0.1, 0.01},
+    {0.5, 0.02},
+    {1, 0.27},
+    {2, 0.10},
+    {3, 0.04},
+    {4, 0.02},
+    {5, 0.08},
+    {10, 0.11},
+    {15, 0.02},
+    {20, 0.02},
+    {30, 0.04},
+    {60, 0.19},
+    {120, 0.01},
+    {300, 0.02},
+    {900, 0.02},
+    {3600, 0.02},
+    {86'400, 0.01},
 }};
 constexpr double roundShare = 0.75;
 constexpr int phasesOfRoundWindow = 12;
@@ -80,7 +94,8 @@ public:
             const double refill = shortestRefill * std::exp((step + shift) * gridStep);
             // A limit that refills in a blink explains any burst, but few are set that way.
             const double rarity = clues_.burst > 3 ? std::min(refill / 0.5, 1.0) : 1;
-            add(family, refill, clues_.burst, share * refillDensity(refill) * rarity * gridStep, gridStep);
+            add(family, refill, clues_.burst, share * refillDensity(refill) * rarity * gridStep,
+                gridStep);
         }
     }
 

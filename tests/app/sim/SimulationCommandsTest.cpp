@@ -7,7 +7,8 @@
 namespace ratescope::test {
 namespace {
 
-const QString bucketJob = " --limit token-bucket:rate=20/s,capacity=11 --calls 100 --concurrency 16 --seed 4";
+const QString bucketJob =
+    " --limit token-bucket:rate=20/s,capacity=11 --calls 100 --concurrency 16 --seed 4";
 
 ProgramResult runLine(const QString& line, const QString& folder = {})
 {
@@ -24,7 +25,9 @@ private Q_SLOTS:
     {
         const auto nginx = Nginx::limitedTo(20, 10);
         const QTemporaryDir folder;
-        const auto line = "simulate " + nginx.url() + bucketJob + " --latency 30ms --set simulation.jitter=0s --policy none --json --attempts a";
+        const auto line =
+            "simulate " + nginx.url() + bucketJob +
+            " --latency 30ms --set simulation.jitter=0s --policy none --json --attempts a";
         const auto result = runLine(line, folder.path());
         QCOMPARE(result.exitCode, 1);
         QCOMPARE(result.json()["simulated"], true);
@@ -38,8 +41,10 @@ private Q_SLOTS:
     void aSimulatedRecordingHoldsNoCredential()
     {
         const QTemporaryDir folder;
-        const auto result = runLine("simulate http://localhost/" + bucketJob +
-                                        " -H X-Api-Key:hunter2hunter2 --policy learned --record r.ratescope.db", folder.path());
+        const auto result =
+            runLine("simulate http://localhost/" + bucketJob +
+                        " -H X-Api-Key:hunter2hunter2 --policy learned --record r.ratescope.db",
+                    folder.path());
         QCOMPARE(result.exitCode, 0);
         VERIFY_CONTAINS(result.out, "Simulated: ");
         const auto recording = contentsOf(folder.filePath("r.ratescope.db"));
@@ -50,20 +55,27 @@ private Q_SLOTS:
     {
         // Whole-second waits leave the result untouched by a busy machine's delays.
         const auto nginx = Nginx::limitedTo(20, 4);
-        const QString job = " --calls 16 --concurrency 16 --policy fetch-retry --set policy.backoff=constant --json -q";
+        const QString job = " --calls 16 --concurrency 16 --policy fetch-retry --set "
+                            "policy.backoff=constant --json -q";
         const auto live = runLine("run " + nginx.url() + job).json();
-        const auto simulated = runLine("simulate --limit token-bucket:rate=20/s,capacity=5" + job).json();
+        const auto simulated =
+            runLine("simulate --limit token-bucket:rate=20/s,capacity=5" + job).json();
         QCOMPARE(simulated["attempts"], 34);
         QCOMPARE(live["succeeded"], simulated["succeeded"]);
-        QVERIFY2(live["attempts"].toInt() > 16 && live["attempts"].toInt() <= 34, qPrintable(QString::number(live["attempts"].toInt())));
+        QVERIFY2(live["attempts"].toInt() > 16 && live["attempts"].toInt() <= 34,
+                 qPrintable(QString::number(live["attempts"].toInt())));
     }
 
     void compareTakesPresetsChangesAndRecordings()
     {
         const QTemporaryDir folder;
-        const auto live = runLine("run demo --calls 5 --json -q --record live.ratescope.db", folder.path());
-        const auto result = runLine("compare" + bucketJob + " --with none --with None+attempts=40+policy.cap=1s"
-                                    " --with live.ratescope.db --seeds 3 --json --report r.html", folder.path());
+        const auto live =
+            runLine("run demo --calls 5 --json -q --record live.ratescope.db", folder.path());
+        const auto result =
+            runLine("compare" + bucketJob +
+                        " --with none --with None+attempts=40+policy.cap=1s"
+                        " --with live.ratescope.db --seeds 3 --json --report r.html",
+                    folder.path());
         QCOMPARE(result.exitCode, 0);
         const auto rows = result.json()["contenders"].toArray();
         QCOMPARE(rows[0]["lost"]["mean"], 89);

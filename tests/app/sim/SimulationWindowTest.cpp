@@ -20,9 +20,11 @@ bool showsSimulationOfTheProfile(const WindowDriver& window)
     return info.kind == RunKind::Simulated && info.profile == window.profile();
 }
 
-QString cellOf(WindowDriver& window, const QString& table, int row, std::optional<Measure> measure = {})
+QString cellOf(WindowDriver& window, const QString& table, int row,
+               std::optional<Measure> measure = {})
 {
-    const auto* item = window.find<QTableWidget>(table).item(row, measure ? static_cast<int>(*measure) + 1 : 0);
+    const auto* item =
+        window.find<QTableWidget>(table).item(row, measure ? static_cast<int>(*measure) + 1 : 0);
     return item ? item->text() : QString();
 }
 
@@ -46,7 +48,8 @@ private Q_SLOTS:
         const auto before = window.bench.run.wholeRun();
 
         auto& slider = *window.reveal("policy.base").parentWidget()->findChild<QSlider*>();
-        const QPoint handle(slider.width() * slider.value() / slider.maximum(), slider.height() / 2);
+        const QPoint handle(slider.width() * slider.value() / slider.maximum(),
+                            slider.height() / 2);
         QTest::mousePress(&slider, Qt::LeftButton, {}, handle);
         QTest::mouseMove(&slider, handle + QPoint(30, 0));
         QVERIFY(window.profile().policy.backoff.base > before->info().profile.policy.backoff.base);
@@ -94,7 +97,8 @@ private Q_SLOTS:
         window.choose("contender 4", last.itemText(last.findText("run at", Qt::MatchStartsWith)));
         QTRY_VERIFY_WITH_TIMEOUT(cellOf(window, "comparison", 3).startsWith("run at"), patienceMs);
         QCOMPARE(cellOf(window, "comparison", 2, Measure::Attempts), "25");
-        QCOMPARE(cellOf(window, "comparison", 3, Measure::Attempts), QString::number(window.rows().size()));
+        QCOMPARE(cellOf(window, "comparison", 3, Measure::Attempts),
+                 QString::number(window.rows().size()));
 
         const auto charts = window.find("compareDialog").findChildren<TimeChart*>();
         QCOMPARE(charts.size(), 4);
@@ -123,14 +127,16 @@ private Q_SLOTS:
         window.choose("goal", "Done by a deadline");
         window.type("deadline", "1s");
         window.click("search");
-        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("tuningVerdict").contains("cannot be met"), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("tuningVerdict").contains("cannot be met"),
+                                 patienceMs);
 
         window.choose("goal", "Fewest refusals");
         const auto& dialog = window.find<TuneDialog>("tuneDialog");
         QTRY_VERIFY_WITH_TIMEOUT(dialog.choice(), patienceMs);
         const auto* best = dialog.choice();
         auto& plot = window.find<TradeOffPlot>("tradeOff");
-        const auto worst = static_cast<std::size_t>(window.find<QTableWidget>("trials").rowCount() - 1);
+        const auto worst =
+            static_cast<std::size_t>(window.find<QTableWidget>("trials").rowCount() - 1);
         QTest::mouseClick(plot.viewport(), Qt::LeftButton, {}, plot.positionOf(worst).toPoint());
         QVERIFY(dialog.choice() != best);
         window.find<QTableWidget>("trials").selectRow(0);
@@ -141,7 +147,8 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(cellOf(window, "confirmation", 1), "measured", patienceMs);
         QCOMPARE(cellOf(window, "confirmation", 0, Measure::Attempts), "40");
         QCOMPARE(cellOf(window, "confirmation", 1, Measure::Lost), "0");
-        QCOMPARE(cellOf(window, "confirmation", 1, Measure::Attempts), QString::number(nginx.log(40).size()));
+        QCOMPARE(cellOf(window, "confirmation", 1, Measure::Attempts),
+                 QString::number(nginx.log(40).size()));
     }
 };
 

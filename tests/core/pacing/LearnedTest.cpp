@@ -24,7 +24,11 @@ double acceptedRate(const BusyResult& result, Duration from, Duration to)
 
 QByteArray told(const BusyResult& result)
 {
-    return QString("%1 lost, %2 refusals, %3 s").arg(result.lost).arg(result.refusals).arg(result.seconds).toUtf8();
+    return QString("%1 lost, %2 refusals, %3 s")
+        .arg(result.lost)
+        .arg(result.refusals)
+        .arg(result.seconds)
+        .toUtf8();
 }
 
 } // namespace
@@ -44,9 +48,10 @@ private Q_SLOTS:
             sum.refusals += one.refusals;
             sum.seconds += one.seconds - 18;
         };
-        for (const auto* spec : {"token-bucket:rate=20/s,capacity=40", "fixed-window:limit=40,window=2s",
-                                 "fixed-window:limit=40,window=2s,align=clock", "sliding-log:limit=40,window=2s",
-                                 "sliding-counter:limit=40,window=2s,count-refusals"}) {
+        for (const auto* spec :
+             {"token-bucket:rate=20/s,capacity=40", "fixed-window:limit=40,window=2s",
+              "fixed-window:limit=40,window=2s,align=clock", "sliding-log:limit=40,window=2s",
+              "sliding-counter:limit=40,window=2s,count-refusals"}) {
             add(ours, learn(limitedBy(spec), 400));
             add(theirs, runIn(limitedBy(spec), {.calls = 400, .concurrency = 16}, adaptive, 1));
         }
@@ -117,7 +122,8 @@ private Q_SLOTS:
         auto world = limitedBy("token-bucket:rate=20/s,capacity=20");
         world.strangers = 8;
         const auto result = learn(world, 600);
-        QVERIFY2(result.lost == 0 && result.refusals < 60 && result.seconds < 1.3 * 600 / 12, told(result));
+        QVERIFY2(result.lost == 0 && result.refusals < 60 && result.seconds < 1.3 * 600 / 12,
+                 told(result));
     }
 
     void itWaitsOutAQuotaThatWasSpentBeforeItBegan()

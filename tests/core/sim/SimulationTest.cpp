@@ -14,8 +14,9 @@ class SimulationTest : public QObject {
 private Q_SLOTS:
     void oneSeedGivesOneResult()
     {
-        const std::vector<std::string> settings{"traffic.calls=50", "traffic.concurrency=8", "simulation.clients=3",
-            "demo.errors=5%", "simulation.limit=sliding-counter:limit=20,window=1s"};
+        const std::vector<std::string> settings{
+            "traffic.calls=50", "traffic.concurrency=8", "simulation.clients=3", "demo.errors=5%",
+            "simulation.limit=sliding-counter:limit=20,window=1s"};
         QVERIFY(simulatedWith(settings, 5)->rows() == simulatedWith(settings, 5)->rows());
         QVERIFY(simulatedWith(settings, 5)->rows() != simulatedWith(settings, 6)->rows());
     }
@@ -53,14 +54,17 @@ private Q_SLOTS:
 
     void trafficTooLargeIsRefusedAtOnce()
     {
-        VERIFY_CONTAINS(inputErrorOf([] { simulatedWith({"traffic.calls=100000", "simulation.clients=10000"}); }),
+        VERIFY_CONTAINS(inputErrorOf([] {
+                            simulatedWith({"traffic.calls=100000", "simulation.clients=10000"});
+                        }),
                         "traffic.calls: a simulation takes at most 100,000,000");
     }
 
     void theBestPossibleTimeIsTheLimitsOwn()
     {
         const auto best = [](const std::string& limit, const char* other = "default") {
-            const auto profile = profileWith({"traffic.calls=400", "traffic.concurrency=400", "simulation.limit=" + limit, other});
+            const auto profile = profileWith({"traffic.calls=400", "traffic.concurrency=400",
+                                              "simulation.limit=" + limit, other});
             return bestPossibleTime(profile, simulatedApi(profile), 1);
         };
         QCOMPARE(best("token-bucket:rate=20/s,capacity=11"), 19'460ms);
@@ -74,11 +78,13 @@ private Q_SLOTS:
     void noPolicyBeatsTheBestPossibleTimeWithoutLosingCalls()
     {
         QVERIFY(rc::check([] {
-            auto profile = profileWith({"traffic.calls=80", "policy.attempts=1000", "policy.cap=200ms"});
+            auto profile =
+                profileWith({"traffic.calls=80", "policy.attempts=1000", "policy.cap=200ms"});
             profile.traffic.concurrency = *rc::gen::inRange(1U, 30U);
-            profile.simulation.limit = {.algorithm = static_cast<Algorithm>(*rc::gen::inRange(0, 5)),
-                                        .capacity = *rc::gen::inRange(1U, 30U),
-                                        .alignment = *rc::gen::element(Alignment::Clock, Alignment::FirstRequest)};
+            profile.simulation.limit = {
+                .algorithm = static_cast<Algorithm>(*rc::gen::inRange(0, 5)),
+                .capacity = *rc::gen::inRange(1U, 30U),
+                .alignment = *rc::gen::element(Alignment::Clock, Alignment::FirstRequest)};
             const auto score = scoreOverSeeds(profile, *rc::gen::inRange(0U, 1000U), 1, neverStop);
             RC_ASSERT(score.losesCalls() || score[Measure::Excess].low > -1e-6);
         }));
@@ -86,12 +92,14 @@ private Q_SLOTS:
 
     void aScoreSpansItsSeeds()
     {
-        const std::vector<std::string> settings{"traffic.calls=100", "traffic.concurrency=16",
-                                                "simulation.limit=token-bucket:rate=20/s,capacity=5"};
+        const std::vector<std::string> settings{
+            "traffic.calls=100", "traffic.concurrency=16",
+            "simulation.limit=token-bucket:rate=20/s,capacity=5"};
         std::multiset<double> attempts;
         for (const std::uint64_t seed : {3, 4, 5})
             attempts.insert(static_cast<double>(simulatedWith(settings, seed)->rows().size()));
-        const auto spread = scoreOverSeeds(profileWith(settings), 3, 3, neverStop)[Measure::Attempts];
+        const auto spread =
+            scoreOverSeeds(profileWith(settings), 3, 3, neverStop)[Measure::Attempts];
         QCOMPARE(spread.low, *attempts.begin());
         QCOMPARE(spread.high, *attempts.rbegin());
         QVERIFY(spread.low < spread.mean && spread.mean < spread.high);
@@ -100,7 +108,8 @@ private Q_SLOTS:
     void finishingEarlyByLosingCallsDoesNotWin()
     {
         const auto standing = [](const char* preset) {
-            const auto profile = profileWith({preset, "traffic.calls=20", "simulation.limit=fixed-window:limit=10,window=1s"});
+            const auto profile = profileWith(
+                {preset, "traffic.calls=20", "simulation.limit=fixed-window:limit=10,window=1s"});
             return Standing{preset, scoreOverSeeds(profile, 1, 2, neverStop)};
         };
         VERIFY_CONTAINS(comparisonVerdict(std::array{standing("none"), standing("curl")}),

@@ -30,7 +30,8 @@ public:
     Duration travelTime() override
     {
         const auto way = halfWay(world_.api);
-        return random_.between(way.latency - way.latencyJitter, way.latency + way.latencyJitter) + stall();
+        return random_.between(way.latency - way.latencyJitter, way.latency + way.latencyJitter) +
+               stall();
     }
 
     Response handleArrival(Instant now, const Send& send) override

@@ -10,7 +10,8 @@ namespace ratescope::test {
 /// one is set.
 inline Profile profileWith(const std::vector<std::string>& settings)
 {
-    Profile profile{.demo = {.limited = false, .latency = 10ms}, .simulation = {.latency = 10ms, .jitter = 0s}};
+    Profile profile{.demo = {.limited = false, .latency = 10ms},
+                    .simulation = {.latency = 10ms, .jitter = 0s}};
     for (const auto& setting : settings) {
         if (setting.find('=') == std::string::npos)
             profile.policy = presetNamed(setting).policy;
