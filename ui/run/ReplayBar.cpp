@@ -54,6 +54,7 @@ ReplayBar::ReplayBar(RunModel& run)
     connect(step, &QToolButton::clicked, this, &ReplayBar::stepToNextDecision);
     connect(close, &QToolButton::clicked, this, [this] { run_.replayTo(std::nullopt); });
     connect(scrubber_, &QSlider::sliderPressed, this, [this] { setPlaying(false); });
+    connect(scrubber_, &QSlider::actionTriggered, this, [this] { setPlaying(false); });
     connect(scrubber_, &QSlider::valueChanged, this, [this](int position) {
         run_.replayTo(Instant{scaled(run_.wholeRun()->now().time_since_epoch(),
                                      static_cast<double>(position) / scrubberSteps)});

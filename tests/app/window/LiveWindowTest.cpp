@@ -247,7 +247,6 @@ private Q_SLOTS:
         aimAt(window, server.url(), 3);
         QVERIFY(window.runToEnd());
         window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
-        window.click("replayPlay");
         QTest::keyClick(&window.find("replayPosition"), Qt::Key_End);
         QCOMPARE(window.rows().size(), 5U);
         QTest::keyClick(&window.find("replayPosition"), Qt::Key_Home);
