@@ -16,6 +16,11 @@ bool isRefusal(const Answer& answer)
     return answer.limiter && !answer.admitted;
 }
 
+bool sendsSeconds(HintStyle style)
+{
+    return style == HintStyle::Seconds || style == HintStyle::IetfAndSeconds;
+}
+
 /// A concurrency limit cannot know when a place will free up, so it suggests a second.
 Duration retryIn(const Answer& answer)
 {
@@ -61,7 +66,7 @@ Headers advertisedHeaders(const LimiterSpec& spec, const Answer& answer, WallTim
             {"X-RateLimit-Reset",
              std::to_string(ceil<seconds>(now + resetIn(answer)).time_since_epoch().count())},
         };
-    } else if (spec.hint == HintStyle::Ietf) {
+    } else if (statesQuota(spec.hint)) {
         const auto window = ietfWindow(spec);
         headers = {
             {"RateLimit-Policy", fmt::format("\"default\";q={}{}", spec.capacity,
@@ -69,9 +74,11 @@ Headers advertisedHeaders(const LimiterSpec& spec, const Answer& answer, WallTim
             {"RateLimit",
              fmt::format("\"default\";r={};t={}", remaining, ietfReset(answer).count())},
         };
-    } else if (isRefusal(answer)) {
-        if (spec.hint == HintStyle::Seconds)
-            headers = {{"Retry-After", std::to_string(ceil<seconds>(retryIn(answer)).count())}};
+    }
+    if (isRefusal(answer)) {
+        if (sendsSeconds(spec.hint))
+            headers.push_back(
+                {"Retry-After", std::to_string(ceil<seconds>(retryIn(answer)).count())});
         else if (spec.hint == HintStyle::Date)
             headers = {{"Retry-After", formatHttpDate(ceil<seconds>(now + retryIn(answer)))}};
         else if (spec.hint == HintStyle::Milliseconds)
@@ -86,8 +93,8 @@ Signals advertisedSignals(const LimiterSpec& spec, const Answer& answer, WallTim
     Signals signals;
     if (!answer.limiter)
         return signals;
-    if (spec.hint == HintStyle::XRateLimit || spec.hint == HintStyle::Ietf) {
-        const bool ietf = spec.hint == HintStyle::Ietf;
+    if (statesQuota(spec.hint)) {
+        const bool ietf = spec.hint != HintStyle::XRateLimit;
         signals.quota = {
             .limit = spec.capacity,
             .remaining = std::floor(answer.limiter->remaining),
@@ -96,8 +103,9 @@ Signals advertisedSignals(const LimiterSpec& spec, const Answer& answer, WallTim
         };
         if (answer.limiter->remaining < 1)
             signals.hint = Hint{*signals.quota.reset};
-    } else if (isRefusal(answer)) {
-        if (spec.hint == HintStyle::Seconds)
+    }
+    if (isRefusal(answer)) {
+        if (sendsSeconds(spec.hint))
             signals.hint = signals.retryAfter = Hint{ceil<seconds>(retryIn(answer))};
         else if (spec.hint == HintStyle::Date)
             signals.hint = signals.retryAfter = Hint{throughDates(retryIn(answer), now)};

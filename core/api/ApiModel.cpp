@@ -49,7 +49,7 @@ std::optional<double> ApiModel::level(Instant now) const
 {
     if (!settings_.limited)
         return std::nullopt;
-    return std::min(limiter_->state(now).remaining / settings_.limiter.capacity, 1.0);
+    return std::min(limiter_->remaining(now) / settings_.limiter.capacity, 1.0);
 }
 
 bool ApiModel::isDown(Instant now) const

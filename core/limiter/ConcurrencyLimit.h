@@ -19,10 +19,8 @@ public:
 
     void release() override { active_ -= active_ > 0 ? 1 : 0; }
 
-    LimiterState state(Instant /*now*/) const override
-    {
-        return {.remaining = static_cast<double>(limit_ - active_)};
-    }
+    double remaining(Instant /*now*/) const override { return limit_ - active_; }
+    LimiterState state(Instant now) const override { return {.remaining = remaining(now)}; }
 
 private:
     std::uint32_t limit_;

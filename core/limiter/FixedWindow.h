@@ -26,11 +26,13 @@ public:
         return true;
     }
 
+    double remaining(Instant now) const override { return now >= end_ ? limit_ : limit_ - used_; }
+
     LimiterState state(Instant now) const override
     {
         if (now >= end_)
-            return {.remaining = static_cast<double>(limit_)};
-        return {static_cast<double>(limit_ - used_), used_ == limit_ ? end_ - now : 0s, end_ - now};
+            return {.remaining = remaining(now)};
+        return {remaining(now), used_ == limit_ ? end_ - now : 0s, end_ - now};
     }
 
 private:

@@ -25,6 +25,8 @@ public:
     virtual bool admit(Instant now) = 0;
     /// An accepted request has been answered.
     virtual void release() {}
+    /// The same as state().remaining, for less work.
+    virtual double remaining(Instant now) const = 0;
     virtual LimiterState state(Instant now) const = 0;
     virtual std::unique_ptr<Limiter> clone() const = 0;
 };

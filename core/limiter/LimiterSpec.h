@@ -27,10 +27,24 @@ constexpr auto namesOf(Alignment)
 }
 
 /// How a server tells clients about its limit.
-enum class HintStyle : std::uint8_t { None, Seconds, Date, Milliseconds, XRateLimit, Ietf };
+enum class HintStyle : std::uint8_t {
+    None,
+    Seconds,
+    Date,
+    Milliseconds,
+    XRateLimit,
+    Ietf,
+    IetfAndSeconds
+};
 constexpr auto namesOf(HintStyle)
 {
-    return names("none", "seconds", "date", "milliseconds", "x-ratelimit", "ietf");
+    return names("none", "seconds", "date", "milliseconds", "x-ratelimit", "ietf",
+                 "ietf-and-seconds");
+}
+
+constexpr bool statesQuota(HintStyle style)
+{
+    return style >= HintStyle::XRateLimit;
 }
 
 struct LimiterSpec {

@@ -27,11 +27,16 @@ public:
         return accepted;
     }
 
+    double remaining(Instant now) const override
+    {
+        return std::max(limit_ - used(countsAt(now), now), 0.0);
+    }
+
     LimiterState state(Instant now) const override
     {
         const auto counts = countsAt(now);
-        return {std::max(limit_ - used(counts, now), 0.0),
-                timeUntilUsedIsBelow(limit_, counts, now), timeUntilUsedIsBelow(1, counts, now)};
+        return {remaining(now), timeUntilUsedIsBelow(limit_, counts, now),
+                timeUntilUsedIsBelow(1, counts, now)};
     }
 
 private:

@@ -27,12 +27,17 @@ public:
         return accepted;
     }
 
+    double remaining(Instant now) const override
+    {
+        return static_cast<double>(limit_ -
+                                   (expiries_.end() - std::ranges::upper_bound(expiries_, now)));
+    }
+
     LimiterState state(Instant now) const override
     {
-        const auto used = static_cast<std::size_t>(
-            expiries_.end() - std::upper_bound(expiries_.begin(), expiries_.end(), now));
-        return {static_cast<double>(limit_ - used), used == limit_ ? expiries_.front() - now : 0s,
-                used > 0 ? expiries_.back() - now : 0s};
+        const double room = remaining(now);
+        return {room, room == 0 ? expiries_.front() - now : 0s,
+                room < limit_ ? expiries_.back() - now : 0s};
     }
 
 private:

@@ -24,11 +24,15 @@ public:
         return accepted;
     }
 
+    double remaining(Instant now) const override
+    {
+        return std::max(tokensAt(now) + roundingError, 0.0);
+    }
+
     LimiterState state(Instant now) const override
     {
         const double tokens = tokensAt(now);
-        return {std::max(tokens + roundingError, 0.0), timeToGain(1 - tokens),
-                timeToGain(capacity_ - tokens)};
+        return {remaining(now), timeToGain(1 - tokens), timeToGain(capacity_ - tokens)};
     }
 
 private:

@@ -69,12 +69,21 @@ Diagnosis assumingQueue(Trace trace, const FitEffort& effort)
     return diagnosis;
 }
 
-Diagnosis assumingTrueHeaders(Trace trace, const FitEffort& effort)
+Diagnosis assumingTrueResets(Trace trace, const FitEffort& effort)
+{
+    if (std::ranges::none_of(trace,
+                             [](const Observation& seen) { return seen.reset && seen.remaining; }))
+        return {};
+    return fitted(copyOf(trace), Assumption::TrueResets,
+                  {.trustsRemaining = true, .trustsResets = true, .clockSlack = 2ms}, effort);
+}
+
+Diagnosis assumingTrueRemaining(Trace trace, const FitEffort& effort)
 {
     if (std::ranges::none_of(trace,
                              [](const Observation& seen) { return seen.remaining.has_value(); }))
         return {};
-    return fitted(copyOf(trace), Assumption::TrueHeaders,
+    return fitted(copyOf(trace), Assumption::TrueRemaining,
                   {.trustsRemaining = true, .clockSlack = 2ms}, effort);
 }
 
@@ -112,28 +121,50 @@ Diagnosis assumingLockOut(Trace trace, const FitEffort& effort)
     return diagnosis;
 }
 
-Diagnosis assumingSecondLimit(Trace trace, const FitEffort& effort)
+/// Puts the streaks of at least this length down to a second limit, and fits the rest.
+Diagnosis blamingSecondLimit(Trace trace, Duration shortest, bool alsoOpenStreak,
+                             const FitEffort& effort)
 {
-    const auto streaks = streaksOf(trace);
-    const auto lengthOf = [&](const Streak& streak) { return streak.length(trace); };
-    const auto longest = lengthOf(std::ranges::max(streaks, {}, lengthOf));
-    const auto first = *std::ranges::find_if(
-        streaks, [&](const Streak& streak) { return 2 * lengthOf(streak) >= longest; });
-
-    auto diagnosis = fitted(copyOf(trace.first(first.first)), Assumption::SecondLimit, {}, effort);
-    std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {
-        return 1.5 * candidate.window.low > toSeconds(lengthOf(first));
+    auto blamed = streaksOf(trace);
+    std::erase_if(blamed, [&](const Streak& streak) {
+        return streak.length(trace) < shortest && (streak.recovery || !alsoOpenStreak);
     });
+    auto rest = copyOf(trace);
+    for (const auto& streak : blamed) {
+        for (auto& seen : std::span(rest).subspan(streak.first, streak.last - streak.first + 1))
+            seen.admission = seen.refused() ? Admission::Unknown : seen.admission;
+    }
+    auto diagnosis = fitted(std::move(rest), Assumption::SecondLimit, {}, effort);
+    std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {
+        return 1.5 * candidate.window.low > toSeconds(longestStreak(trace));
+    });
+    const auto& first = blamed.front();
     const auto& began = trace[first.first];
     diagnosis.secondLimit = {
         .accepted = static_cast<std::uint64_t>(
             std::ranges::count_if(trace.first(first.first), &Observation::accepted)),
         .after = began.sent - trace.front().sent,
-        .refusedFor = {toSeconds(lengthOf(first)),
+        .refusedFor = {toSeconds(first.length(trace)),
                        first.recovery ? toSeconds(trace[*first.recovery].ended - began.sent)
                                       : unbounded},
+        .times = static_cast<int>(blamed.size()),
+        .refusing = !blamed.back().recovery,
     };
     return diagnosis;
+}
+
+Diagnosis assumingSecondLimit(Trace trace, const FitEffort& effort)
+{
+    const auto longest = longestStreak(trace);
+    // It need not refuse for as long each time, and may have only just set in again.
+    for (const auto shortest : {longest / 2, longest / 6}) {
+        for (const bool alsoOpenStreak : {false, true}) {
+            if (auto diagnosis = blamingSecondLimit(trace, shortest, alsoOpenStreak, effort);
+                !diagnosis.candidates.empty())
+                return diagnosis;
+        }
+    }
+    return {};
 }
 
 Diagnosis assumingBusyStart(Trace trace, const FitEffort& effort)
@@ -165,9 +196,9 @@ Diagnosis diagnose(Trace trace, const FitEffort& effort)
 {
     if (std::ranges::none_of(trace, &Observation::refused))
         return {.queueing = findQueueing(trace)};
-    for (const auto assuming :
-         {assumingQueue, assumingTrueHeaders, assumingNothing, assumingLockOut, assumingRounding,
-          assumingSecondLimit, assumingBusyStart, assumingStrays}) {
+    for (const auto assuming : {assumingQueue, assumingTrueResets, assumingTrueRemaining,
+                                assumingNothing, assumingLockOut, assumingRounding,
+                                assumingSecondLimit, assumingBusyStart, assumingStrays}) {
         if (auto diagnosis = assuming(trace, effort); !diagnosis.candidates.empty())
             return diagnosis;
     }

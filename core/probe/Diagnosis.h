@@ -10,16 +10,21 @@ struct SecondLimit {
     /// Before it first refused.
     std::uint64_t accepted = 0;
     Duration after{};
-    /// How long it went on refusing, in seconds. Unbounded if it never stopped.
+    /// How long it then went on refusing, in seconds. Unbounded if it never stopped.
     Range refusedFor;
+    /// How often it has set in, and whether it is refusing at the end of the trace.
+    int times = 0;
+    bool refusing = false;
 };
 
 /// What had to be assumed for any limiter to fit, from the least to the most.
 enum class Assumption : std::uint8_t {
     /// The server holds excess requests in a queue.
     Queue,
-    /// The advertised remaining quota is true.
-    TrueHeaders,
+    /// The advertised remaining quota is true, and so are its reset times.
+    TrueResets,
+    /// Only the remaining quota is.
+    TrueRemaining,
     Nothing,
     /// The server's clock is coarse, or it rounds its counts.
     Rounding,
@@ -44,6 +49,11 @@ struct Diagnosis {
     double blur = 0;
     /// The part of the trace that the candidates explain.
     std::vector<Observation> explained;
+
+    bool trustsRemaining() const
+    {
+        return assumption == Assumption::TrueResets || assumption == Assumption::TrueRemaining;
+    }
 };
 
 Diagnosis diagnose(Trace trace, const FitEffort& effort = {});

@@ -16,8 +16,6 @@ bool matchesLimit(const Candidate& candidate, double limit)
 
 std::optional<HintTruth> hintTruthOf(std::span<const Attempt> attempts, bool refusalsMayCount)
 {
-    // A date and a whole number of seconds can each round a wait up by one.
-    constexpr auto roundedUp = 2s;
     std::optional<HintTruth> truth;
     const Attempt* promise = nullptr;
     for (const auto& attempt : attempts) {
@@ -27,7 +25,7 @@ std::optional<HintTruth> hintTruthOf(std::span<const Attempt> attempts, bool ref
             if (refused && attempt.sent > due + 20ms)
                 return HintTruth::TooShort;
             // A reset time that stands in for a hint may mean a full bucket, not the next request.
-            const bool early = attempt.ended() + roundedUp < due && promise->quotaRemaining < 0;
+            const bool early = attempt.ended() + hintRounding < due && promise->quotaRemaining < 0;
             if (attempt.outcome == Outcome::Success)
                 truth = early ? HintTruth::TooLong : truth.value_or(HintTruth::Right);
         }
@@ -49,9 +47,19 @@ std::optional<bool> HeaderCheck::truthful() const
            hints.value_or(HintTruth::Right) == HintTruth::Right;
 }
 
+HintStyle HeaderCheck::style() const
+{
+    if (remainingIsTrue == true)
+        return HintStyle::Ietf;
+    if (hints != HintTruth::Right)
+        return HintStyle::None;
+    return hintsInWholeSeconds ? HintStyle::Seconds : HintStyle::Milliseconds;
+}
+
 HeaderCheck checkHeaders(std::span<const Attempt> attempts, const Diagnosis& diagnosis)
 {
-    HeaderCheck check;
+    HeaderCheck check{.hintsInWholeSeconds = std::ranges::all_of(
+                          attempts, [](const Attempt& a) { return a.hint.orZero() % 1s == 0s; })};
     const auto stating =
         std::ranges::find_if(attempts, [](const Attempt& a) { return a.quotaLimit >= 0; });
     if (stating != attempts.end())
@@ -64,12 +72,12 @@ HeaderCheck checkHeaders(std::span<const Attempt> attempts, const Diagnosis& dia
             return matchesLimit(candidate, *check.advertisedLimit);
         });
     }
-    const bool tested = diagnosis.assumption >= Assumption::TrueHeaders &&
+    const bool tested = diagnosis.assumption >= Assumption::TrueResets &&
                         diagnosis.assumption <= Assumption::Rounding;
     if (tested && std::ranges::any_of(diagnosis.explained, [](const Observation& seen) {
             return seen.remaining.has_value();
         }))
-        check.remainingIsTrue = diagnosis.assumption == Assumption::TrueHeaders;
+        check.remainingIsTrue = diagnosis.trustsRemaining();
     if (candidates.back().algorithm != Algorithm::Concurrency) {
         check.hints = hintTruthOf(attempts, std::ranges::any_of(candidates, [](const Candidate& c) {
                                       return c.countsRefusals.value_or(true);

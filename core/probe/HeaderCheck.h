@@ -18,7 +18,11 @@ struct HeaderCheck {
     std::optional<bool> remainingIsTrue;
     std::optional<HintTruth> hints;
 
+    bool hintsInWholeSeconds = true;
+
     std::optional<bool> truthful() const;
+    /// The style in which a model of the server would say as much as it truthfully did.
+    HintStyle style() const;
 };
 
 HeaderCheck checkHeaders(std::span<const Attempt> attempts, const Diagnosis& diagnosis);

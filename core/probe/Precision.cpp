@@ -70,6 +70,13 @@ bool isComplete(const Candidate& candidate)
            (candidate.alignment || candidate.algorithm != Algorithm::FixedWindow);
 }
 
+bool spansWindows(const Diagnosis& diagnosis)
+{
+    const auto& spec = diagnosis.candidates.front().best.spec;
+    return diagnosis.explained.back().sent - diagnosis.explained.front().sent >=
+           scaled(refillTime(spec), hasRate(spec.algorithm) ? 1 : 2.5);
+}
+
 bool areOneRule(std::span<const Candidate> candidates)
 {
     const auto has = [&](Algorithm algorithm) {

@@ -16,6 +16,9 @@ bool isTight(const Candidate& candidate, double blur);
 /// Whether nothing else is open either: the exact capacity, the alignment, counted refusals.
 bool isComplete(const Candidate& candidate);
 
+/// Whether the trace is long enough to have seen the first candidate's rule repeat.
+bool spansWindows(const Diagnosis& diagnosis);
+
 /// With room for one request, a bucket, a log and a window opened by a request are one rule.
 bool areOneRule(std::span<const Candidate> candidates);
 

@@ -8,10 +8,9 @@
 namespace ratescope {
 namespace {
 
-ProbeExtent extentOf(std::span<const Attempt> attempts)
+ProbeExtent extentOf(std::span<const Attempt> attempts, Trace trace)
 {
     ProbeExtent extent{.requests = attempts.size()};
-    const auto trace = traceOf(attempts);
     std::priority_queue<Instant, std::vector<Instant>, std::greater<>> inFlight;
     for (const auto& seen : trace) {
         extent.refusals += seen.refused() ? 1 : 0;
@@ -59,7 +58,8 @@ ProbeVerdict verdictOf(const ProbeResult& result)
     const bool tested = result.ending == ProbeEnding::NothingToLearn ||
                         (diagnosis.assumption <= Assumption::SecondLimit &&
                          streaksOf(diagnosis.explained).size() > 3);
-    if (!tested || result.ending == ProbeEnding::NothingFits || !areOneRule(diagnosis.candidates))
+    if (!tested || result.ending == ProbeEnding::NothingFits || !areOneRule(diagnosis.candidates) ||
+        !spansWindows(diagnosis))
         return ProbeVerdict::Inconclusive;
     const auto isClose = [&](const Candidate& candidate) {
         return spreadOf(candidate.rate) <=
@@ -85,13 +85,16 @@ std::optional<LimiterSpec> ProbeResult::limit() const
 {
     if (verdict != ProbeVerdict::Limited || diagnosis.candidates.empty())
         return std::nullopt;
-    return estimateOf(diagnosis.candidates.front());
+    auto spec = estimateOf(diagnosis.candidates.front());
+    spec.hint = headers.style();
+    return spec;
 }
 
 ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, ProbeEnding ending)
 {
     ProbeResult result{
-        .ending = ending, .diagnosis = std::move(diagnosis), .extent = extentOf(attempts)};
+        .ending = ending, .trace = traceOf(attempts), .diagnosis = std::move(diagnosis)};
+    result.extent = extentOf(attempts, result.trace);
     result.headers = checkHeaders(attempts, result.diagnosis);
     if (result.extent.refusals > 0) {
         const auto refusal = std::ranges::find(attempts, Outcome::Throttled, &Attempt::outcome);
@@ -109,7 +112,7 @@ ProbeResult explainRun(std::span<const Attempt> attempts)
         std::ranges::stable_sort(read, {}, &Attempt::sent);
         read.resize(mostAttemptsExplained);
     }
-    return resultOf(read, diagnose(traceOf(read), {.detail = 192}), ProbeEnding::Explained);
+    return resultOf(read, diagnose(traceOf(read), {FitEffort::thorough}), ProbeEnding::Explained);
 }
 
 } // namespace ratescope

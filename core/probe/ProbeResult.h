@@ -26,6 +26,7 @@ struct ProbeExtent {
 struct ProbeResult {
     ProbeVerdict verdict = ProbeVerdict::Inconclusive;
     ProbeEnding ending = ProbeEnding::Running;
+    std::vector<Observation> trace;
     Diagnosis diagnosis;
     HeaderCheck headers;
     ProbeExtent extent;

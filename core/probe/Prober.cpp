@@ -20,9 +20,11 @@ Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnos
     conditions.unknownShare = static_cast<double>(std::ranges::count(trace, Admission::Unknown,
                                                                      &Observation::admission)) /
                               static_cast<double>(trace.size());
+    // A quota that always reads zero says nothing, unless there is room for only one request.
     conditions.readsRemaining =
-        diagnosis.assumption == Assumption::TrueHeaders &&
-        std::ranges::any_of(trace, [](const Observation& seen) { return seen.remaining > 0U; });
+        diagnosis.trustsRemaining() && std::ranges::any_of(trace, [](const Observation& seen) {
+            return seen.remaining > 0U || (seen.reset && seen.reset->limit == 1);
+        });
     return conditions;
 }
 
@@ -214,10 +216,18 @@ void Prober::think(std::vector<Observation> trace, Instant now)
                            .givesHints = hinted_.has_value()};
     job_ = [this, now, given, trace = std::move(trace), attempts = attempts_, strategy = strategy_,
             ending = ending_]() mutable -> JobResult {
-        auto diagnosis = diagnose(trace, {.seed = trace.size()});
+        Diagnosis diagnosis;
         Strategy::Move move{.ending = ending};
-        if (ending == ProbeEnding::Running)
-            move = strategy.nextMove(trace, diagnosis, measured(given, trace, diagnosis));
+        // A quick search can miss a limiter that fits, so the last word goes to a thorough one.
+        for (const auto before = strategy;
+             const auto effort : {FitEffort::quick, FitEffort::thorough}) {
+            diagnosis = diagnose(trace, {effort, trace.size()});
+            strategy = before;
+            if (ending == ProbeEnding::Running)
+                move = strategy.nextMove(trace, diagnosis, measured(given, trace, diagnosis));
+            if (move.ending == ProbeEnding::Running || diagnosis.candidates.empty())
+                break;
+        }
         auto result = resultOf(attempts, std::move(diagnosis), move.ending);
         // Only this part touches the prober, and it runs on the sending thread.
         return [this, now, strategy, move = std::move(move),
@@ -228,7 +238,7 @@ void Prober::think(std::vector<Observation> trace, Instant now)
             result_ = result;
             result_.culprit = culprit_;
             finished_ = move.ending != ProbeEnding::Running;
-            runner_.heedRemaining(result_.diagnosis.assumption == Assumption::TrueHeaders);
+            runner_.heedRemaining(result_.diagnosis.trustsRemaining());
             follow(move);
             if (finished_)
                 events_.push_back(

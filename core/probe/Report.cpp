@@ -288,6 +288,7 @@ std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
         const auto& candidate = result.diagnosis.candidates.front();
         found.tightest = endOf(candidate, &Range::low);
         found.loosest = endOf(candidate, &Range::high);
+        found.tightest->hint = found.loosest->hint = found.limit->hint;
     }
     return found;
 }

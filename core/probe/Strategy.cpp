@@ -7,8 +7,13 @@ namespace ratescope {
 namespace {
 
 constexpr int mostRestarts = 5;
+constexpr int mostRecoveryPolls = 6;
 constexpr int mostIdlePlans = 7;
 constexpr int mostDetailPlans = 2;
+/// Each time costs the whole of a long quota.
+constexpr int mostTimesAtSecondLimit = 3;
+/// A model that one plan cuts down by this factor may have survived by luck.
+constexpr double narrowEscape = 8;
 
 ProbePlan pollsUntilRecovery(Trace trace, const Streak& streak, Instant earliest)
 {
@@ -29,10 +34,15 @@ ProbePlan lockOutPoll(Trace trace, const Streak& streak, Range lockOut, Instant 
 bool mayBeLockOut(const Diagnosis& diagnosis)
 {
     const auto& spec = diagnosis.candidates.front().best.spec;
-    return spec.algorithm != Algorithm::Concurrency && !diagnosis.lockOut && !diagnosis.queueing &&
-           refillTime(spec) > 500ms &&
-           (diagnosis.assumption != Assumption::TrueHeaders || spec.capacity == 1) &&
-           quickestRecovery(diagnosis.explained) > scaled(refillTime(spec), 0.75);
+    const auto window = refillTime(spec);
+    if (diagnosis.lockOut || diagnosis.queueing || window <= 500ms ||
+        diagnosis.assumption == Assumption::TrueResets ||
+        (diagnosis.trustsRemaining() && spec.capacity > 1))
+        return false;
+    const auto quickest = quickestRecovery(diagnosis.explained);
+    const auto longest = longestStreak(diagnosis.explained);
+    const bool alwaysAsLong = longest > window / 2 && longest < quickest;
+    return alwaysAsLong || quickest > scaled(window, 0.75);
 }
 
 /// Where a counted refusal costs a whole window, the rule itself acts much like a lock-out.
@@ -54,7 +64,7 @@ bool wasDrainedAfterRest(const Diagnosis& diagnosis)
         const auto shortage = std::ranges::find_if(
             later, [](const Observation& seen) { return seen.refused() || seen.remaining == 0U; });
         if (shortage != later.end() && shortage->sent - trace[i].sent < window / 2 &&
-            best.after(trace.first(i))->state(trace[i].sent - window / 10).remaining >=
+            best.after(trace.first(i))->remaining(trace[i].sent - window / 10) >=
                 best.spec.capacity)
             return true;
     }
@@ -91,11 +101,8 @@ Strategy::Move Strategy::nextMove(Trace trace, const Diagnosis& diagnosis,
     if (diagnosis.candidates.empty())
         return withoutFit(trace, conditions);
     const auto streak = streaksOf(trace).back();
-    if (diagnosis.secondLimit) {
-        if (diagnosis.secondLimit->refusedFor.high == unbounded)
-            return {pollsUntilRecovery(trace, streak, conditions.start)};
-        return {.ending = ProbeEnding::NothingToLearn};
-    }
+    if (diagnosis.secondLimit)
+        return amidSecondLimit(trace, diagnosis, conditions);
     if (!diagnosis.lockOut)
         return narrow(diagnosis, conditions);
 
@@ -109,6 +116,19 @@ Strategy::Move Strategy::nextMove(Trace trace, const Diagnosis& diagnosis,
     for (auto& step : move.plan)
         step.at = std::max(step.at, locked.start);
     return move;
+}
+
+Strategy::Move Strategy::amidSecondLimit(Trace trace, const Diagnosis& diagnosis,
+                                         const Conditions& conditions)
+{
+    const auto& second = diagnosis.secondLimit.value_or(SecondLimit{});
+    if (!second.refusing)
+        return narrow(diagnosis, conditions);
+    if (second.times >= mostTimesAtSecondLimit)
+        return {.ending = ProbeEnding::NothingToLearn};
+    const auto streak = streaksOf(trace).back();
+    const auto asBefore = trace[streak.first].sent + fromSeconds(second.refusedFor.low);
+    return {pollsUntilRecovery(trace, streak, std::max(conditions.start, asBefore))};
 }
 
 Strategy::Move Strategy::withoutFit(Trace trace, const Conditions& conditions)
@@ -130,17 +150,18 @@ Strategy::Move Strategy::freshStart(const Diagnosis& diagnosis, const Conditions
     auto plan = confirmingPlan(diagnosis, conditions, Confirmation::RestedDrain, random_);
     const auto span = conditions.start - diagnosis.explained.front().sent;
     // Too little is known yet to say how long a full rest is.
-    if (plan.front().at > conditions.start + 2 * span + 2s)
-        return {rampPlan(conditions.start + scaled(span, random_.between(0.5, 1.5)))};
-
-    if (idlePlans_ >= mostIdlePlans - 2) {
+    if (plan.front().at > conditions.start + 2 * span + 2s) {
+        plan.front().at = conditions.start + scaled(span, random_.between(0.5, 1.5));
+        if (!conditions.sparesRefusals())
+            return {rampPlan(plan.front().at)};
+        plan.resize(1);
+    } else if (idlePlans_ >= mostIdlePlans - 2) {
         // Rests of the usual length have not helped: a rival may have a multiple of the window.
         const auto longer = std::min(3 * (plan.front().at - conditions.start), span / 2);
         plan.front().at += scaled(longer, random_.between(0.5, 1.0));
         plan.resize(1);
     } else if (conditions.sparesRefusals()) {
         plan.resize(1);
-        plan.front().kind = ProbeStep::Kind::CarefulBurst;
     }
     return {plan};
 }
@@ -165,12 +186,13 @@ void Strategy::noteProgress(const Diagnosis& diagnosis)
     }
     const auto& lone = diagnosis.candidates.front();
     if (!favourite_ || favourite_->algorithm != lone.algorithm || reassumed ||
-        !favourite_->capacity.overlaps(lone.capacity))
+        !favourite_->capacity.overlaps(lone.capacity) ||
+        favourite_->spread > narrowEscape * spreadOf(lone.rate))
         favourite_ = {.algorithm = lone.algorithm};
     else
         ++favourite_->plansOutlived;
-
     favourite_->capacity = lone.capacity;
+    favourite_->spread = spreadOf(lone.rate);
 }
 
 std::optional<Confirmation> Strategy::testStillNeeded(const Diagnosis& diagnosis) const
@@ -183,8 +205,8 @@ std::optional<Confirmation> Strategy::testStillNeeded(const Diagnosis& diagnosis
         favourite_->tests < 5)
         return Confirmation::RestedDrain;
     // Whatever was assumed beyond the plain models, headers included, has to pass a test.
-    const bool proven =
-        diagnosis.assumption == Assumption::Nothing && favourite_->plansOutlived >= 3;
+    const bool proven = diagnosis.assumption == Assumption::Nothing &&
+                        favourite_->plansOutlived >= 3 && spansWindows(diagnosis);
     const int wanted = diagnosis.assumption > Assumption::Rounding ? 2 : 1;
     return proven || favourite_->tests >= wanted ? std::nullopt
                                                  : std::optional(Confirmation::Drain);
@@ -202,7 +224,9 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
         return spreadOf(c.rate) < 3 * wantedSpread(c, diagnosis.blur) + 0.01;
     });
     const bool stalled = idlePlans_ >= (nearlyThere ? mostIdlePlans : 3 * mostIdlePlans);
-    const bool wantsDetails = tight && !isComplete(first) && detailPlans_++ < mostDetailPlans;
+    const bool wantsDetails = tight && !isComplete(first) &&
+                              (!conditions.sparesRefusals() || conditions.refusalsSoFar < 2) &&
+                              detailPlans_++ < mostDetailPlans;
 
     if (!tight && !stalled && (idlePlans_ % 3 == 2 || needsToOverflow(diagnosis)))
         return freshStart(diagnosis, conditions);
@@ -224,6 +248,9 @@ Strategy::Move Strategy::narrow(const Diagnosis& diagnosis, const Conditions& co
             plan.resize(1);
         return {plan};
     }
+    // Refusals that go on for longer than the model says would be a second limit or a lock-out.
+    if (!streaksOf(diagnosis.explained).back().recovery && recoveryPolls_++ < mostRecoveryPolls)
+        return {confirmingPlan(diagnosis, conditions, Confirmation::Recovery, random_)};
     if (mayBeLockOut(diagnosis) && !locksOutByCounting(first.best.spec))
         return {.ending = ProbeEnding::NothingFits};
     return {.ending = tight ? ProbeEnding::Settled : ProbeEnding::NothingToLearn};

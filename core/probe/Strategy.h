@@ -28,8 +28,10 @@ private:
         int plansOutlived = 0;
         /// Of those, the ones that set out to test it.
         int tests = 0;
+        double spread = unbounded;
     };
 
+    Move amidSecondLimit(Trace trace, const Diagnosis& diagnosis, const Conditions& conditions);
     Move withoutFit(Trace trace, const Conditions& conditions);
     Move narrow(const Diagnosis& diagnosis, const Conditions& conditions);
     /// The planner works from a sample, which may mispredict. A long rest wipes every slate.
@@ -39,6 +41,7 @@ private:
 
     Random random_;
     int restarts_ = 0;
+    int recoveryPolls_ = 0;
 
     /// Plans in a row that narrowed nothing, and those spent on details once the numbers were in.
     int idlePlans_ = 0;

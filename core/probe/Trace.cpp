@@ -50,6 +50,14 @@ std::vector<Streak> streaksOf(Trace trace)
     return streaks;
 }
 
+Duration longestStreak(Trace trace)
+{
+    Duration longest{};
+    for (const auto& streak : streaksOf(trace))
+        longest = std::max(longest, streak.length(trace));
+    return longest;
+}
+
 Duration quickestRecovery(Trace trace)
 {
     Duration quickest = forever;

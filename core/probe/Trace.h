@@ -24,6 +24,8 @@ struct Streak {
 
 std::vector<Streak> streaksOf(Trace trace);
 
+Duration longestStreak(Trace trace);
+
 /// From a first refusal to the next acceptance, at best. No lock-out can be longer.
 Duration quickestRecovery(Trace trace);
 

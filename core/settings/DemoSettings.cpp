@@ -59,7 +59,7 @@ std::vector<Setting> demoSettings()
             {.key = "demo.hint",
              .label = "Hint style",
              .help = "Retry-After in seconds or as a date, retry-after-ms, X-RateLimit headers, or "
-                     "the IETF's fields.",
+                     "the IETF's fields, alone or with Retry-After.",
              .applies = limited},
             choiceOf<HintStyle>()),
         settingAt<demo, limiter, &LimiterSpec::countsRefusals>(

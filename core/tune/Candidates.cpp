@@ -89,7 +89,7 @@ std::vector<Policy> tuningCandidates(const Profile& profile, const ApiSettings& 
         all.push_back(withPacing(base, Pacing::Learned));
     base.backoff = {.base = roundWait(refill / 8), .cap = roundWait(refill * 4)};
     all.push_back(withPacing(base, Pacing::AwsAdaptive));
-    if (spec.hint == HintStyle::XRateLimit || spec.hint == HintStyle::Ietf)
+    if (statesQuota(spec.hint))
         all.push_back(withPacing(base, Pacing::Headers));
 
     std::vector<Policy> paces;

@@ -163,7 +163,27 @@ bool score(Scores& scores, const Quirks& quirks, const ProbeResult& result)
     scores.add("refusals", static_cast<double>(result.extent.refusals));
     scores.add("time / (6 windows + 2 s)",
                toSeconds(result.extent.span) / toSeconds(6 * refillTime(truth) + 2s));
-    return named && held && sized && rateError <= (quirks.jitter > 1ms ? 0.05 : 0.02);
+    const bool sparing =
+        !statesQuota(truth.hint) || quirks.advertised || result.extent.refusals <= 3;
+    return named && held && sized && sparing && rateError <= (quirks.jitter > 1ms ? 0.05 : 0.02);
+}
+
+/// What was sent since `from`, as runs of like answers: "@2.031 +11 -1".
+std::string describeTrace(Trace trace, std::size_t from)
+{
+    std::string text;
+    for (auto first = from, next = from; first < trace.size(); first = next) {
+        const auto followsClosely = [&](std::size_t i) {
+            return i > 0 && trace[i].sent < trace[i - 1].ended + 5ms;
+        };
+        for (next = first + 1; next < trace.size() && followsClosely(next) &&
+                               trace[next].admission == trace[first].admission;)
+            ++next;
+        if (first == from || !followsClosely(first))
+            text += fmt::format(" @{:.3f}", toSeconds(trace[first].sent.time_since_epoch()));
+        text += fmt::format(" {}{}", "+-?"[static_cast<int>(trace[first].admission)], next - first);
+    }
+    return text;
 }
 
 void runScenario(Twist twist, std::uint64_t firstSeed, std::uint64_t cases, bool verbose)
@@ -182,13 +202,17 @@ void runScenario(Twist twist, std::uint64_t firstSeed, std::uint64_t cases, bool
 
         QuirkyApi api(quirks, seed);
         auto last = std::chrono::steady_clock::now();
+        std::size_t shown = 0;
         const auto result = probeOf(api, budgets, seed, [&](const ProbeResult& known) {
             const auto now = std::chrono::steady_clock::now();
             scores.add("planning, ms",
                        std::chrono::duration<double, std::milli>(now - last).count());
             last = now;
-            if (verbose && cases == 1)
-                fmt::print("{}\n", describeProgress(known));
+            if (verbose && cases == 1) {
+                fmt::print("{}\n    {}\n",
+                           describeTrace(known.trace, std::exchange(shown, known.trace.size())),
+                           describeProgress(known));
+            }
         });
         if ((!score(scores, quirks, result) || cases == 1) && verbose) {
             fmt::print("seed {}: {}\n    {} [{}, {}]\n", seed, formatLimiterSpec(truth),

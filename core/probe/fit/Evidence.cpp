@@ -117,6 +117,13 @@ Ledger ledgerOf(const Evidence& evidence, bool countsRefusals)
             const int others = ledger.possible.maybeBefore(arrival.high) - (charged(seen) ? 1 : 0);
             ledger.ceilings.push_back({arrival, others, seen.accepted() ? *room + 1 : 0});
         }
+        // Whether a reset means the next unit, the window's end or a full bucket, some of the limit
+        // is in use until then.
+        if (seen.reset && evidence.reading.trustsResets) {
+            const double until = arrival.low + toSeconds(seen.reset->notWithin);
+            ledger.ceilings.push_back({Range::exactly(until), ledger.possible.maybeBefore(until),
+                                       static_cast<int>(seen.reset->limit) - 1});
+        }
     }
     thinOut(ledger.floors);
     thinOut(ledger.ceilings);

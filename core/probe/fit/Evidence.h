@@ -9,6 +9,8 @@ namespace ratescope {
 struct Reading {
     /// Takes the advertised remaining quota as true.
     bool trustsRemaining = false;
+    /// And the advertised reset times too.
+    bool trustsResets = false;
     /// Allowed on either side of each arrival, for coarse server clocks.
     Duration clockSlack = 800us;
     /// Latency beyond this was spent after the limiter, as in its queue.

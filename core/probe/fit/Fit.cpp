@@ -16,14 +16,13 @@ std::vector<Family> familiesOf(Algorithm algorithm, Scope scope)
     const bool aligns =
         algorithm == Algorithm::FixedWindow || algorithm == Algorithm::SlidingCounter;
     std::vector<Family> families;
-    for (const auto alignment : {Alignment::FirstRequest, Alignment::Clock}) {
+    for (const auto alignment : {Alignment::Clock, Alignment::FirstRequest}) {
         for (const bool counts : {false, true}) {
             if ((alignment == Alignment::Clock && !aligns) ||
                 (counts && algorithm == Algorithm::FixedWindow))
                 continue;
-            families.push_back({algorithm, alignment, counts, false, mimics});
-            if (mimics || algorithm != Algorithm::SlidingCounter)
-                families.push_back({algorithm, alignment, counts, true, mimics});
+            for (const bool partlySpent : {false, true})
+                families.push_back({algorithm, alignment, counts, partlySpent, mimics});
         }
     }
     return families;
@@ -96,7 +95,13 @@ std::optional<Candidate> fitTimed(Algorithm algorithm, Scope scope, const Eviden
     Candidate candidate{.algorithm = algorithm, .capacity = Range::nothing()};
 
     bool freshFits = false;
-    for (const auto& family : familiesOf(algorithm, scope)) {
+    for (auto family : familiesOf(algorithm, scope)) {
+        // A counter for one request fits too much if its windows could begin anywhere, so it is
+        // considered only beside one that follows the clock.
+        if (algorithm == Algorithm::SlidingCounter && !family.withMimics &&
+            candidate.capacity.low > 1 &&
+            (family.partlySpent || family.alignment == Alignment::FirstRequest))
+            family.leastCapacity = 2;
         auto [regions, witnesses] = searchFamily(family, evidence, effort.detail, random);
         if (family.partlySpent && freshFits)
             witnesses.resize((witnesses.size() + 2) / 3);

@@ -25,14 +25,16 @@ struct Candidate {
 };
 
 struct FitEffort {
+    static constexpr std::size_t quick = 96;
+    static constexpr std::size_t thorough = 320;
     /// Regions kept for each family. Work grows in proportion, and with the trace's length.
-    std::size_t detail = 96;
+    std::size_t detail = quick;
     std::uint64_t seed = 1;
 };
 
 /// Every algorithm that could have produced the trace, in the order of Algorithm. The ranges
 /// allow for the whole of each request's delay, and for quota spent just before the trace
-/// (a sliding counter's only if nothing else fits).
+/// (a long sliding counter's only if nothing else fits).
 /// Nothing fits a trace that shows no lack of room.
 std::vector<Candidate> fitLimiters(Trace trace, const Reading& reading = {},
                                    const FitEffort& effort = {});

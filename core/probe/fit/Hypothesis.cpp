@@ -51,7 +51,7 @@ std::vector<std::pair<Instant, double>> Hypothesis::roomDuring(Trace trace, Inst
     const auto step = std::max<Duration>((end - next) / points, 1us);
     replay(*this, trace, [&](const Limiter& limiter, Instant to) {
         for (; next <= std::min(to, end); next += step)
-            room.emplace_back(next, limiter.state(next).remaining);
+            room.emplace_back(next, limiter.remaining(next));
     });
     return room;
 }

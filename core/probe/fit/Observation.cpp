@@ -17,6 +17,9 @@ Observation observationOf(const Attempt& attempt)
         if (attempt.quotaRemaining >= 0 && attempt.quotaRemaining <= maxCapacity)
             seen.remaining = static_cast<std::uint32_t>(attempt.quotaRemaining);
     }
+    if (attempt.quotaRemaining == 0 && attempt.quotaLimit >= 1 &&
+        attempt.quotaLimit <= maxCapacity && attempt.hint.orZero() > hintRounding)
+        seen.reset = {static_cast<std::uint32_t>(attempt.quotaLimit), *attempt.hint - hintRounding};
     return seen;
 }
 

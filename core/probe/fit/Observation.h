@@ -7,6 +7,9 @@
 
 namespace ratescope {
 
+/// A date and a whole number of seconds can each round a wait up by one.
+inline constexpr Duration hintRounding = 2s;
+
 /// What a limiter did with a request. An error leaves it open whether the request was counted.
 enum class Admission : std::uint8_t { Accepted, Refused, Unknown };
 
@@ -17,6 +20,12 @@ struct Observation {
     Admission admission = Admission::Accepted;
     /// The quota left, if the response said.
     std::optional<std::uint32_t> remaining;
+    /// Where none was left: the advertised limit, and how soon at the earliest all of it is back.
+    struct Reset {
+        std::uint32_t limit;
+        Duration notWithin;
+    };
+    std::optional<Reset> reset;
 
     Duration latency() const { return ended - sent; }
     bool accepted() const { return admission == Admission::Accepted; }

@@ -82,7 +82,7 @@ bool narrowOpenedWindow(Region& region, const Family& family, const Evidence& ev
 /// The deepest debt depends on the capacity, so narrowing the one narrows the other.
 bool narrowBucket(Region& region, const Family& family, const Evidence& evidence)
 {
-    if (!family.fleeting)
+    if (!family.withMimics)
         region.capacity.low =
             std::max(region.capacity.low, std::ceil(2 * evidence.blur / region.period.high));
     if (family.countsRefusals &&

@@ -13,8 +13,10 @@ struct Family {
     bool countsRefusals = false;
     /// Some of the quota had been used just before the trace began.
     bool partlySpent = false;
-    /// It may recover in hardly more time than an arrival is known to.
-    bool fleeting = false;
+    /// Includes those that can mimic nearly anything for a while: one that recovers in hardly more
+    /// time than an arrival is known to, and a partly spent counter as long as the trace.
+    bool withMimics = false;
+    double leastCapacity = 1;
 
     bool operator==(const Family&) const = default;
 };

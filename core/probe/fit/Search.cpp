@@ -104,14 +104,16 @@ private:
         const auto& ceilings = evidence_.withoutRefusals.ceilings;
         Region all{.period = hasRate(family_.algorithm) ? bucketPeriods : windowPeriods,
                    .firstEnd = {0, windowPeriods.high},
-                   .capacity = {1, maxCapacity}};
+                   .capacity = {family_.leastCapacity, maxCapacity}};
         if (hasRate(family_.algorithm))
             all.period.low = std::max(all.period.low, evidence_.firstShortage / 4);
-        else if (!family_.fleeting)
+        else if (!family_.withMimics)
             all.period.low = std::clamp(10 * evidence_.blur, all.period.low, 0.9);
         if (family_.partlySpent && family_.algorithm == Algorithm::SlidingCounter) {
             const double room = ceilings.empty() ? 0 : ceilings[0].charged + ceilings[0].spare;
             all.spent = {1, 9 * room + 4};
+            if (!family_.withMimics)
+                all.period.high = evidence_.span / 2.5;
         }
         return all;
     }

@@ -129,9 +129,10 @@ private:
         const auto& spec = specs_[chosen];
         Rehearsal member = panel_[chosen];
         const auto window = std::max(refillTime(spec), conditions_.latency);
-        const auto kind = conditions_.readsRemaining && random_.chance(0.85)
-                              ? ProbeStep::Kind::CarefulBurst
-                              : ProbeStep::Kind::Burst;
+        const auto kind =
+            conditions_.sparesRefusals() || (conditions_.readsRemaining && random_.chance(0.5))
+                ? ProbeStep::Kind::CarefulBurst
+                : ProbeStep::Kind::Burst;
         const auto capacity = spec.capacity;
         if (hasRate(spec.algorithm) && window < 1s && random_.chance(0.3)) {
             // A small, quick bucket runs dry slowly under a pace just above its rate, which
@@ -193,20 +194,23 @@ private:
         double requests = 0;
         double refusals = 0;
         double seconds = 0;
+        double chanceOfTooMany = 0;
         for (std::size_t i = 0; i < panel.size(); ++i) {
             lesson += chances_[i] * lessonFor(i, panel);
             requests += chances_[i] * panel[i].requests();
             refusals += chances_[i] * panel[i].refusals();
             seconds += chances_[i] * toSeconds(panel[i].now() - conditions_.start);
+            if (conditions_.sparesRefusals() && panel[i].refusals() > 0 &&
+                conditions_.refusalsSoFar + panel[i].refusals() >= fewRefusals)
+                chanceOfTooMany += chances_[i];
         }
         // Each is priced by what a whole probe should take of it.
-        const double fairRefusals = std::min<double>(
-            conditions_.sparesRefusals() ? (conditions_.refusalsSoFar < 2 ? 0.3 : 0.01) : 12,
-            conditions_.refusalsLeft);
+        const double fairRefusals =
+            std::min<double>(conditions_.sparesRefusals() ? 0.5 : 12, conditions_.refusalsLeft);
         const double fairRequests =
             std::min<double>(5 * typicalCapacity_ + 40, conditions_.requestsLeft);
         const double cost = costOfAnyPlan + requests / fairRequests + refusals / fairRefusals +
-                            2.5 * seconds / (6 * typicalWindow_ + 2);
+                            25 * chanceOfTooMany + 2.5 * seconds / (6 * typicalWindow_ + 2);
         const double worth = lesson / cost;
         if (worth > bestWorth_) {
             bestWorth_ = worth;
@@ -255,19 +259,22 @@ ProbePlan confirmingPlan(const Diagnosis& diagnosis, const Conditions& condition
     const auto part = [&](double low, double high) {
         return margin + scaled(window, random.between(low, high));
     };
+    if (test == Confirmation::Recovery)
+        return {{ProbeStep::Kind::Poll, rehearsal.roomAt() + margin}};
     auto at = test == Confirmation::Drain ? rehearsal.roomAt() : rehearsal.fullAt();
     if (test == Confirmation::SplitDrain) {
         add({ProbeStep::Kind::Burst, at + margin});
-        at += part(0.4, 0.6);
+        at += part(0.55, 0.7);
     } else {
         // A bucket shows its size only by overflowing.
         at += test == Confirmation::RestedDrain && hasRate(spec.algorithm) ? part(0.25, 0.45)
                                                                            : part(0.1, 0.4);
     }
-    add({ProbeStep::Kind::Burst, at, 4 * spec.capacity + 40, patienceFor(spec, conditions)});
-    const bool spares = conditions.sparesRefusals() &&
-                        (conditions.refusalsSoFar >= 2 || !candidate.countsRefusals.has_value() ||
-                         spec.countsRefusals);
+    add({conditions.sparesRefusals() ? ProbeStep::Kind::CarefulBurst : ProbeStep::Kind::Burst, at,
+         4 * spec.capacity + 40, patienceFor(spec, conditions)});
+    // Reset times that were too long would show in no other way.
+    const bool spares = conditions.sparesRefusals() && conditions.refusalsSoFar == fewRefusals &&
+                        diagnosis.assumption != Assumption::TrueResets;
     if (const auto early = rehearsal.roomAt() - margin; early > rehearsal.now() && !spares)
         add({ProbeStep::Kind::Poll, early});
     add({ProbeStep::Kind::Poll, rehearsal.roomAt() + margin});

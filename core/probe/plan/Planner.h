@@ -16,6 +16,8 @@ enum class Confirmation : std::uint8_t {
     RestedDrain,
     /// One request, and the others half a window later.
     SplitDrain,
+    /// No drain: only the request just after the recovery.
+    Recovery,
 };
 
 /// A fresh test of the likeliest candidate: rest, drain it, and ask just before and just after the

@@ -8,6 +8,9 @@ namespace ratescope {
 /// A hint longer than this is waited out, not tested.
 inline constexpr Duration longHint = 15s;
 
+/// With true headers: one to see that they are enforced, one to spare, and one for the last test.
+inline constexpr std::uint32_t fewRefusals = 3;
+
 /// What a plan has to work with.
 struct Conditions {
     /// The earliest a plan can begin.
@@ -28,7 +31,7 @@ struct Conditions {
     Duration lockOut{};
 
     /// True headers make all but a few refusals needless, unless those have not been enough.
-    bool sparesRefusals() const { return readsRemaining && refusalsSoFar <= 3; }
+    bool sparesRefusals() const { return readsRemaining && refusalsSoFar <= fewRefusals; }
 };
 
 /// Plays a plan against one hypothesis, to learn what it would show and cost.
@@ -51,7 +54,7 @@ public:
 
 private:
     bool admit(Instant time);
-    double roomAt(Instant time) const { return std::floor(limiter_->state(time).remaining); }
+    double roomAt(Instant time) const { return std::floor(limiter_->remaining(time)); }
     void holdIfTold();
 
     struct Played {
