@@ -1,7 +1,7 @@
 #include "app/export/ExportFeature.h"
 
 #include "app/storage/Files.h"
-#include "app/window/BackgroundWork.h"
+#include "app/window/FileWork.h"
 #include "app/window/Recordings.h"
 #include "ui/exchange/CodeDialog.h"
 #include "ui/theme/PlainText.h"
@@ -83,25 +83,26 @@ private:
             (format == ExportFormat::Har ||
              (format == ExportFormat::Html && store->summary().progress.failed > 0));
         const auto recording = wantsDetails ? bench_.recordings->currentFile() : QString();
-        background_.start("Writing " + path, [this, store, format, path,
-                                              recording](const BackgroundWork::Report& report) {
-            auto run = storedRun(store);
-            // A report goes through the run once for its figures and once for its charts.
-            const auto toRead =
-                static_cast<double>(store->rows().size()) * (format == ExportFormat::Html ? 2 : 1);
-            double read = 0;
-            run.read = [&, whole = run.read](const auto& take) {
-                whole([&](const RunBatch& batch) {
-                    take(batch);
-                    read += static_cast<double>(batch.attempts.size());
-                    report(std::min(read / std::max(toRead, 1.0), 1.0));
-                });
-            };
-            if (!recording.isEmpty())
-                run.detail = recordedRun(recording).detail;
-            exportRun(run, format, path);
-            return [this, format, path] { announceExport(bench_, format, path); };
-        });
+        background_.start("Writing " + path,
+                          [this, store, format, path, recording](const FileWork::Report& report) {
+                              auto run = storedRun(store);
+                              // A report goes through the run once for its figures and once for its
+                              // charts.
+                              const auto toRead = static_cast<double>(store->rows().size()) *
+                                                  (format == ExportFormat::Html ? 2 : 1);
+                              double read = 0;
+                              run.read = [&, whole = run.read](const auto& take) {
+                                  whole([&](const RunBatch& batch) {
+                                      take(batch);
+                                      read += static_cast<double>(batch.attempts.size());
+                                      report(std::min(read / std::max(toRead, 1.0), 1.0));
+                                  });
+                              };
+                              if (!recording.isEmpty())
+                                  run.detail = recordedRun(recording).detail;
+                              exportRun(run, format, path);
+                              return [this, format, path] { announceExport(bench_, format, path); };
+                          });
     }
 
     void showCode(ExportFormat first)
@@ -134,7 +135,7 @@ private:
     }
 
     Workbench& bench_;
-    BackgroundWork background_;
+    FileWork background_;
 };
 
 } // namespace

@@ -10,30 +10,8 @@
 #include "core/profile/ProfileFormat.h"
 
 #include <QDir>
-#include <QSaveFile>
 
 namespace ratescope {
-namespace {
-
-void writeInPieces(const QString& path, const std::function<void(const TextSink&)>& produce)
-{
-    checkExportPath(path);
-    QFile standardOutput;
-    QSaveFile replacement(path);
-    QFileDevice& file = path == "-" ? static_cast<QFileDevice&>(standardOutput) : replacement;
-    const auto require = [&](bool succeeded) {
-        if (!succeeded)
-            throw SystemError((path + ": cannot be written: " + file.errorString()).toStdString());
-    };
-    require(path == "-" ? standardOutput.open(stdout, QIODevice::WriteOnly)
-                        : replacement.open(QIODevice::WriteOnly));
-    produce([&](std::string_view text) {
-        require(file.write(text.data(), std::ssize(text)) == std::ssize(text));
-    });
-    require(file.flush() && (path == "-" || replacement.commit()));
-}
-
-} // namespace
 
 std::string_view suffixOf(ExportFormat format)
 {
@@ -62,7 +40,8 @@ RunSource recordedRun(const QString& path)
 
 void exportRun(const RunSource& run, ExportFormat format, const QString& path)
 {
-    writeInPieces(path, [&](const TextSink& write) {
+    checkExportPath(path);
+    writeFileInPieces(path, [&](const TextSink& write) {
         if (format == ExportFormat::Html)
             write((run.info.kind == RunKind::Probe ? probePage : runPage)(run, builtInTemplate));
         else if (format == ExportFormat::Csv)
@@ -87,7 +66,8 @@ ExportedCode profileAsCode(const Profile& profile, ExportFormat format)
 
 void exportText(std::string_view text, const QString& path)
 {
-    writeInPieces(path, [&](const TextSink& write) { write(text); });
+    checkExportPath(path);
+    writeFile(path, text);
 }
 
 void checkExportPath(const QString& path)

@@ -1,7 +1,7 @@
 #include "app/import/ImportFiles.h"
 #include "app/import/K6Files.h"
 #include "app/storage/Files.h"
-#include "app/window/BackgroundWork.h"
+#include "app/window/FileWork.h"
 #include "app/window/ProfileController.h"
 #include "app/window/Recordings.h"
 #include "app/window/SecretsController.h"
@@ -11,7 +11,6 @@
 #include "ui/window/Banner.h"
 
 #include <QAction>
-#include <QDateTime>
 #include <QFileDialog>
 #include <QPointer>
 
@@ -80,7 +79,7 @@ private:
             return openK6({path});
         }
         bench_.note("Reading " + path + "…");
-        background_.start("Reading " + path, [this, path](const auto&) -> BackgroundWork::Sequel {
+        background_.start("Reading " + path, [this, path](const auto&) -> Background::Sequel {
             try {
                 return [this, path, result = importFile(path)] {
                     bench_.note({});
@@ -131,9 +130,7 @@ private:
         if (paths.isEmpty())
             return;
         bench_.note("Reading k6's results…");
-        const auto recording = unusedPath(
-            Recordings::historyFolder(),
-            QDateTime::currentDateTime().toString("yyyy-MM-dd_HH-mm-ss_") + "k6", recordingSuffix);
+        const auto recording = Recordings::stampedPath(Recordings::historyFolder(), "k6");
         background_.start("Reading k6's results", [this, paths, recording](const auto&) {
             const auto notes = recordK6Files(paths, recording);
             return [this, recording, notes] {
@@ -145,7 +142,7 @@ private:
 
     Workbench& bench_;
     QPointer<ImportDialog> dialog_;
-    BackgroundWork background_;
+    FileWork background_;
 };
 
 } // namespace

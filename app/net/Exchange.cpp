@@ -8,45 +8,6 @@
 namespace ratescope {
 namespace {
 
-/// The pool does not reuse an HTTP/1.1 connection that has been idle this long.
-constexpr int idleConnectionSeconds = 1;
-
-QNetworkRequest toQt(const WireRequest& wire, const NetworkSetup& setup)
-{
-    QNetworkRequest request(QUrl(QString::fromStdString(wire.url)));
-    const bool secure = request.url().scheme() == "https";
-    const bool http2 = setup.protocol == Protocol::Http2;
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
-                         QNetworkRequest::ManualRedirectPolicy);
-    for (const auto attribute :
-         {QNetworkRequest::CookieLoadControlAttribute, QNetworkRequest::CookieSaveControlAttribute,
-          QNetworkRequest::AuthenticationReuseAttribute})
-        request.setAttribute(attribute, QNetworkRequest::Manual);
-    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, http2);
-    request.setAttribute(QNetworkRequest::Http2DirectAttribute, http2 && !secure);
-    if (!http2)
-        request.setAttribute(QNetworkRequest::ConnectionCacheExpiryTimeoutSecondsAttribute,
-                             idleConnectionSeconds);
-    if (secure && setup.tls)
-        request.setSslConfiguration(*setup.tls);
-
-    request.setRawHeader("User-Agent", "RateScope/" RATESCOPE_VERSION);
-    request.setRawHeader("Accept", "*/*");
-    for (const auto& header : wire.headers) {
-        // Qt decompresses only what it asked for itself, and hints can be in the body.
-        if (!equalsIgnoringCase(header.name, "accept-encoding") ||
-            equalsIgnoringCase(header.value, "identity"))
-            request.setRawHeader(QByteArray::fromStdString(header.name),
-                                 QByteArray::fromStdString(header.value));
-    }
-    // Unasked, because waiting for the proxy's challenge would mean sending the request twice.
-    if (!secure && setup.proxy.type() == QNetworkProxy::HttpProxy && !setup.proxy.user().isEmpty())
-        request.setRawHeader(
-            "Proxy-Authorization",
-            "Basic " + (setup.proxy.user() + ':' + setup.proxy.password()).toUtf8().toBase64());
-    return request;
-}
-
 Fault faultBeforeResponse(QNetworkReply::NetworkError error)
 {
     switch (error) {
@@ -77,13 +38,16 @@ Fault faultAfterStatus(QNetworkReply::NetworkError error, int status)
 } // namespace
 
 Exchange::Exchange(QNetworkAccessManager& manager, const NetworkSetup& setup,
-                   const WireRequest& request, Duration timeout, Transport::Handler handler)
+                   const WireRequest& request, const QNetworkRequest& prepared, Duration timeout,
+                   Transport::Handler handler)
     : QObject(&manager), handler_(std::move(handler)), bodyKept_(setup.bodyKept)
 {
-    const auto prepared = toQt(request, setup);
+    const bool secure = request.url.starts_with("https:");
     result_.sent = Stopwatch::Machine::now();
-    // The guard against a second sending needs a Content-Length, which a plain GET must not have.
-    guarded_ = request.body || (request.method != "GET" && request.method != "HEAD");
+    // The guard against a second sending needs a Content-Length, which a plain GET should not have.
+    guarded_ = request.body || (request.method == "GET" ? setup.guardsGets && !secure &&
+                                                              setup.protocol == Protocol::Http1
+                                                        : request.method != "HEAD");
     if (guarded_) {
         auto* upload = new UploadOnce(request.body);
         reply_ =
@@ -97,7 +61,7 @@ Exchange::Exchange(QNetworkAccessManager& manager, const NetworkSetup& setup,
     connect(reply_, &QNetworkReply::requestSent, this, &Exchange::handleRequestSent);
     connect(reply_, &QNetworkReply::readyRead, this, &Exchange::drain);
     connect(reply_, &QNetworkReply::finished, this, &Exchange::finish);
-    if (prepared.url().scheme() == "https") {
+    if (secure) {
         connect(reply_, &QNetworkReply::socketStartedConnecting, this,
                 [this, http1 = setup.protocol == Protocol::Http1] {
                     awaitingHandshake_ = http1 && !requestSent_;

@@ -8,6 +8,7 @@
 
 class QNetworkAccessManager;
 class QNetworkReply;
+class QNetworkRequest;
 
 namespace ratescope {
 
@@ -15,7 +16,7 @@ namespace ratescope {
 class Exchange final : public QObject {
 public:
     Exchange(QNetworkAccessManager& manager, const NetworkSetup& setup, const WireRequest& request,
-             Duration timeout, Transport::Handler handler);
+             const QNetworkRequest& prepared, Duration timeout, Transport::Handler handler);
 
     void abort(Fault fault);
 

@@ -21,6 +21,17 @@ constexpr std::uint32_t requestsPerHttp2Lane = 1000;
 /// to the next request. No server's patience is shorter than this.
 constexpr auto longestSafeIdle = 500ms;
 
+/// Told that there is no proxy, Qt reads plain HTTP's headers with a system call for each byte,
+/// which is half of all its work. Sent to the application's proxy, which prepareProcess() has set
+/// to none, it connects just as directly but reads through a buffer.
+class BufferedDirectRoute final : public QNetworkProxyFactory {
+public:
+    QList<QNetworkProxy> queryProxy(const QNetworkProxyQuery& /*query*/) override
+    {
+        return {QNetworkProxy::DefaultProxy};
+    }
+};
+
 } // namespace
 
 QtTransport::QtTransport(NetworkSetup setup)
@@ -44,7 +55,10 @@ void QtTransport::addLane(bool knownHttp2)
     const auto lane =
         lanes_.insert(lanes_.end(), {.manager = std::make_unique<QNetworkAccessManager>(),
                                      .capacity = knownHttp2 ? setup_.streams : 1});
-    lane->manager->setProxy(setup_.proxy);
+    if (setup_.proxy.type() == QNetworkProxy::NoProxy)
+        lane->manager->setProxyFactory(new BufferedDirectRoute);
+    else
+        lane->manager->setProxy(setup_.proxy);
     open_.push_back(lane);
 }
 
@@ -61,7 +75,7 @@ void QtTransport::send(const WireRequest& request, Duration timeout, Handler han
     if (++lane->inFlight >= lane->capacity || lane->retired)
         open_.pop_back();
 
-    new Exchange(*lane->manager, setup_, request, timeout,
+    new Exchange(*lane->manager, setup_, request, translator_.translated(request, setup_), timeout,
                  [this, lane, handler = std::move(handler)](WireResult result) {
                      if (!result.copyFollows)
                          release(lane, result);

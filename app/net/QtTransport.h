@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/net/NetworkSetup.h"
+#include "app/net/RequestTranslator.h"
 #include "app/net/Transport.h"
 
 #include <QNetworkAccessManager>
@@ -37,6 +37,7 @@ private:
     void release(LaneHandle lane, const WireResult& result);
 
     NetworkSetup setup_;
+    RequestTranslator translator_;
     std::size_t maxLanes_;
     /// Owns retired managers until the event loop deletes them.
     QObject retired_;

@@ -1,12 +1,14 @@
 #include "app/platform/Platform.h"
 
 #include <QCoreApplication>
+#include <QNetworkProxy>
 #include <QSocketNotifier>
 #include <QTimer>
 
 #include <array>
 #include <csignal>
 #include <system_error>
+#include <utility>
 
 #ifdef Q_OS_UNIX
 #include <sys/resource.h>
@@ -25,6 +27,8 @@ void prepareProcess()
     QCoreApplication::setApplicationVersion(RATESCOPE_VERSION);
     // Only the main thread needs GLib's event loop, for the keychain. Qt's own wakes faster.
     qputenv("QT_NO_THREADED_GLIB", "1");
+    // Each run chooses its own proxy.
+    QNetworkProxy::setApplicationProxy(QNetworkProxy::NoProxy);
 }
 
 #ifdef Q_OS_LINUX
@@ -39,13 +43,16 @@ struct PreciseTimer::Native {
     }
 
     /// Setting the timer also clears an expiry that was not read.
-    void set(std::chrono::nanoseconds sinceBoot) const
+    void set(std::chrono::nanoseconds sinceBoot)
     {
+        if (std::exchange(setFor, sinceBoot) == sinceBoot)
+            return;
         itimerspec when{};
         when.it_value = {sinceBoot.count() / 1'000'000'000, sinceBoot.count() % 1'000'000'000};
         timerfd_settime(descriptor, TFD_TIMER_ABSTIME, &when, nullptr);
     }
 
+    std::chrono::nanoseconds setFor{};
     int descriptor = create();
     QSocketNotifier notifier{descriptor, QSocketNotifier::Read};
 };

@@ -2,8 +2,11 @@
 #include "app/cli/RunCommand.h"
 #include "app/platform/Platform.h"
 #include "app/probe/Consent.h"
-#include "core/probe/Prober.h"
+#include "app/probe/ProbeRun.h"
+#include "app/storage/Files.h"
+#include "app/storage/RecordingFile.h"
 #include "core/probe/Report.h"
+#include "core/profile/ProfileFormat.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -26,6 +29,12 @@ void askAtTerminal(const ProbeConsent& consent)
         throw InputError("nothing was sent, for lack of consent");
 }
 
+struct ProbeOptions {
+    ProfileOptions profile;
+    OutputOptions output;
+    bool save = false;
+};
+
 void printProbeResult(const ProbeResult& result, bool asJson)
 {
     if (asJson)
@@ -36,40 +45,60 @@ void printProbeResult(const ProbeResult& result, bool asJson)
                    formatLimiterSpec(*limit));
 }
 
-ExitCode probeAndReport(const ProfileOptions& options, const OutputOptions& outputs,
-                        Profile profile)
+Profile rewritableProfile(const QString& path)
 {
-    auto plan = options.plan(std::move(profile));
-    plan.info.kind = RunKind::Probe;
+    if (path.isEmpty() || RecordingFile::isRecording(path))
+        throw InputError("needs a profile as the target");
+    auto profile = readProfile(path);
+    Secrets held;
+    protectSecrets(profile, held);
+    if (!held.empty())
+        throw InputError(
+            "would drop the credential that the profile holds; write it as a {{variable}} first");
+    return profile;
+}
+
+/// Into the file as it stands now, without this command's options.
+void saveFoundLimit(const FoundLimit& found, const QString& path)
+{
+    auto profile = rewritableProfile(path);
+    profile.found = found;
+    writeFile(path, formatProfile(profile));
+}
+
+ExitCode probeAndReport(const ProbeOptions& options, Profile profile)
+{
+    const auto& outputs = options.output;
+    const auto path = options.profile.profilePath();
+    QObject mainThread;
+    auto plan = options.profile.plan(std::move(profile));
     plan.details = outputs.record.empty() ? Details::OfFailedCalls : Details::All;
-    const auto& budgets = plan.info.profile.probe;
+    auto prober = makeProber(plan, [&mainThread, quiet = outputs.quiet](const ProbeResult& known) {
+        if (quiet || known.ending != ProbeEnding::Running)
+            return;
+        QMetaObject::invokeMethod(
+            &mainThread, [line = describeProgress(known)] { fmt::print(stderr, "  {}\n", line); });
+    });
     const ProbeConsent consent(plan);
     if (!outputs.quiet)
-        fmt::print(stderr, "Probing {} within {}.\n", consent.target(), describeBudgets(budgets));
-    if (!options.consents() && !consent.statements().empty())
+        fmt::print(stderr, "Probing {} within {}.\n", consent.target(),
+                   describeBudgets(plan.info.profile.probe));
+    if (!options.profile.consents() && !consent.statements().empty())
         askAtTerminal(consent);
 
     // The probe tells of its progress in its own way.
     auto files = outputs;
     files.quiet = true;
-    RunOutput output(files, plan.info, options.profilePath());
+    RunOutput output(files, plan.info, path);
     consent.remember();
 
-    QObject mainThread;
-    auto prober = std::make_unique<Prober>(
-        budgets, plan.info.profile.policy.timeout, Random(plan.info.seed),
-        [&mainThread, quiet = outputs.quiet](const ProbeResult& known) {
-            if (quiet || known.ending != ProbeEnding::Running)
-                return;
-            QMetaObject::invokeMethod(&mainThread, [line = describeProgress(known)] {
-                fmt::print(stderr, "  {}\n", line);
-            });
-        });
     const auto& result = prober->result();
     LiveRun run(std::move(plan), std::move(prober));
     const auto ending = runToEnd(run, output);
     printProbeResult(result, outputs.json);
     output.close();
+    if (const auto found = foundLimitOf(result); found && options.save)
+        saveFoundLimit(*found, path);
     if (ending == Ending::Interrupted)
         return ExitCode::Interrupted;
     return result.verdict == ProbeVerdict::Inconclusive ? ExitCode::Failed : ExitCode::Success;
@@ -79,11 +108,7 @@ ExitCode probeAndReport(const ProfileOptions& options, const OutputOptions& outp
 
 Action defineProbe(CLI::App& command)
 {
-    struct Options {
-        ProfileOptions profile;
-        OutputOptions output;
-    };
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<ProbeOptions>();
     options->profile.addTarget(command);
     options->profile.addShorthand(command, "--max-requests", "probe.max-requests", "2000");
     options->profile.addShorthand(command, "--max-refusals", "probe.max-refusals", "100");
@@ -93,6 +118,8 @@ Action defineProbe(CLI::App& command)
     options->profile.addSettingOptions(command);
     options->profile.addApiOptions(command);
     options->output.addTo(command);
+    command.add_flag("--save", options->save,
+                     "Keep the limit found in the target profile, for simulate and tune");
     command.footer(
         "A host other than this machine needs --yes the first time, and so does every probe with\n"
         "a method other than GET or HEAD. Exits with 1 if the result is inconclusive. Examples:\n"
@@ -103,7 +130,9 @@ Action defineProbe(CLI::App& command)
         auto profile = options->profile.profile();
         if (options->profile.hasLimit() && !isDemoTarget(profile.request.url))
             throw InputError("--limit", "sets the demo API's limit, so it needs the target demo");
-        return probeAndReport(options->profile, options->output, std::move(profile));
+        if (options->save)
+            inField("--save", [&] { return rewritableProfile(options->profile.profilePath()); });
+        return probeAndReport(*options, std::move(profile));
     };
 }
 

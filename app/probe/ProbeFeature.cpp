@@ -1,6 +1,7 @@
+#include "app/platform/Background.h"
 #include "app/probe/Consent.h"
+#include "app/probe/ProbeRun.h"
 #include "app/window/RunController.h"
-#include "core/probe/Prober.h"
 #include "core/probe/Report.h"
 #include "ui/charts/ChartStack.h"
 #include "ui/charts/TimeChart.h"
@@ -10,7 +11,6 @@
 
 #include <QAction>
 #include <QTabWidget>
-#include <QThreadPool>
 #include <QToolButton>
 
 namespace ratescope {
@@ -58,14 +58,10 @@ private:
                 .exec() != QDialog::Accepted)
             return;
         consent.remember();
-        auto& profile = plan.info.profile;
-        profile.probe = bench_.document.profile().probe;
-        plan.info.kind = RunKind::Probe;
-        auto prober = std::make_unique<Prober>(
-            profile.probe, profile.policy.timeout, Random(plan.info.seed),
-            [this](const ProbeResult& known) {
-                QMetaObject::invokeMethod(this, [this, known] { handleUpdate(known); });
-            });
+        plan.info.profile.probe = bench_.document.profile().probe;
+        auto prober = makeProber(plan, [this](const ProbeResult& known) {
+            QMetaObject::invokeMethod(this, [this, known] { handleUpdate(known); });
+        });
         auto& live = bench_.runs->start(std::move(plan), std::move(prober));
         probed_ = bench_.document.profile().request;
         probeRun_ = live.plan().info;
@@ -92,12 +88,11 @@ private:
     {
         panel_->showWorking("Fitting the limiter models to this run…");
         makeRoom(true);
-        fitter_.start([this, run = bench_.run.wholeRun()] {
-            const auto result = explainRun(std::vector(run->rows().begin(), run->rows().end()));
-            QMetaObject::invokeMethod(this, [this, run, result] {
-                if (run == bench_.run.wholeRun() && !panel_->isHidden())
+        fitter_.request([this, run = bench_.run.wholeRun()](const WorkWatcher&) {
+            return
+                [this, result = explainRun(std::vector(run->rows().begin(), run->rows().end()))] {
                     show(result);
-            });
+                };
         });
     }
 
@@ -119,6 +114,7 @@ private:
 
     void clear()
     {
+        fitter_.cancel();
         panel_->hide();
         *overlay_ = {};
         makeRoom(false);
@@ -140,7 +136,7 @@ private:
     std::weak_ptr<const RunStore> shown_;
     std::optional<Request> probed_;
     RunInfo probeRun_;
-    QThreadPool fitter_;
+    Background fitter_;
 };
 
 } // namespace

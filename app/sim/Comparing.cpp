@@ -1,5 +1,5 @@
 #include "app/export/ExportFeature.h"
-#include "app/sim/Background.h"
+#include "app/platform/Background.h"
 #include "app/sim/Features.h"
 #include "app/storage/RecordingFile.h"
 #include "app/window/Recordings.h"
@@ -7,6 +7,7 @@
 #include "core/export/report/ComparisonPage.h"
 #include "ui/sim/CompareDialog.h"
 #include "ui/theme/PlainText.h"
+#include "ui/window/Dialogs.h"
 
 #include <QAction>
 #include <QFileDialog>
@@ -68,9 +69,7 @@ private:
     {
         if (!dialog_)
             makeDialog();
-        dialog_->show();
-        dialog_->raise();
-        dialog_->activateWindow();
+        bringForward(*dialog_);
         refresh();
     }
 

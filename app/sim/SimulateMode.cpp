@@ -1,4 +1,4 @@
-#include "app/sim/Background.h"
+#include "app/platform/Background.h"
 #include "app/sim/Features.h"
 #include "app/window/RunController.h"
 #include "ui/sim/SimulationBar.h"

@@ -1,9 +1,10 @@
-#include "app/sim/Background.h"
+#include "app/platform/Background.h"
 #include "app/sim/Features.h"
 #include "app/window/RunController.h"
 #include "core/sim/BestPossible.h"
 #include "ui/sim/TuneDialog.h"
 #include "ui/theme/PlainText.h"
+#include "ui/window/Dialogs.h"
 
 #include <QAction>
 
@@ -31,9 +32,7 @@ private:
     {
         if (!dialog_)
             makeDialog();
-        dialog_->show();
-        dialog_->raise();
-        dialog_->activateWindow();
+        bringForward(*dialog_);
         if (!dialog_->choice() || isOutdated())
             search();
     }

@@ -39,18 +39,30 @@ Profile readProfile(const QString& path)
     return inField(path.toStdString(), [&] { return parseProfile(text); });
 }
 
+void writeFileInPieces(const QString& path, const std::function<void(const PieceWriter&)>& produce,
+                       Access access)
+{
+    QFile standardOutput;
+    QSaveFile replacement(path);
+    QFileDevice& file = path == "-" ? static_cast<QFileDevice&>(standardOutput) : replacement;
+    // On a full disk commit() alone can succeed, and put a cut-off file in place of a good one.
+    const auto require = [&](bool succeeded) {
+        if (!succeeded)
+            throw SystemError((path + ": cannot be written: " + file.errorString()).toStdString());
+    };
+    require(path == "-" ? standardOutput.open(stdout, QIODevice::WriteOnly)
+                        : replacement.open(QIODevice::WriteOnly));
+    require(access == Access::Usual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner));
+    produce([&](std::string_view piece) {
+        require(file.write(piece.data(), std::ssize(piece)) == std::ssize(piece));
+    });
+    require(file.flush() && (path == "-" || replacement.commit()));
+}
+
 void writeFile(const QString& path, std::string_view bytes, Access access)
 {
-    QSaveFile file(path);
-    // On a full disk commit() alone can succeed, and put a cut-off file in place of a good one.
-    const bool written =
-        file.open(QIODevice::WriteOnly) &&
-        (access == Access::Usual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)) &&
-        file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes) && file.flush() &&
-        file.commit();
-    if (!written)
-        throw SystemError(fmt::format("{}: cannot be written: {}", path.toStdString(),
-                                      file.errorString().toStdString()));
+    writeFileInPieces(
+        path, [bytes](const PieceWriter& write) { write(bytes); }, access);
 }
 
 QString fileNameFor(std::string_view name)

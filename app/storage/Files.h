@@ -6,6 +6,7 @@
 #include <QByteArray>
 #include <QString>
 
+#include <functional>
 #include <stdexcept>
 
 namespace ratescope {
@@ -26,7 +27,12 @@ Profile readProfile(const QString& path);
 
 enum class Access : std::uint8_t { Usual, OwnerOnly };
 
-/// Afterwards the file is either all new or all old. Throws SystemError.
+using PieceWriter = std::function<void(std::string_view)>;
+
+/// Afterwards the file is either all new or all old. "-" is standard output. These throw
+/// SystemError.
+void writeFileInPieces(const QString& path, const std::function<void(const PieceWriter&)>& produce,
+                       Access access = Access::Usual);
 void writeFile(const QString& path, std::string_view bytes, Access access = Access::Usual);
 
 /// A file name, without a folder or suffix, for something called `name`.

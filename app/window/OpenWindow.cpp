@@ -3,6 +3,7 @@
 #include "app/platform/Platform.h"
 #include "app/storage/Files.h"
 #include "app/window/SecretsController.h"
+#include "ui/editors/RequestBar.h"
 
 #include <QApplication>
 
@@ -20,6 +21,7 @@ void openWindow(int& argc, char** argv, const std::string& path, Variables varia
         bench.open(QString::fromStdString(path));
     bench.secrets->setGiven(std::move(variables));
     onInterrupt(&bench, [&bench] { bench.window.close(); });
+    bench.window.requestBar().focusUrl();
     bench.window.show();
     QApplication::exec();
 }

@@ -66,6 +66,11 @@ QString Recordings::newPathIn(const QString& folder) const
     const auto name = profile.name.empty() || !url.host().isEmpty()
                           ? (url.host() + url.path()).toStdString()
                           : profile.name;
+    return stampedPath(folder, name);
+}
+
+QString Recordings::stampedPath(const QString& folder, std::string_view name)
+{
     return unusedPath(folder,
                       QDateTime::currentDateTime().toString(stampFormat) + fileNameFor(name),
                       recordingSuffix);
@@ -168,7 +173,7 @@ void Recordings::open(const QString& path)
     if (bench_.runs->isRunning())
         return bench_.window.banner().inform("Stop the run before opening a recording.");
     opening_.cancel();
-    opening_.start("Opening the recording", [this, path](const BackgroundWork::Report& report) {
+    opening_.start("Opening the recording", [this, path](const FileWork::Report& report) {
         const RecordingFile file(path);
         const auto store = std::make_shared<RunStore>(file.info());
         const auto total = static_cast<double>(std::max<std::uint64_t>(file.attemptCount(), 1));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/storage/Recorder.h"
-#include "app/window/BackgroundWork.h"
+#include "app/window/FileWork.h"
 
 #include <QTemporaryDir>
 
@@ -29,6 +29,8 @@ public:
     QString currentFile();
 
     static QString historyFolder() { return dataFolder("history"); }
+    /// For a recording made now, named as History expects.
+    static QString stampedPath(const QString& folder, std::string_view name);
 
 private:
     void attach(const QString& path, const std::optional<RunInfo>& info);
@@ -49,7 +51,7 @@ private:
     QString path_;
     /// The run that the recorder belongs to. Another feature may have put a different one on show.
     std::weak_ptr<const RunStore> recorded_;
-    BackgroundWork opening_{bench_};
+    FileWork opening_{bench_};
 };
 
 } // namespace ratescope

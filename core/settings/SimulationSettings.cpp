@@ -30,6 +30,12 @@ std::vector<Setting> simulationSettings()
              .label = "Latency ±",
              .help = "The least by which the simulated latency varies either way."},
             timeFrom(0s, 1h)),
+        settingAt<simulation, &SimulationSettings::reconnect>(
+            {.key = "simulation.reconnect",
+             .label = "Reconnecting",
+             .help =
+                 "A retry takes up to this much longer to arrive, as it opens a new connection."},
+            timeFrom(0s, 1h)),
         settingAt<simulation, &SimulationSettings::clients>(
             {.key = "simulation.clients",
              .label = "Clients",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/WorkWatcher.h"
 #include "core/sim/Score.h"
 #include "core/store/RunStore.h"
 
@@ -15,9 +16,6 @@ struct Standing {
     Score score;
     bool simulated = true;
 };
-
-/// Told the share of the work that is done. False asks for the work to stop.
-using WorkWatcher = std::function<bool(double done)>;
 
 /// Fewer for a large job, whose runs differ less and take longer.
 std::uint32_t usualSeedCount(const Profile& profile);

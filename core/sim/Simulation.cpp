@@ -117,7 +117,7 @@ Progress simulate(const Profile& profile, const ApiSettings& api, std::uint64_t 
                 sink.event(event);
         }
     };
-    ModelledApi server(api, seed);
+    ModelledApi server(api, seed, profile.simulation.reconnect);
     LevelTrace level;
     std::uint64_t attempts = 0;
     VirtualDriver driver(std::move(clients), server, [&](std::size_t client, Attempt attempt) {

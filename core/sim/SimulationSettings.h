@@ -11,9 +11,11 @@ struct SimulationSettings {
     std::optional<LimiterSpec> limit;
     /// When not set: the demo API's with its limiter, or else next to none.
     std::optional<Duration> latency;
-    /// The least by which latency varies. With none at all, calls that wait without jitter would
-    /// stay in perfect step, as they never do on a network.
-    Duration jitter = 1ms;
+    /// The least by which latency varies.
+    Duration jitter{};
+    /// A retry has a connection to reopen, which takes up to this long. With none, calls that wait
+    /// without jitter would stay in perfect step, as they never do on a network.
+    Duration reconnect = 3ms;
     /// Independent clients that each run the whole traffic against one shared limit.
     std::uint32_t clients = 1;
     /// How much slower or faster than the simulated one tuning allows the true limit to be.

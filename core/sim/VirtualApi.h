@@ -16,7 +16,7 @@ public:
     virtual ~VirtualApi() = default;
 
     /// How long the next request is on its way. The answer's delay covers the way back.
-    virtual Duration travelTime() { return 0s; }
+    virtual Duration travelTime(const Send& /*send*/) { return 0s; }
     virtual Response handleArrival(Instant now, const Send& send) = 0;
     virtual void handleDeparture(const Answer& /*answer*/) {}
 };
@@ -31,18 +31,22 @@ public:
     };
 
     /// The seed also sets the server's clock, and so where clock-aligned windows fall.
-    ModelledApi(const ApiSettings& settings, std::uint64_t seed);
+    /// A retry takes up to `retryDelay` to arrive.
+    ModelledApi(const ApiSettings& settings, std::uint64_t seed, Duration retryDelay = {});
 
     /// What the server's clock reads at the start.
     Duration clockOffset() const { return clockOffset_; }
     const std::optional<Level>& level() const { return level_; }
 
+    Duration travelTime(const Send& send) override;
     Response handleArrival(Instant now, const Send& send) override;
     void handleEdit(const ApiSettings& settings) { model_.handleEdit(settings); }
     void handleDeparture(const Answer& answer) override { model_.handleDeparture(answer); }
 
 private:
     Duration clockOffset_;
+    Duration retryDelay_;
+    Random random_;
     ApiModel model_;
     std::optional<Level> level_;
 };

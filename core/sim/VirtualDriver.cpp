@@ -69,7 +69,7 @@ void VirtualDriver::launch(std::uint32_t client, const Send& send)
     freeFlights_.pop_back();
     flights_[flight] = {.client = client, .send = send, .sent = now_};
 
-    const auto travel = api_.travelTime();
+    const auto travel = api_.travelTime(send);
     if (travel > send.timeout)
         schedule(now_ + send.timeout, Step::TimeOut, flight);
     if (travel > 0s)

@@ -5,6 +5,7 @@ limits and traefik. nginx and HAProxy come from the system.
 """
 
 import contextlib
+import http.client
 import os
 import pathlib
 import socket
@@ -42,6 +43,7 @@ burst = 10
 EXPRESS = """const { rateLimit } = require('express-rate-limit');
 const headers = process.argv[2] === 'headers';
 require('express')()
+  .get('/warm', (request, response) => response.send('ok'))
   .use(rateLimit({ limit: 40, windowMs: 2000, legacyHeaders: false,
                    standardHeaders: headers && 'draft-7' }))
   .get('/', (request, response) => response.send('ok'))
@@ -72,11 +74,19 @@ SERVERS = {
         "--ping.manualRouting=true --providers.file.filename=config.toml",
         "token-bucket:rate=20/s,capacity=10,hint=milliseconds",
     ),
-    "express-headers": (EXPRESS, "node config.toml headers", "fixed-window:limit=40,window=2s,hint=ietf"),
+    "express-headers": (EXPRESS, "node config.toml headers", "fixed-window:limit=40,window=2s,hint=ietf-and-seconds"),
     "express": (EXPRESS, "node config.toml", "fixed-window:limit=40,window=2s"),
     "moving-window": (MOVING_WINDOW, "TOOLS/limits/bin/python config.toml", "sliding-log:limit=40,window=2s"),
     "haproxy": (HAPROXY, "haproxy -db -f config.toml", "sliding-counter:limit=40,window=2s,count-refusals"),
 }
+
+
+def warm_up(port):
+    """A fresh Node.js answers its first requests twenty times slower than one in service."""
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        for _ in range(300):
+            connection.request("GET", "/warm")
+            connection.getresponse().read()
 
 
 @contextlib.contextmanager
@@ -105,6 +115,8 @@ def serving(name, tools):
             else:
                 raise RuntimeError(f"{name} did not start")
             time.sleep(2)  # Traefik opens its port before it has read its routes.
+            if name.startswith("express"):
+                warm_up(port)
             yield f"http://127.0.0.1:{port}/"
         finally:
             server.kill()

@@ -39,7 +39,7 @@ public:
             limiter_->admit({});
     }
 
-    Duration travelTime() override { return oneWay(); }
+    Duration travelTime(const Send& /*send*/) override { return oneWay(); }
 
     Response handleArrival(Instant now, const Send& /*send*/) override
     {

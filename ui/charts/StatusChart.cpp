@@ -37,12 +37,12 @@ QColor shadeOf(Outcome outcome, int rank)
 } // namespace
 
 StatusChart::StatusChart(RunModel& model, TimeView& view, const QString& title)
-    : TimeChart(title, model, view), quotaAxis_(new QValueAxis)
+    : TimeChart(title, model, view), rightAxis_(new QValueAxis)
 {
     setObjectName("statusChart");
-    chart()->addAxis(quotaAxis_, Qt::AlignRight);
-    quotaAxis_->setGridLineVisible(false);
-    quotaAxis_->setTickType(QValueAxis::TicksDynamic);
+    chart()->addAxis(rightAxis_, Qt::AlignRight);
+    rightAxis_->setGridLineVisible(false);
+    rightAxis_->setTickType(QValueAxis::TicksDynamic);
 }
 
 TimeRange StatusChart::sliceAt(std::size_t index) const
@@ -55,13 +55,31 @@ void StatusChart::fitValues()
 {
     const double highest = countSlices();
     // A pace far above the traffic binds nothing, and would flatten the bars.
-    const double top =
-        (highest > 0 ? std::clamp(highestEventRate(), highest, 2 * highest) : 10) * statusHeadroom;
+    const double needed = sharedTop(std::clamp(highestEventRate(), highest, 2 * highest));
+    const double top = (needed > 0 ? needed : 10) * statusHeadroom;
     setValues(0, top, "/s", 0.001);
     lines_.clear();
     traceQuota();
     traceEvents(RunEvent::Kind::Rate, top);
+    const auto withoutLevels = lines_.size();
     traceEvents(RunEvent::Kind::Level, statusHeadroom);
+    if (!store().quotaRows().empty())
+        return;
+    rightAxis_->setVisible(lines_.size() > withoutLevels);
+    if (rightAxis_->isVisible()) {
+        setRightAxis(100, "%.0f%%");
+        lines_.back().entry.text += " (right axis)";
+    }
+}
+
+void StatusChart::setRightAxis(double full, const QString& format)
+{
+    rightAxis_->setVisible(true);
+    styleAxis(*rightAxis_);
+    rightAxis_->setLabelFormat(format);
+    rightAxis_->setTickInterval(std::max(full, rightAxis_->max()));
+    rightAxis_->setRange(0, full * statusHeadroom);
+    rightAxis_->setTickInterval(full);
 }
 
 double StatusChart::countSlices()
@@ -99,15 +117,10 @@ double StatusChart::countSlices()
 void StatusChart::traceQuota()
 {
     const auto& quotaRows = store().quotaRows();
-    quotaAxis_->setVisible(!quotaRows.empty());
     if (quotaRows.empty())
         return;
     const double largest = std::max(store().largestQuota(), 1.0F);
-    styleAxis(*quotaAxis_);
-    quotaAxis_->setLabelFormat(largest < 1e5 ? "%.0f" : "%.2g");
-    quotaAxis_->setTickInterval(std::max(largest, quotaAxis_->max()));
-    quotaAxis_->setRange(0, largest * statusHeadroom);
-    quotaAxis_->setTickInterval(largest);
+    setRightAxis(largest, largest < 1e5 ? "%.0f" : "%.2g");
 
     Line limit{{{Glyph::DashedLine, theme().mutedText}, "advertised limit"}};
     Line remaining{{{Glyph::Line, theme().text}, "quota left (right axis)"}};

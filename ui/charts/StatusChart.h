@@ -36,13 +36,14 @@ private:
 
     /// Returns the highest stack's rate.
     double countSlices();
+    void setRightAxis(double full, const QString& format);
     void traceQuota();
     void traceEvents(RunEvent::Kind kind, double top);
     void paintLine(QPainter& painter, const Line& line) const;
     double highestEventRate() const;
     TimeRange sliceAt(std::size_t index) const;
 
-    QValueAxis* quotaAxis_;
+    QValueAxis* rightAxis_;
     Duration slice_ = 1s;
     Instant firstSlice_;
     std::vector<Layer> layers_;

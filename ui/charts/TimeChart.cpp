@@ -67,6 +67,25 @@ void TimeChart::addOverlay(Overlay overlay)
     overlays_.push_back(std::move(overlay));
 }
 
+void TimeChart::shareScaleWith(TimeChart& other)
+{
+    peers_.emplace_back(&other);
+    other.peers_.emplace_back(this);
+}
+
+double TimeChart::sharedTop(double needed)
+{
+    const bool changed = std::exchange(neededTop_, needed) != needed;
+    for (const auto& peer : peers_) {
+        if (!peer)
+            continue;
+        needed = std::max(needed, peer->neededTop_);
+        if (changed)
+            peer->scheduleRefresh();
+    }
+    return needed;
+}
+
 double TimeChart::zoomed(double pixels) const
 {
     return pixels * std::max(1.0, fontMetrics().height() / usualLineHeight);

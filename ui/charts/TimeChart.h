@@ -6,6 +6,7 @@
 #include "ui/theme/Symbols.h"
 
 #include <QChartView>
+#include <QPointer>
 
 class QValueAxis;
 
@@ -25,6 +26,8 @@ public:
     /// Of charts that stand together, only the first labels the markers and the last the time axis.
     void setLabels(bool markers, bool timeAxis);
     void addOverlay(Overlay overlay);
+    /// The two then reach equally high on their value axes.
+    void shareScaleWith(TimeChart& other);
     /// Brings the axes up to date, at once. Changes to the model and the view do so by themselves.
     void refresh();
 
@@ -55,6 +58,8 @@ protected:
     const RunStore& store() const { return model_.store(); }
     QValueAxis& timeAxis() const { return *timeAxis_; }
     void styleAxis(QValueAxis& axis) const;
+    /// The top of the value axis, given the one that this chart needs by itself.
+    double sharedTop(double needed);
     /// `bottom` may exceed `top`. Labels show values times `labelScale`, followed by `unit`.
     void setValues(double bottom, double top, const QString& unit, double smallestStep,
                    double labelScale = 1);
@@ -91,6 +96,8 @@ private:
     QValueAxis* timeAxis_;
     QValueAxis* valueAxis_;
     std::vector<Overlay> overlays_;
+    std::vector<QPointer<TimeChart>> peers_;
+    double neededTop_ = 0;
     PlotMap map_;
     int marksDrawn_ = 0;
     bool labelsMarkers_ = true;

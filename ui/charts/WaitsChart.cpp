@@ -27,8 +27,8 @@ WaitsChart::WaitsChart(RunModel& model, TimeView& view, const QString& title)
 
 void WaitsChart::fitValues()
 {
-    const auto longest = store().extentIn(plotMap().time).longestWait;
-    const double top = longest > 0s ? toSeconds(longest) * 1.12 : 1;
+    const double longest = sharedTop(toSeconds(store().extentIn(plotMap().time).longestWait));
+    const double top = longest > 0 ? longest * 1.12 : 1;
     if (top < 1)
         setValues(0, top, " ms", 0.001, 1000);
     else if (top > 600)

@@ -57,9 +57,6 @@ QToolButton* RequestBar::addButton(QAction* action, QAction* before)
     button->setDefaultAction(action);
     button->setObjectName(action->objectName() + " button");
     button->setProperty("bar", true);
-    button->setToolButtonStyle(action->icon().isNull() ? Qt::ToolButtonTextOnly
-                                                       : Qt::ToolButtonTextBesideIcon);
-    button->setIconSize({11, 11});
     button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     const int position =
         before ? row_->indexOf(findChild<QToolButton*>(before->objectName() + " button"))

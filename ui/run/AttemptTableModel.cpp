@@ -7,6 +7,8 @@
 
 #include <QGuiApplication>
 
+#include <boost/sort/spreadsort/integer_sort.hpp>
+
 namespace ratescope {
 namespace {
 
@@ -124,7 +126,10 @@ std::vector<Row> AttemptTableModel::takeNewRows()
     keyed.reserve(added.size());
     for (const auto row : added)
         keyed.emplace_back(sortKey(row), row);
-    std::ranges::sort(keyed);
+    // A radix sort, so that the cost grows only as the run does.
+    boost::sort::spreadsort::integer_sort(
+        keyed.begin(), keyed.end(),
+        [](const auto& entry, unsigned bits) { return entry.first >> bits; }, std::less());
     std::ranges::transform(keyed, added.begin(), [](const auto& entry) { return entry.second; });
     return added;
 }

@@ -179,6 +179,8 @@ void CompareDialog::rebuildCharts()
     for (const auto& title : titles_) {
         auto* chart =
             makeLaneChart(chartKind_->currentIndex(), models_[charts_.size()], view_, title);
+        for (const auto& other : charts_)
+            chart->shareScaleWith(*other);
         charts_.emplace_back(chart);
         chart->setLabels(true, std::ssize(charts_) == titles_.size());
         chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sim/Comparison.h"
-#include "ui/charts/TimeView.h"
+#include "ui/charts/TimeChart.h"
 #include "ui/editors/ProfileDocument.h"
 #include "ui/run/RunModel.h"
 
@@ -16,7 +16,7 @@ namespace ratescope {
 class ScoreTable;
 class WorkBar;
 
-/// Two to four contenders, with their charts on one time axis and their scores in one table.
+/// Two to four contenders, with their charts on the same axes and their scores in one table.
 class CompareDialog final : public QDialog {
     Q_OBJECT
 
@@ -59,7 +59,7 @@ private:
     std::array<RunModel, mostContenders> models_;
     TimeView view_;
     QStringList titles_;
-    std::vector<std::unique_ptr<QWidget>> charts_;
+    std::vector<std::unique_ptr<TimeChart>> charts_;
     QComboBox* chartKind_;
     QVBoxLayout* chartColumn_;
     ScoreTable* table_;

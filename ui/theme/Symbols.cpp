@@ -45,10 +45,6 @@ void paintSymbol(QPainter& painter, const Symbol& symbol, QPointF centre, double
     case Glyph::DashedLine:
         painter.drawRects({QRectF(-1.3, -0.18, 1, 0.36), QRectF(0.3, -0.18, 1, 0.36)});
         break;
-    case Glyph::Play: painter.drawPolygon(QPolygonF({{-0.75, -1}, {1, 0}, {-0.75, 1}})); break;
-    case Glyph::Pause:
-        painter.drawRects({QRectF(-0.8, -0.9, 0.6, 1.8), QRectF(0.2, -0.9, 0.6, 1.8)});
-        break;
     }
     painter.restore();
 }
@@ -70,11 +66,6 @@ QPixmap symbolPixmap(const Symbol& symbol, double size, double pixelRatio)
     }
     QPixmapCache::insert(key, pixmap);
     return pixmap;
-}
-
-QIcon symbolIcon(const Symbol& symbol)
-{
-    return symbolPixmap(symbol, 40, 1);
 }
 
 } // namespace ratescope

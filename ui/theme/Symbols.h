@@ -3,7 +3,7 @@
 #include "core/signals/Signals.h"
 
 #include <QColor>
-#include <QIcon>
+#include <QPixmap>
 
 class QPainter;
 
@@ -19,9 +19,7 @@ enum class Glyph : std::uint8_t {
     Dash,
     Bar,
     Line,
-    DashedLine,
-    Play,
-    Pause
+    DashedLine
 };
 
 struct Symbol {
@@ -35,6 +33,5 @@ Symbol symbolOf(Outcome outcome);
 void paintSymbol(QPainter& painter, const Symbol& symbol, QPointF centre, double size);
 /// Stamping this is many times quicker than painting the symbol again.
 QPixmap symbolPixmap(const Symbol& symbol, double size, double pixelRatio);
-QIcon symbolIcon(const Symbol& symbol);
 
 } // namespace ratescope

@@ -37,6 +37,12 @@ double Belief::rate(double share, Duration latency) const
     return rates.back().first;
 }
 
+bool Belief::allowsForConcurrency() const
+{
+    return std::ranges::any_of(entries_,
+                               [](const Entry& entry) { return entry.guess.limitsConcurrency(); });
+}
+
 const Guess& Belief::likeliest() const
 {
     return std::ranges::max_element(entries_, {}, &Entry::weight)->guess;
@@ -48,8 +54,10 @@ Forecast Belief::forecast(Instant at, Duration slack, std::uint32_t inFlight, do
     for (const auto& [guess, ahead, weight] : entries_) {
         const double usage =
             spare + (guess.limitsConcurrency() ? inFlight : ahead.usage(at - guess.margin(slack)));
-        forecast.risk += weight * (1 - guess.threshold().chanceOfRoom(usage));
-        forecast.waste += weight * guess.threshold().unusedShare(usage);
+        const double chance = guess.threshold().chanceOfRoom(usage);
+        forecast.risk += weight * (1 - chance);
+        if (chance > 0)
+            forecast.waste += weight * chance * guess.threshold().unusedShare(usage);
     }
     return forecast;
 }

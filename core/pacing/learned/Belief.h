@@ -23,6 +23,7 @@ public:
     double support() const { return support_; }
     /// The rate that `share` of the weight puts the limit under.
     double rate(double share, Duration latency) const;
+    bool allowsForConcurrency() const;
     /// Both by the likeliest guess, counting observed samples only.
     double capacity() const { return likeliest().threshold().lowest() + 1; }
     double usage(Instant at) const { return likeliest().meter().usage(at); }

@@ -11,6 +11,13 @@ constexpr double smoothMargin = 0.1;
 
 } // namespace
 
+Guess::Guess(const Shape& shape)
+    : shape(shape), meter_(shape),
+      refillsSmoothly_(hasRate(shape.spec.algorithm) ||
+                       shape.spec.algorithm == Algorithm::SlidingCounter)
+{
+}
+
 double Guess::rate(Duration latency) const
 {
     if (hasRate(shape.spec.algorithm))
@@ -19,22 +26,18 @@ double Guess::rate(Duration latency) const
     return (threshold_.lowest() + 1) / toSeconds(period);
 }
 
-bool Guess::refillsSmoothly() const
+void Guess::updateMargin()
 {
-    return hasRate(shape.spec.algorithm) || shape.spec.algorithm == Algorithm::SlidingCounter;
-}
-
-Duration Guess::margin(Duration slack) const
-{
-    if (!refillsSmoothly())
-        return slack;
+    if (!refillsSmoothly_)
+        return;
     // Room that is not taken at once keeps, so a wider margin costs nothing.
     const double gaps = smoothMargin * std::min(threshold_.lowest() / 3, 1.0);
-    return slack + Duration(static_cast<Duration::rep>(gaps * 1e6 / rate({})));
+    freeMargin_ = Duration(static_cast<Duration::rep>(gaps * 1e6 / rate({})));
 }
 
 double Guess::observe(const Sample& sample)
 {
+    const double lowest = threshold_.lowest();
     threshold_.age();
     double likelihood = 1;
     if (sample.refused()) {
@@ -45,6 +48,8 @@ double Guess::observe(const Sample& sample)
     } else if (sample.admission == Admission::Accepted) {
         likelihood = sawRoom(sample, 0);
     }
+    if (threshold_.lowest() != lowest)
+        updateMargin();
     charge(sample);
     if (sample.reopens)
         likelihood *= agreementWithHint(sample);
@@ -72,7 +77,7 @@ double Guess::sawRoom(const Sample& sample, double extra)
     if (threshold_.chanceOfRoom(used) == 0)
         return threshold_.sawRoom(used, usage(sample, sample.at + doubt + 2 * sample.slack) +
                                             extra - sample.closeBefore);
-    arrivedLate_ = !refillsSmoothly() && threshold_.chanceOfRoom(usage(sample, sample.at)) == 0;
+    arrivedLate_ = !refillsSmoothly_ && threshold_.chanceOfRoom(usage(sample, sample.at)) == 0;
     return threshold_.sawRoom(used, used);
 }
 

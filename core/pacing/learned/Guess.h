@@ -9,7 +9,7 @@ namespace ratescope {
 /// One shape of limiter, and what the samples so far say about its capacity.
 class Guess {
 public:
-    explicit Guess(const Shape& shape) : shape(shape), meter_(shape) {}
+    explicit Guess(const Shape& shape);
 
     const Meter& meter() const { return meter_; }
     const Threshold& threshold() const { return threshold_; }
@@ -18,7 +18,7 @@ public:
     double rate(Duration latency) const;
     /// How far the time of an arrival is doubted. Evidence is read in its most lenient way within
     /// this, and plans in their most careful.
-    Duration margin(Duration slack) const;
+    Duration margin(Duration slack) const { return slack + freeMargin_; }
 
     /// Samples come in the order sent. Returns the likelihood of this one.
     double observe(const Sample& sample);
@@ -30,7 +30,7 @@ public:
     double score = 0;
 
 private:
-    bool refillsSmoothly() const;
+    void updateMargin();
     double usage(const Sample& sample, Instant at) const;
     double sawRoom(const Sample& sample, double extra);
     double sawNoRoom(const Sample& sample, double extra);
@@ -38,6 +38,8 @@ private:
 
     Meter meter_;
     Threshold threshold_;
+    bool refillsSmoothly_;
+    Duration freeMargin_{};
     /// The sample in hand makes sense only if it arrived late.
     bool arrivedLate_ = false;
 };

@@ -8,6 +8,8 @@ constexpr double refusalPrice = 6;
 /// A belief that nothing refills before the reset is not trusted until it has been tried.
 constexpr std::uint64_t fewestScouts = 4;
 constexpr Duration longestBlindWait = 60s;
+constexpr double unsurprising = 0.995;
+constexpr std::uint32_t routineRepliesPerPlan = 16;
 
 /// As slow as it can be while costing a job that meets no limit about 6% of its time.
 double slowestRampFor(const Traffic& traffic)
@@ -91,15 +93,23 @@ void LearnedPacer::handleReply(const Send& send, const Reply& reply, Decision& d
     if (trust_ == Trust::Truthful && reply.signals.quota.remaining)
         said.remaining = std::floor(*reply.signals.quota.remaining);
     const auto hint = hintToFollow(policy_, reply.signals);
-    if (hint && (said.refused() || said.remaining))
+    if (hint && (said.refused() || said.remaining)) {
         said.reopens = reopening(reply, *hint);
+        longestHint_ = std::max(longestHint_, hint->wait);
+    }
 
+    const bool routine = isCruising() && said.admission == Admission::Accepted;
+    const double support = learner_.belief().support();
     tests_.handleReply(send.slot, said.refused());
     if (said.refused())
         noteRefusal(reply, said);
     else if (reply.sent > blockedSince_ && said.admission == Admission::Accepted)
         blockedSince_.reset();
     learner_.handleReply(send, reply, said);
+    // The plan counted on this success, so it stands.
+    if (routine && learner_.belief().support() > unsurprising * support &&
+        ++routineReplies_ % routineRepliesPerPlan != 0)
+        return;
     replan();
     if (!learner_.belief().empty() && !learner_.needsRefit())
         pace_.show(reply.ended, learner_.belief().rate(0.1, learner_.latency()));
@@ -143,6 +153,12 @@ bool LearnedPacer::followsHeaders() const
     return trust_ == Trust::Truthful && ledger_.allowance();
 }
 
+bool LearnedPacer::isCruising() const
+{
+    return !learner_.needsRefit() && !fitting_ && trust_ == Trust::Unproven && !blockedSince_ &&
+           !tests_.isUnderWay() && !learner_.belief().allowsForConcurrency();
+}
+
 bool LearnedPacer::needsBelief() const
 {
     if (!learner_.hasAccepted() || !learner_.needsRefit())
@@ -173,7 +189,11 @@ Instant LearnedPacer::whenOpen()
         return std::max(opens, whenQuotaAllows());
     if (trust_ == Trust::Insufficient && ledger_.allowance().value_or(1) < 1)
         opens = std::max(opens, ledger_.resetAt().value_or(opens));
-    const auto believed = whenBeliefAllows(0, 1);
+    auto believed = whenBeliefAllows(0, 1);
+    // Rivals who keep winning the race look like a long window, which the server has never hinted
+    // at.
+    if (longestHint_ > 0s)
+        believed = std::min(believed, lastSend_ + 2 * longestHint_);
     const bool lagging = gap_ > 3 * usualGap() && lastSend_ - lastBlock_.value_or(lastSend_) > 1s;
     testing_ = !learner_.belief().empty() && tests_.isDue(lagging);
     return std::max(opens, testing_ ? std::min(believed, lastSend_ + std::min(gap_, usualGap()) / 4)

@@ -31,6 +31,8 @@ private:
     void noteRefusal(const Reply& reply, const Sample& said);
     Duration usualGap() const;
     bool followsHeaders() const;
+    /// Whether only the belief decides when the next request leaves.
+    bool isCruising() const;
     bool needsBelief() const;
 
     void replan();
@@ -61,10 +63,12 @@ private:
     std::optional<Instant> blockedSince_;
     std::optional<Instant> lastBlock_;
     Instant heldUntil_;
+    Duration longestHint_{};
     Instant firstSend_;
     Instant lastSend_;
     Duration gap_ = 1s;
     double credit_ = 0;
+    std::uint32_t routineReplies_ = 0;
     Plan plan_;
     Instant opensAt_;
 };

@@ -17,7 +17,7 @@ public:
 
     double usage(Instant at) const
     {
-        return maxCapacity - limiter_->state(std::max(at, clock_)).remaining;
+        return maxCapacity - limiter_->remaining(std::max(at, clock_));
     }
 
     void charge(Instant at)

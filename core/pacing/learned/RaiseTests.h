@@ -17,6 +17,8 @@ public:
         return !slot_ && (underWay_ || successes_ >= (lagging ? patience_ : interval_));
     }
 
+    bool isUnderWay() const { return slot_ || underWay_; }
+
     /// `daring` says that the request was expected to be refused.
     void handleTestSent(std::uint32_t slot, bool daring)
     {
@@ -40,9 +42,10 @@ public:
             patience_ = leastPatience;
         } else if (wasTest) {
             (successes_ < interval_ ? patience_ : interval_) *= 2;
-            interval_ = std::min(interval_, longest);
+            interval_ =
+                std::min(interval_, mishaps_ > mishapsWhileLearning ? longestWhenShared : longest);
             patience_ = std::min(patience_, interval_);
-        } else if (successes_ > leastPatience && ++mishaps_ > mishapsWhileLearning) {
+        } else if (successes_ > 0 && ++mishaps_ > mishapsWhileLearning) {
             // Someone else is using the limit, so the room there is comes and goes.
             interval_ = std::max(interval_ / 3, shortest);
         }
@@ -56,6 +59,7 @@ private:
     static constexpr std::uint32_t shortest = 10;
     static constexpr std::uint32_t mishapsWhileLearning = 5;
     static constexpr std::uint32_t longest = 1000;
+    static constexpr std::uint32_t longestWhenShared = 30;
 
     /// Both in successes since the last refusal.
     std::uint32_t interval_ = 120;

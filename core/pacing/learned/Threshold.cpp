@@ -24,10 +24,9 @@ double Threshold::chanceOfRoom(double usage) const
 
 double Threshold::unusedShare(double usage) const
 {
-    const double chance = chanceOfRoom(usage);
     const double from = std::max(usage, low_);
     const double expected = high_ ? (from + *high_) / 2 : from + reach_;
-    return chance > 0 ? chance * (expected - usage) / (expected + 0.5) : 0;
+    return (expected - usage) / (expected + 0.5);
 }
 
 double Threshold::sawRoom(double usage, double atBest)

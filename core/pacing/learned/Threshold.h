@@ -12,7 +12,7 @@ class Threshold {
 public:
     double lowest() const { return low_; }
     double chanceOfRoom(double usage) const;
-    /// The expected share of the limit that lies unused above `usage`.
+    /// If there is room: the expected share of the limit that lies unused above `usage`.
     double unusedShare(double usage) const;
 
     // These return the likelihood of what was seen. `atBest` is the usage that would explain it

@@ -27,7 +27,7 @@ public:
     {
     }
 
-    Duration travelTime() override
+    Duration travelTime(const Send& /*send*/) override
     {
         const auto way = halfWay(world_.api);
         return random_.between(way.latency - way.latencyJitter, way.latency + way.latencyJitter) +

@@ -1,4 +1,4 @@
-#include "app/sim/Background.h"
+#include "app/platform/Background.h"
 
 #include "app/platform/Clocks.h"
 
@@ -36,7 +36,7 @@ void Background::run(const Work& work, std::uint64_t number)
         });
     };
     const Stopwatch watch;
-    Instant nextReport{200ms};
+    Instant nextReport{300ms};
     bool stopped = false;
     const WorkWatcher watcher = [&](double done) {
         const auto now = watch.now();

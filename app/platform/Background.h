@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/sim/Comparison.h"
+#include "core/base/Time.h"
+#include "core/base/WorkWatcher.h"
 
 #include <QThreadPool>
 
@@ -15,7 +16,8 @@ class Background final : public QObject {
 public:
     /// Runs on the other thread, so it must own its data. What it returns is then called on the
     /// window's, unless the watcher told it to stop.
-    using Work = std::function<std::function<void()>(const WorkWatcher&)>;
+    using Sequel = std::function<void()>;
+    using Work = std::function<Sequel(const WorkWatcher&)>;
 
     /// Work that has been overtaken may still finish if it takes no longer than `grace`, so that
     /// a stream of requests, as from a slider, gives a stream of results.
@@ -24,6 +26,7 @@ public:
 
     void request(Work work);
     void cancel();
+    void waitForWork() { pool_.waitForDone(); }
 
 Q_SIGNALS:
     /// Only for work that takes long enough to notice.
