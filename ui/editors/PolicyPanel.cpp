@@ -46,7 +46,7 @@ PolicyPanel::PolicyPanel(ProfileDocument& document)
     add(new SettingsForm(document, "policy", SettingsForm::Part::Common, preset));
     add(new WaitPreview(document));
     addSection("More policy settings",
-               new SettingsForm(document, "policy", SettingsForm::Part::Advanced));
+               SettingsForm::maker(document, "policy", SettingsForm::Part::Advanced));
 }
 
 } // namespace ratescope

@@ -36,41 +36,45 @@ QString headerProblem(const Field& header)
 RequestPanel::RequestPanel(ProfileDocument& document) : document_(document)
 {
     const auto query = [](const Profile& p) { return queryTable(p.request); };
+    const auto table = [&document](const FieldTable::Binding& binding) {
+        return [&document, binding] { return new FieldTable(document, binding); };
+    };
     addNoted("Query",
-             new FieldTable(document, {"Query", query,
-                                       [](Profile& p, const Fields& rows) {
-                                           setQueryTable(p.request, rows);
-                                       }}),
+             table({"Query", query,
+                    [](Profile& p, const Fields& rows) { setQueryTable(p.request, rows); }}),
              [query](const Profile& p) { return countNote(query(p).size()); });
+    addNoted("Headers",
+             table({"Headers", [](const Profile& p) { return p.request.headers; },
+                    [](Profile& p, const Fields& rows) { p.request.headers = rows; }, true,
+                    headerProblem}),
+             [](const Profile& p) { return countNote(p.request.headers.size()); });
     addNoted(
-        "Headers",
-        new FieldTable(document, {"Headers", [](const Profile& p) { return p.request.headers; },
-                                  [](Profile& p, const Fields& rows) { p.request.headers = rows; },
-                                  true, headerProblem}),
-        [](const Profile& p) { return countNote(p.request.headers.size()); });
-    addNoted("Body", new BodyEditor(document),
-             [](const Profile& p) { return kindNote(p.request.body.kind); });
-    addNoted("Auth", new SettingsForm(document, "auth"),
+        "Body", [&document] { return new BodyEditor(document); },
+        [](const Profile& p) { return kindNote(p.request.body.kind); });
+    addNoted("Auth", SettingsForm::maker(document, "auth"),
              [](const Profile& p) { return kindNote(p.request.auth.kind); });
 
-    auto* variables = new VariablesEditor(document);
-    connect(variables, &VariablesEditor::secretsRequested, this, &RequestPanel::secretsRequested);
+    const auto variables = [this] {
+        auto* editor = new VariablesEditor(document_);
+        connect(editor, &VariablesEditor::secretsRequested, this, &RequestPanel::secretsRequested);
+        return editor;
+    };
     addNoted("Variables", variables, [](const Profile& p) {
         return p.environment.empty() ? countNote(p.variables.size()) : qt(p.environment).left(20);
     });
-    addNoted("Connection", new SettingsForm(document, "connection"), [](const Profile& p) {
+    addNoted("Connection", SettingsForm::maker(document, "connection"), [](const Profile& p) {
         return !p.connection.verifyCertificate ? "certificates unchecked"
                : p.connection == Connection()  ? ""
                                                : "changed";
     });
-    addNoted("Signal rules", new SettingsForm(document, "signals"),
+    addNoted("Signal rules", SettingsForm::maker(document, "signals"),
              [](const Profile& p) { return countNote(p.signals.rules.size()); });
 }
 
-void RequestPanel::addNoted(const QString& title, QWidget* content,
+void RequestPanel::addNoted(const QString& title, Section::ContentMaker makeContent,
                             const std::function<QString(const Profile&)>& note)
 {
-    auto* section = addSection(title, content);
+    auto* section = addSection(title, std::move(makeContent));
     connect(&document_, &ProfileDocument::changed, section,
             [this, section, note] { section->setNote(note(document_.profile())); });
     connect(&document_, &ProfileDocument::loaded, section,

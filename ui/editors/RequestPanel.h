@@ -17,7 +17,7 @@ Q_SIGNALS:
 
 private:
     /// `note` says what the section holds. One with a note is open when a profile is loaded.
-    void addNoted(const QString& title, QWidget* content,
+    void addNoted(const QString& title, Section::ContentMaker makeContent,
                   const std::function<QString(const Profile&)>& note);
 
     ProfileDocument& document_;

@@ -7,7 +7,8 @@
 
 namespace ratescope {
 
-Section::Section(const QString& title, QWidget* content) : title_(title), heading_(new QToolButton)
+Section::Section(const QString& title, ContentMaker makeContent)
+    : title_(title), heading_(new QToolButton), makeContent_(std::move(makeContent))
 {
     heading_->setObjectName(title + " section");
     heading_->setProperty("role", "heading");
@@ -20,12 +21,31 @@ Section::Section(const QString& title, QWidget* content) : title_(title), headin
     column->setContentsMargins({});
     column->setSpacing(3);
     column->addWidget(heading_);
-    column->addWidget(content);
-    content->hide();
-    connect(heading_, &QToolButton::toggled, this, [this, content](bool open) {
+    connect(heading_, &QToolButton::toggled, this, [this](bool open) {
         heading_->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
-        content->setVisible(open);
+        content().setVisible(open);
     });
+}
+
+QWidget& Section::content()
+{
+    if (content_)
+        return *content_;
+    content_ = makeContent_();
+    content_->hide();
+    layout()->addWidget(content_);
+
+    // New inputs would otherwise come last in the whole window's tab order.
+    QList<QWidget*> inputs{heading_};
+    for (auto* next = content_->nextInFocusChain(); next != content_;
+         next = next->nextInFocusChain()) {
+        if (content_->isAncestorOf(next) && (next->focusPolicy() & Qt::TabFocus) != 0 &&
+            !next->focusProxy())
+            inputs.push_back(next);
+    }
+    for (qsizetype index = 1; index < inputs.size(); ++index)
+        setTabOrder(inputs[index - 1], inputs[index]);
+    return *content_;
 }
 
 void Section::setNote(const QString& note)
@@ -56,9 +76,9 @@ void ScrollingPanel::add(QWidget* widget)
     column_->insertWidget(column_->count() - 1, widget);
 }
 
-Section* ScrollingPanel::addSection(const QString& title, QWidget* content)
+Section* ScrollingPanel::addSection(const QString& title, Section::ContentMaker makeContent)
 {
-    auto* section = new Section(title, content);
+    auto* section = new Section(title, std::move(makeContent));
     add(section);
     return section;
 }

@@ -2,15 +2,21 @@
 
 #include <QScrollArea>
 
+#include <functional>
+
 class QToolButton;
 class QVBoxLayout;
 
 namespace ratescope {
 
-/// A heading that folds its content away.
+/// A heading that folds its content away. Most stay folded, so the content is made when needed.
 class Section final : public QWidget {
 public:
-    Section(const QString& title, QWidget* content);
+    using ContentMaker = std::function<QWidget*()>;
+
+    Section(const QString& title, ContentMaker makeContent);
+
+    QWidget& content();
 
     /// Says what is inside while it is folded, as in "Headers (2)".
     void setNote(const QString& note);
@@ -19,6 +25,8 @@ public:
 private:
     QString title_;
     QToolButton* heading_;
+    ContentMaker makeContent_;
+    QWidget* content_ = nullptr;
 };
 
 /// A column of editors that scrolls when it must.
@@ -27,7 +35,7 @@ public:
     ScrollingPanel();
 
     void add(QWidget* widget);
-    Section* addSection(const QString& title, QWidget* content);
+    Section* addSection(const QString& title, Section::ContentMaker makeContent);
 
 private:
     QVBoxLayout* column_;

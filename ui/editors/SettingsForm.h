@@ -17,6 +17,13 @@ public:
     SettingsForm(ProfileDocument& document, std::string_view group, Part part = Part::Common,
                  QWidget* first = nullptr);
 
+    /// For a Section.
+    static std::function<QWidget*()> maker(ProfileDocument& document, std::string_view group,
+                                           Part part = Part::Common)
+    {
+        return [&document, group, part] { return new SettingsForm(document, group, part); };
+    }
+
 private:
     QFormLayout* form_;
 };

@@ -55,7 +55,6 @@ EntryList::EntryList(const QString& name, QString emptyText)
     search_->setObjectName(name + " search");
     search_->setAccessibleName("Search " + name);
     search_->setPlaceholderText("Search");
-    search_->setClearButtonEnabled(true);
     list_->setObjectName(name + " list");
     list_->setAccessibleName(name);
     list_->setItemDelegate(new TwoLineDelegate(list_));
@@ -128,6 +127,9 @@ void EntryList::addEntryAction(const QString& text, const QKeySequence& shortcut
 
 void EntryList::filter()
 {
+    // Not sooner, since looking up its icon would slow the launch.
+    if (!search_->text().isEmpty())
+        search_->setClearButtonEnabled(true);
     const auto words = search_->text().split(' ', Qt::SkipEmptyParts);
     for (int row = 0; row < list_->count(); ++row) {
         auto* item = list_->item(row);

@@ -72,9 +72,10 @@ QWidget* MainWindow::makeSidebar()
 
     auto* traffic = new ScrollingPanel;
     traffic->add(new SettingsForm(document_, "traffic"));
-    auto* shape = traffic->addSection(
-        "Duration and ramp", new SettingsForm(document_, "traffic", SettingsForm::Part::Advanced));
-    auto* checks = traffic->addSection("Checks", new SettingsForm(document_, "checks"));
+    auto* shape =
+        traffic->addSection("Duration and ramp", SettingsForm::maker(document_, "traffic",
+                                                                     SettingsForm::Part::Advanced));
+    auto* checks = traffic->addSection("Checks", SettingsForm::maker(document_, "checks"));
     connect(&document_, &ProfileDocument::loaded, this, [this, shape, checks] {
         const auto& profile = document_.profile();
         shape->setOpen(profile.traffic.duration || profile.traffic.rampTo);
@@ -84,7 +85,7 @@ QWidget* MainWindow::makeSidebar()
     auto* demo = new ScrollingPanel;
     demo->add(new SettingsForm(document_, "demo"));
     demo->addSection("More faults",
-                     new SettingsForm(document_, "demo", SettingsForm::Part::Advanced));
+                     SettingsForm::maker(document_, "demo", SettingsForm::Part::Advanced));
 
     editorTabs_->setObjectName("editorTabs");
     editorTabs_->addTab(libraryTabs_, "&Library");

@@ -192,9 +192,12 @@ Instant LearnedPacer::whenOpen()
     auto believed = whenBeliefAllows(0, 1);
     // Rivals who keep winning the race look like a long window, which the server has never hinted
     // at.
-    if (longestHint_ > 0s)
-        believed = std::min(believed, lastSend_ + 2 * longestHint_);
-    const bool lagging = gap_ > 3 * usualGap() && lastSend_ - lastBlock_.value_or(lastSend_) > 1s;
+    const bool beyondHints =
+        longestHint_ > 0s && !blockedSince_ && believed > lastSend_ + 2 * longestHint_;
+    if (beyondHints)
+        believed = lastSend_ + 2 * longestHint_;
+    const bool lagging =
+        beyondHints || (gap_ > 3 * usualGap() && lastSend_ - lastBlock_.value_or(lastSend_) > 1s);
     testing_ = !learner_.belief().empty() && tests_.isDue(lagging);
     return std::max(opens, testing_ ? std::min(believed, lastSend_ + std::min(gap_, usualGap()) / 4)
                                     : believed);

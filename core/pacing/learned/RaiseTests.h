@@ -45,6 +45,7 @@ public:
             interval_ =
                 std::min(interval_, mishaps_ > mishapsWhileLearning ? longestWhenShared : longest);
             patience_ = std::min(patience_, interval_);
+            mishaps_ -= mishaps_ > 0 && ++testsFailed_ % 3 == 0 ? 1 : 0;
         } else if (successes_ > 0 && ++mishaps_ > mishapsWhileLearning) {
             // Someone else is using the limit, so the room there is comes and goes.
             interval_ = std::max(interval_ / 3, shortest);
@@ -70,6 +71,8 @@ private:
     std::uint32_t passed_ = 0;
     /// Times that a request which was no test has been the first refused.
     std::uint32_t mishaps_ = 0;
+    /// Every third forgives a mishap, since the limit seems to stand still.
+    std::uint32_t testsFailed_ = 0;
     std::optional<std::uint32_t> slot_;
     bool daring_ = false;
 };

@@ -4,6 +4,7 @@
 #include "tests/support/world/ScriptedServer.h"
 
 #include <QJsonArray>
+#include <QTemporaryDir>
 
 namespace ratescope::test {
 namespace {
@@ -58,6 +59,54 @@ private Q_SLOTS:
         VERIFY_CONTAINS(result.err, "within 30 requests, 100 refusals, 200/s and 10 min");
         VERIFY_CONTAINS(result.out, "No limit found");
         VERIFY_CONTAINS(result.out, "Tested: 30 requests");
+    }
+
+    void droppedConnectionsCannotOverrunTheBudget()
+    {
+        const ScriptedServer server(QByteArrayList{response(200), response(200), {}});
+        const auto result = runRateScope({"probe", server.url(), "--max-requests", "3", "--json"});
+        QCOMPARE(server.requests().size(), 3);
+        QCOMPARE(result.json()["requests"].toInt(), 3);
+    }
+
+    void savesTheLimitForSimulate()
+    {
+        const QTemporaryDir folder;
+        const auto profileWith = [&](const QByteArray& rest) {
+            return putFile(folder.filePath("api.ratescope.json"),
+                           "{\"format\": \"ratescope-profile\", \"version\": 1, \"request\": "
+                           "{\"url\": \"demo\"}, " +
+                               rest + "}");
+        };
+        auto path = profileWith("\"auth\": {\"type\": \"bearer\", \"token\": \"s3cr3t-value\"}");
+        VERIFY_CONTAINS(runRateScope({"probe", path, "--save"}).err, "would drop the credential");
+        VERIFY_CONTAINS(contentsOf(path), "s3cr3t-value");
+        QCOMPARE(runRateScope({"probe", "demo", "--save"}).exitCode, 2);
+
+        path = profileWith("\"name\": \"Orders\"");
+        const auto found = runRateScope({"probe", path, "--save", "--json", "--limit",
+                                         "token-bucket:rate=5/s,capacity=4"})
+                               .json();
+        QCOMPARE(found["verdict"], "limited");
+        VERIFY_CONTAINS(contentsOf(path), "Orders");
+        VERIFY_CONTAINS(runRateScope({"tune", path, "--calls", "30"}).out,
+                        found["limit"].toString());
+    }
+
+    void asksAtATerminal()
+    {
+        const ScriptedServer server(QByteArrayList{response(200)});
+        const auto command =
+            QString("'%1' probe %2 -X DELETE --max-requests 2").arg(PROGRAM, server.url());
+        const auto answer = [&](const QByteArray& typed) {
+            return runProgram("script", {"-qec", command, "/dev/null"}, typed);
+        };
+        const auto declined = answer("no\n");
+        VERIFY_CONTAINS(declined.out, "Type yes to confirm");
+        QCOMPARE(declined.exitCode, 2);
+        QCOMPARE(server.requests().size(), 0);
+        QCOMPARE(answer(" Yes \n").exitCode, 0);
+        QCOMPARE(server.requests().size(), 2);
     }
 
     void stopsAt401()

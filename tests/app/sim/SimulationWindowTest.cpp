@@ -103,8 +103,8 @@ private Q_SLOTS:
         const auto charts = window.find("compareDialog").findChildren<TimeChart*>();
         QCOMPARE(charts.size(), 4);
         for (auto* chart : charts) {
-            chart->refresh();
-            QCOMPARE(chart->plotMap().time.to, charts.first()->plotMap().time.to);
+            QTRY_COMPARE(chart->plotMap().time.to, charts.first()->plotMap().time.to);
+            QTRY_COMPARE(chart->plotMap().top, charts.first()->plotMap().top);
         }
 
         const auto report = window.folder.filePath("report.html");

@@ -204,6 +204,15 @@ private Q_SLOTS:
         QCOMPARE(window.profile().policy.backoff.base, Duration(2s));
     }
 
+    void tabLeadsFromAHeadingIntoWhatItUnfolds()
+    {
+        WindowDriver window;
+        window.reveal("Duration and ramp section").setFocus();
+        for (const auto key : {Qt::Key_Space, Qt::Key_Tab, Qt::Key_9, Qt::Key_S})
+            QTest::keyClick(window.bench.window.focusWidget(), key);
+        QVERIFY(window.profile().traffic.duration == 9s);
+    }
+
     void thePreviewFollowsTyping()
     {
         WindowDriver window;
@@ -298,6 +307,7 @@ private Q_SLOTS:
     void everyInputHasAnAccessibleNameAndTheWindowFitsASmallScreen()
     {
         WindowDriver window;
+        window.fillFoldedSections();
         for (const auto* widget : window.bench.window.findChildren<QWidget*>()) {
             const bool isInput = widget->inherits("QLineEdit") || widget->inherits("QComboBox") ||
                                  widget->inherits("QSlider") || widget->inherits("QPlainTextEdit");

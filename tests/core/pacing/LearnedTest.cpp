@@ -126,6 +126,16 @@ private Q_SLOTS:
                  told(result));
     }
 
+    void severalOfThemShareOneLimit()
+    {
+        auto world = limitedBy("sliding-log:limit=60,window=1s,count-refusals,hint=seconds");
+        world.clients = 4;
+        for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+            const auto result = learn(world, 600, seed);
+            QVERIFY2(result.lost == 0 && result.seconds < 2.5 * 40, told(result));
+        }
+    }
+
     void itWaitsOutAQuotaThatWasSpentBeforeItBegan()
     {
         auto world = limitedBy("fixed-window:limit=10,window=30s");

@@ -118,9 +118,31 @@ private Q_SLOTS:
 
     void trueHeadersSaveRefusals()
     {
-        const auto result = probeWith(limitedBy("fixed-window:limit=30,window=5s,hint=ietf"));
-        VERIFY_CONTAINS(wordsOf(result), "The headers tell the truth.");
-        QVERIFY(result.extent.refusals <= 3);
+        for (const auto* spec : {"fixed-window:limit=30,window=5s,align=first,hint=ietf",
+                                 "token-bucket:rate=20/s,capacity=11,hint=ietf",
+                                 "sliding-log:limit=4,window=10s,hint=ietf",
+                                 "sliding-counter:limit=40,window=2s,hint=ietf"}) {
+            const auto result = probeWith(limitedBy(spec));
+            VERIFY_CONTAINS(wordsOf(result), "The headers tell the truth.");
+            QVERIFY2(result.extent.refusals <= 3, spec);
+            QCOMPARE(asQString(formatLimiterSpec(result.limit().value_or(LimiterSpec{}))), spec);
+        }
+    }
+
+    void resetTimesThatAreTooLongAreFoundOut()
+    {
+        auto quirks = limitedBy("fixed-window:limit=20,window=4s");
+        quirks.advertised = parseLimiterSpec("fixed-window:limit=20,window=9s,hint=ietf");
+        const auto words = wordsOf(probeWith(quirks));
+        VERIFY_CONTAINS(words, "Fixed window: 20 in 4 s");
+        VERIFY_CONTAINS(words, "The headers mislead");
+    }
+
+    void aPartlySpentCounterIsNotTakenForASmallerOne()
+    {
+        auto quirks = limitedBy("sliding-counter:limit=7,window=1s,count-refusals");
+        for (quirks.spent = 1; quirks.spent < 7; ++quirks.spent)
+            VERIFY_CONTAINS(headlineOf(probeWith(quirks)), "Sliding counter: 7 in");
     }
 
     void falseHeadersAreFoundOut()
@@ -171,8 +193,9 @@ private Q_SLOTS:
     {
         auto quirks = limitedBy("token-bucket:rate=10/s,capacity=10");
         quirks.secondLimit = parseLimiterSpec("fixed-window:limit=30,window=60s");
-        VERIFY_CONTAINS(wordsOf(probeWith(quirks)),
-                        "second, longer limit or a ban set in after 30");
+        const auto words = wordsOf(probeWith(quirks));
+        VERIFY_CONTAINS(words, "second, longer limit or a ban set in after 30");
+        VERIFY_CONTAINS(words, "Token bucket: 10 a second");
     }
 
     void neverExceedsABudget()

@@ -41,6 +41,14 @@ WindowDriver::WindowDriver()
     watch->start(20ms);
 }
 
+void WindowDriver::fillFoldedSections() const
+{
+    for (auto* widget : bench.window.findChildren<QWidget*>()) {
+        if (auto* section = dynamic_cast<Section*>(widget))
+            section->content();
+    }
+}
+
 QWidget& WindowDriver::reveal(const QString& name)
 {
     auto& widget = find(name);

@@ -16,12 +16,15 @@ public:
     template <class Widget = QWidget>
     Widget& find(const QString& name)
     {
+        if (!bench.window.findChild<Widget*>(name))
+            fillFoldedSections();
         auto* found = bench.window.findChild<Widget*>(name);
         if (!found)
             qFatal("The window has nothing of that type named %s", qPrintable(name));
         return *found;
     }
 
+    void fillFoldedSections() const;
     /// Clicks the tabs and section headings that hide a widget, and returns it.
     QWidget& reveal(const QString& name);
     void click(const QString& name);
