@@ -44,7 +44,7 @@ public:
         connect(&bench_.run, &RunModel::replaced, this, &ProbeFeature::followRun);
         connect(&bench_.run, &RunModel::stateChanged, this, &ProbeFeature::followRun);
         connect(&bench_.document, &ProfileDocument::loaded, this, [this] { probed_.reset(); });
-        clear();
+        panel_->hide();
         followRun();
     }
 
@@ -115,9 +115,10 @@ private:
     void clear()
     {
         fitter_.cancel();
-        panel_->hide();
         *overlay_ = {};
-        makeRoom(false);
+        if (!panel_->isHidden())
+            makeRoom(false);
+        panel_->hide();
     }
 
     /// The panel takes the place of the chart of waits, which has nothing to say about a limit.

@@ -67,7 +67,7 @@ std::span<const Preset> presets()
         Preset{"learned",
                "Infers the limiter from the job's own responses, and rides just under it.",
                {
-                   .attempts = 12,
+                   .attempts = 20,
                    .backoff = {.base = 100ms, .cap = 30s},
                    .hintCeiling = 2h,
                    .pacing = Pacing::Learned,

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Live runs against real limiters: 400 calls, 16 at once, 20 a second.
 
-usage: pacing_real.py pacers|agreement RATESCOPE TOOLS [ROUNDS]
+usage: pacing_real.py pacers|agreement|unlimited RATESCOPE TOOLS [ROUNDS]
 
 pacers     `learned` beside `aws-adaptive` on all six limiters
 agreement  live runs beside simulations on nginx and express-rate-limit
+unlimited  `learned` beside no pacing, on 10,000 calls that nothing limits
 """
 
 import concurrent.futures
@@ -32,12 +33,12 @@ def live(server, policy, seed):
 
 def all_live(pairs):
     """The runs of each (server, policy), side by side: they mostly wait."""
-    with concurrent.futures.ThreadPoolExecutor(15) as pool:
+    with concurrent.futures.ThreadPoolExecutor(32) as pool:
         runs = {pair: [] for pair in pairs}
         for seed in range(1, ROUNDS + 1):
             for pair in pairs:
                 runs[pair].append(pool.submit(live, *pair, seed))
-                time.sleep(2.3)  # So that their opening bursts do not compete for the processor.
+                time.sleep(1.3)  # So that their opening bursts do not compete for the processor.
     return {pair: [run.result() for run in futures] for pair, futures in runs.items()}
 
 
@@ -76,12 +77,23 @@ def agreement():
             measured, predicted = mean(runs, field), mean(simulated, field)
             line += f"  {field} {measured:6.1f} live {predicted:6.1f} simulated"
             line += f" {predicted / measured - 1:+6.1%}" if measured else " " * 7
-        print(line)
+        print(line, flush=True)
+
+
+def unlimited():
+    for latency in ("0s", "10ms"):
+        job = f"run demo --calls 10000 --concurrency 16 --rate off --json --quiet --set demo.limited=off " \
+              f"--set demo.errors=0% --latency {latency} --set demo.latency-jitter=0s --policy"
+        rounds = [[ratescope(f"{job} {policy}")["elapsed_s"] for policy in ("default", "learned")]
+                  for _ in range(ROUNDS)]
+        unpaced, learned = map(statistics.median, zip(*rounds))
+        print(f"latency {latency:5} unpaced {unpaced:.2f} s, learned {learned:.2f} s ({learned / unpaced - 1:+.1%})")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4 or sys.argv[1] not in ("pacers", "agreement"):
+    BENCHMARKS = {"pacers": pacers, "agreement": agreement, "unlimited": unlimited}
+    if len(sys.argv) < 4 or sys.argv[1] not in BENCHMARKS:
         sys.exit(__doc__)
     PROGRAM, TOOLS = sys.argv[2:4]
     ROUNDS = int(sys.argv[4]) if len(sys.argv) > 4 else 3
-    {"pacers": pacers, "agreement": agreement}[sys.argv[1]]()
+    BENCHMARKS[sys.argv[1]]()

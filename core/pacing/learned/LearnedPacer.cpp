@@ -192,15 +192,18 @@ Instant LearnedPacer::whenOpen()
     auto believed = whenBeliefAllows(0, 1);
     // Rivals who keep winning the race look like a long window, which the server has never hinted
     // at.
-    const bool beyondHints =
-        longestHint_ > 0s && !blockedSince_ && believed > lastSend_ + 2 * longestHint_;
-    if (beyondHints)
-        believed = lastSend_ + 2 * longestHint_;
-    const bool lagging =
-        beyondHints || (gap_ > 3 * usualGap() && lastSend_ - lastBlock_.value_or(lastSend_) > 1s);
-    testing_ = !learner_.belief().empty() && tests_.isDue(lagging);
+    if (longestHint_ > 0s && !blockedSince_)
+        believed = std::min(believed, lastSend_ + 2 * longestHint_);
+    testing_ = !learner_.belief().empty() && tests_.isDue(isLagging());
     return std::max(opens, testing_ ? std::min(believed, lastSend_ + std::min(gap_, usualGap()) / 4)
                                     : believed);
+}
+
+bool LearnedPacer::isLagging() const
+{
+    const auto sinceBlock = lastSend_ - lastBlock_.value_or(lastSend_);
+    return (gap_ > 3 * usualGap() && sinceBlock > 1s) ||
+           (longestHint_ > 0s && sinceBlock > 6 * std::max<Duration>(longestHint_, 1s));
 }
 
 Duration LearnedPacer::usualGap() const

@@ -29,6 +29,8 @@ private:
 
     void judgeHeaders(const Reply& reply, bool refused);
     void noteRefusal(const Reply& reply, const Sample& said);
+    /// The pace is far below what the job has achieved, or has gone untested for many hints' time.
+    bool isLagging() const;
     Duration usualGap() const;
     bool followsHeaders() const;
     /// Whether only the belief decides when the next request leaves.

@@ -11,7 +11,7 @@ namespace ratescope {
 /// does not.
 class RaiseTests {
 public:
-    /// `lagging` says that the pace is far below what the job has achieved so far.
+    /// `lagging` says that there is reason to think the pace too slow.
     bool isDue(bool lagging) const
     {
         return !slot_ && (underWay_ || successes_ >= (lagging ? patience_ : interval_));
@@ -46,7 +46,7 @@ public:
                 std::min(interval_, mishaps_ > mishapsWhileLearning ? longestWhenShared : longest);
             patience_ = std::min(patience_, interval_);
             mishaps_ -= mishaps_ > 0 && ++testsFailed_ % 3 == 0 ? 1 : 0;
-        } else if (successes_ > 0 && ++mishaps_ > mishapsWhileLearning) {
+        } else if (successes_ > leastPatience && ++mishaps_ > mishapsWhileLearning) {
             // Someone else is using the limit, so the room there is comes and goes.
             interval_ = std::max(interval_ / 3, shortest);
         }
