@@ -67,7 +67,7 @@ std::span<const Preset> presets()
         Preset{"learned",
                "Infers the limiter from the job's own responses, and rides just under it.",
                {
-                   .attempts = 20,
+                   .attempts = 16,
                    .backoff = {.base = 100ms, .cap = 30s},
                    .hintCeiling = 2h,
                    .pacing = Pacing::Learned,
