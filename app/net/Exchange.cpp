@@ -8,6 +8,13 @@
 namespace ratescope {
 namespace {
 
+/// The guard against a second sending needs a Content-Length, which a plain GET must not have.
+bool isGuarded(const WireRequest& request)
+{
+    return (request.body && !request.body->empty()) ||
+           (request.method != "GET" && request.method != "HEAD");
+}
+
 Fault faultBeforeResponse(QNetworkReply::NetworkError error)
 {
     switch (error) {
@@ -37,17 +44,18 @@ Fault faultAfterStatus(QNetworkReply::NetworkError error, int status)
 
 } // namespace
 
+std::uint32_t mostForcedCopies(const WireRequest& request)
+{
+    return isGuarded(request) || request.url.starts_with("https:") ? 0 : 3;
+}
+
 Exchange::Exchange(QNetworkAccessManager& manager, const NetworkSetup& setup,
                    const WireRequest& request, const QNetworkRequest& prepared, Duration timeout,
                    Transport::Handler handler)
     : QObject(&manager), handler_(std::move(handler)), bodyKept_(setup.bodyKept)
 {
-    const bool secure = request.url.starts_with("https:");
     result_.sent = Stopwatch::Machine::now();
-    // The guard against a second sending needs a Content-Length, which a plain GET should not have.
-    guarded_ = request.body || (request.method == "GET" ? setup.guardsGets && !secure &&
-                                                              setup.protocol == Protocol::Http1
-                                                        : request.method != "HEAD");
+    guarded_ = isGuarded(request);
     if (guarded_) {
         auto* upload = new UploadOnce(request.body);
         reply_ =
@@ -61,7 +69,7 @@ Exchange::Exchange(QNetworkAccessManager& manager, const NetworkSetup& setup,
     connect(reply_, &QNetworkReply::requestSent, this, &Exchange::handleRequestSent);
     connect(reply_, &QNetworkReply::readyRead, this, &Exchange::drain);
     connect(reply_, &QNetworkReply::finished, this, &Exchange::finish);
-    if (secure) {
+    if (request.url.starts_with("https:")) {
         connect(reply_, &QNetworkReply::socketStartedConnecting, this,
                 [this, http1 = setup.protocol == Protocol::Http1] {
                     awaitingHandshake_ = http1 && !requestSent_;

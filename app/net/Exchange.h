@@ -12,6 +12,9 @@ class QNetworkRequest;
 
 namespace ratescope {
 
+/// How often Qt may send the request again by itself, if its connection drops.
+std::uint32_t mostForcedCopies(const WireRequest& request);
+
 /// One request through a manager, from submission to result. It deletes itself when done.
 class Exchange final : public QObject {
 public:

@@ -16,8 +16,6 @@ struct NetworkSetup {
     /// Unset leaves Qt's defaults, which load the system's certificates only when needed.
     std::optional<QSslConfiguration> tls;
     QNetworkProxy proxy{QNetworkProxy::NoProxy};
-    /// Whether to keep Qt from sending a plain-HTTP GET again, at the price of "Content-Length: 0".
-    bool guardsGets = false;
     /// How much of each body is kept. The rest is read and counted.
     std::size_t bodyKept = std::size_t{64} * 1024;
 };

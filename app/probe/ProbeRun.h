@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/net/Exchange.h"
 #include "app/run/RunPlan.h"
 #include "core/probe/Prober.h"
 
@@ -9,11 +10,10 @@ namespace ratescope {
 inline std::unique_ptr<Prober> makeProber(RunPlan& plan, Prober::Listener listener)
 {
     plan.info.kind = RunKind::Probe;
-    // A copy that Qt sent by itself could overrun a budget.
-    plan.network.guardsGets = true;
     const auto& profile = plan.info.profile;
-    return std::make_unique<Prober>(profile.probe, profile.policy.timeout, Random(plan.info.seed),
-                                    std::move(listener));
+    return std::make_unique<Prober>(
+        ProbeBudget(profile.probe, mostForcedCopies(*plan.requests.requestFor(1))),
+        profile.policy.timeout, Random(plan.info.seed), std::move(listener));
 }
 
 } // namespace ratescope

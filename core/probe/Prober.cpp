@@ -30,9 +30,9 @@ Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnos
 
 } // namespace
 
-Prober::Prober(const ProbeSettings& settings, Duration timeout, const Random& random,
-               Listener listener)
-    : timeout_(timeout), listener_(std::move(listener)), budget_(settings), strategy_(random)
+Prober::Prober(ProbeBudget budget, Duration timeout, const Random& random, Listener listener)
+    : timeout_(timeout), listener_(std::move(listener)), budget_(std::move(budget)),
+      strategy_(random)
 {
     runner_.start(rampPlan({}));
 }

@@ -15,8 +15,7 @@ public:
     /// Told what is known after each fit, on the sending thread.
     using Listener = std::function<void(const ProbeResult&)>;
 
-    Prober(const ProbeSettings& settings, Duration timeout, const Random& random,
-           Listener listener = {});
+    Prober(ProbeBudget budget, Duration timeout, const Random& random, Listener listener = {});
 
     std::optional<Send> pollSend(Instant now) override;
     Job pollJob() override { return std::exchange(job_, {}); }

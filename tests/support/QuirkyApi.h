@@ -107,7 +107,7 @@ private:
 inline ProbeResult probeOf(VirtualApi& api, const ProbeSettings& settings = {},
                            std::uint64_t seed = 1, Prober::Listener listener = {})
 {
-    Prober prober(settings, 30s, Random(seed), std::move(listener));
+    Prober prober(ProbeBudget(settings), 30s, Random(seed), std::move(listener));
     VirtualDriver({&prober}, api, [](std::size_t, const Attempt&) {}).run();
     return prober.result();
 }

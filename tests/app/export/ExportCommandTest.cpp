@@ -101,7 +101,7 @@ private Q_SLOTS:
     void reportsTheLimitThatAProbeFound()
     {
         const RunInfo info{.kind = RunKind::Probe};
-        Prober prober(info.profile.probe, 30s, Random(1), [](const ProbeResult&) {});
+        Prober prober(ProbeBudget(info.profile.probe), 30s, Random(1), [](const ProbeResult&) {});
         ModelledApi api(
             {.limiter = parseLimiterSpec("token-bucket:rate=20/s,capacity=11"), .latency = 2ms}, 2);
         RunBatch whole;

@@ -73,7 +73,7 @@ private Q_SLOTS:
         });
         window.command("findLimit");
         QTRY_VERIFY_WITH_TIMEOUT(window.textOf("probeHeadline").contains("No limit found"), 30'000);
-        QCOMPARE(server.requests().size(), 12);
+        QVERIFY(server.requests().size() > 6 && server.requests().size() <= 12);
     }
 
     void asksOnceAboutAnotherHost()

@@ -264,7 +264,7 @@ private Q_SLOTS:
     void pausesAndStops()
     {
         QuirkyApi api(limitedBy("fixed-window:limit=10,window=4s"), 1);
-        Prober prober({}, 30s, Random(1));
+        Prober prober(ProbeBudget({}), 30s, Random(1));
         VirtualDriver driver({&prober}, api, [](std::size_t, const Attempt&) {});
         driver.run(Instant{7s});
         prober.handlePause(driver.now());
