@@ -1,4 +1,5 @@
 #include "app/export/ExportFeature.h"
+#include "app/platform/AllCores.h"
 #include "app/platform/Background.h"
 #include "app/sim/Features.h"
 #include "app/storage/RecordingFile.h"
@@ -46,8 +47,10 @@ ComparisonResult compareContenders(RunInfo info, const std::vector<Contender>& c
                 simulateToStore(info, [&](double) { return watcher(before / count); }));
             result.standings.push_back(
                 {name.toStdString(),
-                 scoreOverSeeds(info.profile, info.seed, usualSeedCount(info.profile),
-                                [&](double done) { return watcher((before + done) / count); })});
+                 scoreOverSeeds(
+                     info.profile, info.seed, usualSeedCount(info.profile),
+                     [&](double done) { return watcher((before + done) / count); },
+                     runOnAllCores)});
         }
         ++before;
     }

@@ -1,3 +1,4 @@
+#include "app/platform/AllCores.h"
 #include "app/platform/Background.h"
 #include "app/sim/Features.h"
 #include "app/window/RunController.h"
@@ -68,12 +69,12 @@ private:
         ++confirmation_;
         asked_ = bench_.document.profile();
         try {
-            searcher_.request(
-                [this, profile = asked_, goal = dialog_->goal()](const WorkWatcher& watcher) {
-                    return [this, tuning = tune(profile, goal, tuningSeed, watcher)] {
-                        dialog_->showTuning(tuning.value_or(Tuning()));
-                    };
-                });
+            searcher_.request([this, profile = asked_,
+                               goal = dialog_->goal()](const WorkWatcher& watcher) {
+                return [this, tuning = tune(profile, goal, tuningSeed, watcher, runOnAllCores)] {
+                    dialog_->showTuning(tuning.value_or(Tuning()));
+                };
+            });
             dialog_->showSearching();
         } catch (const InputError& error) {
             dialog_->showNothing(error.what());

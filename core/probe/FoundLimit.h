@@ -10,6 +10,8 @@ struct FoundLimit {
     /// The two ends of its intervals.
     std::optional<LimiterSpec> tightest;
     std::optional<LimiterSpec> loosest;
+    /// Of a typical accepted request.
+    std::optional<Duration> latency;
     /// The answer in words, with its intervals and how far the probe looked.
     std::string summary;
 

@@ -11,14 +11,6 @@ namespace {
 /// A range that spans this factor says only where it starts.
 constexpr double openEnded = 50;
 
-/// Rounded outwards, so that the text holds everything the range does.
-std::string boundsText(Range range)
-{
-    const double unit = std::min(1.0, std::pow(10.0, std::floor(std::log10(range.low)) - 2));
-    return formatNumber(std::floor(range.low / unit + 1e-9) * unit) + "–" +
-           formatNumber(std::ceil(range.high / unit - 1e-9) * unit);
-}
-
 std::string countText(double estimate, Range range)
 {
     const auto whole = [](double n) { return grouped(static_cast<std::uint64_t>(n)); };
@@ -37,14 +29,14 @@ std::string rateText(double estimate, Range range)
                                  : estimate * 60 >= 1 ? std::pair{60, "a minute"}
                                                       : std::pair{3600, "an hour"};
     return fmt::format("{} {} ({})", describeNumber(estimate * seconds), unit,
-                       boundsText({range.low * seconds, range.high * seconds}));
+                       describeBounds({range.low * seconds, range.high * seconds}));
 }
 
 std::string secondsText(Range range)
 {
     if (range.high > openEnded * range.low)
         return describeDuration(fromSeconds(range.low)) + " or more";
-    return boundsText(range) + " s";
+    return describeBounds(range) + " s";
 }
 
 std::string ruleSentence(const Candidate& candidate)
@@ -181,6 +173,13 @@ std::vector<std::string> complicationsOf(const ProbeResult& result)
 
 } // namespace
 
+std::string describeBounds(Range range)
+{
+    const double unit = std::min(1.0, std::pow(10.0, std::floor(std::log10(range.low)) - 2));
+    return formatNumber(std::floor(range.low / unit + 1e-9) * unit) + "–" +
+           formatNumber(std::ceil(range.high / unit - 1e-9) * unit);
+}
+
 std::string titleOf(Algorithm algorithm)
 {
     auto title = capitalised(std::string(nameOf(algorithm)));
@@ -281,8 +280,12 @@ std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
 {
     if (result.verdict != ProbeVerdict::Limited)
         return std::nullopt;
+    // Time spent in the limiter's queue is not the API's own.
+    const auto latency =
+        latencyQuantile(result.trace, Admission::Accepted, result.diagnosis.queueing ? 0 : 0.5);
     FoundLimit found{
         .limit = result.limit(),
+        .latency = std::chrono::ceil<std::chrono::milliseconds>(latency),
         .summary = fmt::format("{} {}", headlineOf(result), fmt::join(detailsOf(result), " "))};
     if (found.limit) {
         const auto& candidate = result.diagnosis.candidates.front();

@@ -6,6 +6,9 @@
 
 namespace ratescope {
 
+/// "19.8–20.2", rounded outwards so that the text holds everything the range does.
+std::string describeBounds(Range range);
+
 /// "Token bucket"
 std::string titleOf(Algorithm algorithm);
 

@@ -43,6 +43,11 @@ std::vector<Setting> probeSettings()
              .label = "At its loosest",
              .help = "That limiter at the generous end of the probe's intervals."},
             spec),
+        settingAt<&Profile::found, &FoundLimit::latency>(
+            {.key = "found.latency",
+             .label = "Latency found",
+             .help = "How long an accepted request typically took in that probe."},
+            timeFrom(0s, 24h)),
         settingAt<&Profile::found, &FoundLimit::summary>(
             {.key = "found.summary",
              .label = "Summary",

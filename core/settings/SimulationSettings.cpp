@@ -23,7 +23,7 @@ std::vector<Setting> simulationSettings()
             {.key = "simulation.latency",
              .label = "Latency",
              .help = "How long each simulated response takes. When off, as the demo API for its "
-                     "target or limiter, or else 1 ms."},
+                     "target or limiter, or else as a probe found it, or else 1 ms."},
             timeFrom(0s, 1h)),
         settingAt<simulation, &SimulationSettings::jitter>(
             {.key = "simulation.jitter",

@@ -20,16 +20,17 @@ std::uint32_t usualSeedCount(const Profile& profile)
 }
 
 Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t count,
-                     const WorkWatcher& watcher)
+                     const WorkWatcher& watcher, TaskRunner runTasks)
 {
-    Score score;
     const auto api = simulatedApi(profile);
-    for (std::uint32_t run = 0; run < count; ++run) {
-        const auto keepGoing = [&] { return watcher(static_cast<double>(run) / count); };
-        if (!keepGoing())
-            break;
-        addSimulated(score, profile, api, seed + run, {.keepGoing = keepGoing});
-    }
+    std::vector<Score> runs(count);
+    const auto simulateOne = [&](std::size_t run, const std::function<bool()>& keepGoing) {
+        addSimulated(runs[run], profile, api, seed + run, {.keepGoing = keepGoing});
+    };
+    runTasks(count, simulateOne, watcher);
+    Score score;
+    for (const auto& run : runs)
+        score.add(run);
     return score;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/WorkWatcher.h"
 #include "core/sim/Score.h"
+#include "core/sim/Tasks.h"
 #include "core/store/RunStore.h"
 
 namespace ratescope {
@@ -22,7 +22,7 @@ std::uint32_t usualSeedCount(const Profile& profile);
 
 /// Simulates the profile with `count` seeds from `seed` on.
 Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t count,
-                     const WorkWatcher& watcher);
+                     const WorkWatcher& watcher, TaskRunner runTasks = runInTurn);
 
 /// Simulates the run that `info` describes, for the charts.
 std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher& watcher);

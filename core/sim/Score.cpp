@@ -29,6 +29,14 @@ void Score::add(const Totals& totals, const Progress& progress, std::optional<Du
         note(Measure::CallTime, toSeconds(totals.callTime.percentile(0.95)));
 }
 
+void Score::add(const Score& run)
+{
+    for (std::size_t measure = 0; measure < spreads_.size(); ++measure) {
+        if (run.spreads_[measure].runs > 0)
+            spreads_[measure].add(run.spreads_[measure].mean);
+    }
+}
+
 Progress addSimulated(Score& score, const Profile& profile, const ApiSettings& api,
                       std::uint64_t seed, SimulationSink sink)
 {

@@ -30,6 +30,8 @@ struct Spread {
 class Score {
 public:
     void add(const Totals& totals, const Progress& progress, std::optional<Duration> best);
+    /// Adds the score of a single run.
+    void add(const Score& run);
     const Spread& operator[](Measure measure) const
     {
         return spreads_[static_cast<std::size_t>(measure)];

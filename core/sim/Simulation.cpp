@@ -74,7 +74,8 @@ ApiSettings simulatedApi(const Profile& profile)
         api.limiter = *limit;
     }
     if (profile.simulation.latency || (limit && !isDemoTarget(profile.request.url))) {
-        api.latency = profile.simulation.latency.value_or(nearbyLatency);
+        api.latency =
+            profile.simulation.latency.value_or(profile.found.latency.value_or(nearbyLatency));
         api.latencyJitter = api.latency == profile.demo.latency ? api.latencyJitter : 0s;
     }
     api.latencyJitter = std::max(api.latencyJitter, profile.simulation.jitter);

@@ -9,7 +9,7 @@ struct SimulationSettings {
     bool on = false;
     /// When not set: the limit a probe found, or else the demo API's.
     std::optional<LimiterSpec> limit;
-    /// When not set: the demo API's with its limiter, or else next to none.
+    /// When not set: the demo API's with its limiter, or else what a probe found.
     std::optional<Duration> latency;
     /// The least by which latency varies.
     Duration jitter{};

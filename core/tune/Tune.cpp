@@ -59,8 +59,10 @@ Prospect prospectOf(const Tuning& tuning)
 /// Tries many policies on a shortened job, then the best of them on the whole one.
 class PolicySearch {
 public:
-    PolicySearch(const Profile& profile, std::uint64_t seed, const WorkWatcher& watcher)
-        : profile_(profile), apis_(plausibleApis(profile)), seed_(seed), watcher_(watcher)
+    PolicySearch(const Profile& profile, std::uint64_t seed, const WorkWatcher& watcher,
+                 TaskRunner runTasks)
+        : profile_(profile), apis_(plausibleApis(profile)), seed_(seed), watcher_(watcher),
+          runTasks_(runTasks)
     {
     }
 
@@ -69,15 +71,14 @@ public:
         Tuning tuning{.goal = goal, .bestPossible = bestTimeOf(profile_)};
         const auto brief = shortened();
         const bool twoStages = brief != profile_;
-        stages_ = twoStages ? 2 : 1;
         auto briefGoal = goal;
         if (twoStages && tuning.bestPossible > 0s)
             briefGoal.deadline = scaled(goal.deadline, toSeconds(bestTimeOf(brief)) /
                                                            toSeconds(tuning.bestPossible));
-        tuning.trials = explore(brief, briefGoal);
+        tuning.trials = explore(brief, briefGoal, twoStages ? 0.4 : 1);
         tuning.tried = tuning.trials.size();
         if (twoStages)
-            tuning.trials = runFinalists(tuning.trials);
+            tuning.trials = tryOut(profile_, finalistsOf(tuning.trials), 0.6);
         if (stopped_)
             return std::nullopt;
         rankTrials(tuning.trials, goal);
@@ -116,19 +117,20 @@ private:
         return static_cast<std::size_t>(std::max(workPerStage / each, 6.0));
     }
 
-    std::vector<Trial> explore(const Profile& job, const Goal& goal)
+    std::vector<Trial> explore(const Profile& job, const Goal& goal, double share)
     {
         auto policies = tuningCandidates(profile_, apis_.front());
-        const auto affordable = affordableTrials(job);
-        policies.resize(std::min(policies.size(), affordable));
-        beginStage(std::min(policies.size() + 10 * refinements, affordable));
         std::vector<Trial> trials;
         for (int round = 0; round <= refinements; ++round) {
+            std::vector<Policy> fresh;
             for (const auto& policy : policies) {
-                if (trials.size() < affordable &&
-                    std::ranges::find(trials, policy, &Trial::policy) == trials.end())
-                    trials.push_back(tryOut(job, policy));
+                if (trials.size() + fresh.size() < affordableTrials(job) &&
+                    std::ranges::find(trials, policy, &Trial::policy) == trials.end() &&
+                    std::ranges::find(fresh, policy) == fresh.end())
+                    fresh.push_back(policy);
             }
+            std::ranges::move(tryOut(job, fresh, share * (round == 0 ? 0.8 : 0.2 / refinements)),
+                              std::back_inserter(trials));
             rankTrials(trials, goal);
             policies.clear();
             for (const auto& trial :
@@ -138,66 +140,64 @@ private:
         return trials;
     }
 
-    /// The profile's own policy, the best of each kind of pacing, and then the best of the rest.
-    std::vector<Trial> runFinalists(const std::vector<Trial>& ranked)
+    /// The profile's own policy, the best of each kind of pacing, and then the best of the rest,
+    /// but only one for each fixed pace.
+    std::vector<Policy> finalistsOf(const std::vector<Trial>& ranked) const
     {
         std::vector finalists{profile_.policy};
         const auto count = affordableTrials(profile_);
         for (const bool newKindsOnly : {true, false}) {
             for (const auto& trial : ranked) {
-                const auto isKnown = [&](const Policy& other) {
-                    return other == trial.policy || (newKindsOnly && other != profile_.policy &&
-                                                     other.pacing == trial.policy.pacing);
+                const auto& policy = trial.policy;
+                const auto isAlike = [&](const Policy& other) {
+                    const bool samePace =
+                        policy.pacing == Pacing::Fixed && other.paceRate == policy.paceRate;
+                    return other == policy ||
+                           (other != profile_.policy && other.pacing == policy.pacing &&
+                            (newKindsOnly || samePace));
                 };
-                if (finalists.size() < count && std::ranges::none_of(finalists, isKnown))
-                    finalists.push_back(trial.policy);
+                if (finalists.size() < count && std::ranges::none_of(finalists, isAlike))
+                    finalists.push_back(policy);
             }
         }
-        beginStage(finalists.size());
-        std::vector<Trial> trials;
-        trials.reserve(finalists.size());
-        for (const auto& policy : finalists)
-            trials.push_back(tryOut(profile_, policy));
-        return trials;
+        return finalists;
     }
 
-    Trial tryOut(Profile job, const Policy& policy)
+    /// `share` is of the whole search, for the watcher.
+    std::vector<Trial> tryOut(const Profile& job, const std::vector<Policy>& policies, double share)
     {
-        job.policy = policy;
-        Trial trial{policy};
-        for (std::size_t run = 0; run < runsPerTrial(job) && carryOn(); ++run) {
+        const auto runs = runsPerTrial(job);
+        std::vector<Score> scores(policies.size() * runs);
+        const auto simulateOne = [&](std::size_t index, const std::function<bool()>& keepGoing) {
+            auto tried = job;
+            tried.policy = policies[index / runs];
+            const auto run = index % runs;
             double attempts = 0;
             addSimulated(
-                trial.score, job, apis_[run % apis_.size()], seed_ + run,
+                scores[index], tried, apis_[run % apis_.size()], seed_ + run,
                 {.attempt = [&](const Attempt&) { ++attempts; },
                  .keepGoing =
-                     [&] { return attempts < mostAttemptsPerCall * callsOf(job) && carryOn(); }});
+                     [&] { return attempts < mostAttemptsPerCall * callsOf(job) && keepGoing(); }});
+        };
+        stopped_ = stopped_ || !runTasks_(scores.size(), simulateOne, [&](double done) {
+                       return watcher_(done_ + share * done);
+                   });
+        done_ += share;
+
+        std::vector<Trial> trials(policies.size());
+        for (std::size_t index = 0; index < scores.size(); ++index) {
+            trials[index / runs].policy = policies[index / runs];
+            trials[index / runs].score.add(scores[index]);
         }
-        done_ = std::min(done_ + step_, stageEnd_);
-        return trial;
-    }
-
-    void beginStage(std::size_t trials)
-    {
-        done_ = stageEnd_;
-        stageEnd_ += 1 / stages_;
-        step_ = 1 / stages_ / static_cast<double>(trials);
-    }
-
-    bool carryOn()
-    {
-        stopped_ = stopped_ || !watcher_(done_);
-        return !stopped_;
+        return trials;
     }
 
     const Profile& profile_;
     std::vector<ApiSettings> apis_;
     std::uint64_t seed_;
     const WorkWatcher& watcher_;
+    TaskRunner runTasks_;
     bool stopped_ = false;
-    double stages_ = 1;
-    double stageEnd_ = 0;
-    double step_ = 0;
     double done_ = 0;
 };
 
@@ -218,12 +218,12 @@ std::vector<ApiSettings> plausibleApis(const Profile& profile)
 }
 
 std::optional<Tuning> tune(const Profile& profile, Goal goal, std::uint64_t seed,
-                           const WorkWatcher& watcher)
+                           const WorkWatcher& watcher, TaskRunner runTasks)
 {
     if (profile.traffic.duration)
         throw InputError("traffic.duration", "tuning needs a number of calls, not a duration");
     checkSimulationSize(profile);
-    return PolicySearch(profile, seed, watcher).run(goal);
+    return PolicySearch(profile, seed, watcher, runTasks).run(goal);
 }
 
 Profile confirmingProfile(Profile profile)

@@ -53,7 +53,7 @@ std::vector<ApiSettings> plausibleApis(const Profile& profile);
 
 /// Searches within a fixed amount of work. Nothing if the watcher stopped it. Throws InputError.
 std::optional<Tuning> tune(const Profile& profile, Goal goal, std::uint64_t seed,
-                           const WorkWatcher& watcher);
+                           const WorkWatcher& watcher, TaskRunner runTasks = runInTurn);
 
 /// The outcome in a sentence or two.
 std::string tuningVerdict(const Tuning& tuning);

@@ -15,6 +15,8 @@ constexpr double statusHeadroom = 1.1;
 /// In place of a value, where a line pauses: a pace of zero means that there is no pace.
 constexpr double gap = -1;
 constexpr double narrowestSlice = 9;
+/// A line that steps more often than this would hide the bars.
+constexpr double narrowestStep = 3;
 /// A slice with fewer attempts than this would show single attempts as tall spikes.
 constexpr double attemptsPerSlice = 4;
 
@@ -32,6 +34,27 @@ QColor shadeOf(Outcome outcome, int rank)
     constexpr std::array lightness{100, 140, 68, 120, 52};
     return theme().of(outcome).lighter(
         lightness[static_cast<std::size_t>(rank) % lightness.size()]);
+}
+
+/// One step for each slice, at the line's mean over it. Gaps stay as they are.
+StatusChart::Steps averaged(const StatusChart::Steps& steps, Duration slice)
+{
+    StatusChart::Steps means;
+    double seconds = 0;
+    for (auto step = steps.begin(); step != steps.end(); ++step) {
+        const double length = step + 1 == steps.end() ? 0 : toSeconds(step[1].first - step->first);
+        if (means.empty() || means.back().second == gap || step->second == gap ||
+            length > toSeconds(slice) ||
+            step->first.time_since_epoch() / slice !=
+                means.back().first.time_since_epoch() / slice) {
+            means.push_back(*step);
+            seconds = length;
+        } else if (length > 0) {
+            seconds += length;
+            means.back().second = std::lerp(means.back().second, step->second, length / seconds);
+        }
+    }
+    return means;
 }
 
 } // namespace
@@ -172,6 +195,8 @@ void StatusChart::traceEvents(RunEvent::Kind kind, double top)
     }
     bool first = true;
     for (auto& [label, line] : byLabel) {
+        if (static_cast<double>(line.steps.size()) > map.area.width() / zoomed(narrowestStep))
+            line.steps = averaged(line.steps, slice_);
         line.entry = {{std::exchange(first, false) ? Glyph::Line : Glyph::DashedLine,
                        isRate ? theme().hint : theme().backoff},
                       qt(label)};

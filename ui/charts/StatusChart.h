@@ -7,6 +7,9 @@ namespace ratescope {
 /// Attempts a second, stacked by status, with the advertised quota and the policy's own rates.
 class StatusChart final : public TimeChart {
 public:
+    /// Values from 0 to 1 of the chart's height; a line steps from each to the next.
+    using Steps = std::vector<std::pair<Instant, double>>;
+
     StatusChart(RunModel& model, TimeView& view, const QString& title = "Status codes");
 
 protected:
@@ -30,8 +33,7 @@ private:
 
     struct Line {
         LegendEntry entry;
-        /// Values from 0 to 1 of the chart's height; it steps from each to the next.
-        std::vector<std::pair<Instant, double>> steps;
+        Steps steps;
     };
 
     /// Returns the highest stack's rate.

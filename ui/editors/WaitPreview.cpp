@@ -89,7 +89,8 @@ void WaitPreview::paintEvent(QPaintEvent* /*event*/)
 
         const auto text = qt(describeDuration(high));
         const double width = painter.fontMetrics().horizontalAdvance(text);
-        const double x = std::clamp(left + step * 0.35 - width / 2, 3.0, this->width() - width - 3);
+        // A label wider than its bar reaches to the left, clear of the taller bars that follow.
+        const double x = std::min(left + step * 0.35 - width / 2, left + step - width);
         if (x > labelledUpTo &&
             (index == 0 || high != bands_[index - 1].high || step > width + 4)) {
             painter.setPen(theme().mutedText);

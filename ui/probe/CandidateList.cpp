@@ -18,8 +18,7 @@ QString briefly(const Candidate& candidate)
         return "any rate";
     const auto [low, high] = candidate.rate;
     const double unit = high < 1 ? 60 : 1;
-    return qt(describeNumber(low * unit) + "–" + describeNumber(high * unit) +
-              (unit > 1 ? "/min" : "/s"));
+    return qt(describeBounds({low * unit, high * unit}) + (unit > 1 ? "/min" : "/s"));
 }
 
 } // namespace

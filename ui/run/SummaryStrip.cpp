@@ -12,7 +12,7 @@ namespace ratescope {
 SummaryStrip::SummaryStrip(RunModel& model) : model_(model)
 {
     (new QHBoxLayout(this))->setContentsMargins(12, 0, 0, 0);
-    calls_ = addTile("Succeeded", "Calls that succeeded, of all calls", 14);
+    calls_ = addTile("Succeeded", "Calls that succeeded, of all calls", 16);
     failed_ =
         addTile("Failed", "Calls that failed and, once the run is over, those left unfinished", 8);
     attempts_ = addTile("Attempts", "Requests on the wire, retries included", 10);
@@ -22,7 +22,7 @@ SummaryStrip::SummaryStrip(RunModel& model) : model_(model)
                     "Calls that succeeded, a second; or the rate at which calls started, where "
                     "that fell short of the rate asked for",
                     13);
-    latency_ = addTile("Latency p95", "95% of responses took at most this long", 12);
+    latency_ = addTile("Latency p95", "95% of responses took at most this long", 11);
     time_ = addTile("Time", "Since the run began", 9);
     for (const auto signal : {&RunModel::grew, &RunModel::stateChanged})
         connect(&model_, signal, this, &SummaryStrip::refresh);

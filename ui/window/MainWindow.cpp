@@ -240,12 +240,13 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
-    // Text inputs claim the undo keys for a history of their own. Here there is one for all.
+    // Text inputs claim keys for themselves: undo for a history of their own, Ctrl+K to cut a line.
     if (event->type() != QEvent::ShortcutOverride || !watched->isWidgetType() ||
         static_cast<QWidget*>(watched)->window() != this)
         return false;
-    const auto* key = static_cast<QKeyEvent*>(event);
-    return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
+    const QKeySequence keys(static_cast<QKeyEvent*>(event)->keyCombination());
+    return std::ranges::any_of(
+        actions(), [&](const QAction* command) { return command->shortcuts().contains(keys); });
 }
 
 } // namespace ratescope

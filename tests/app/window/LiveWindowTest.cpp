@@ -204,6 +204,19 @@ private Q_SLOTS:
         QCOMPARE(window.profile().policy.backoff.base, Duration(2s));
     }
 
+    void aTextInputDoesNotTakeTheKeysOfACommand()
+    {
+        WindowDriver window;
+        window.press(Qt::CTRL | Qt::Key_L);
+        QKeyEvent claim(QEvent::ShortcutOverride, Qt::Key_K, Qt::ControlModifier);
+        claim.ignore();
+        QCoreApplication::sendEvent(&window.find("url"), &claim);
+        QVERIFY(!claim.isAccepted());
+        window.press(Qt::CTRL | Qt::Key_K);
+        QVERIFY(window.find("compareDialog").isVisible());
+        QCOMPARE(window.textOf("url"), "demo");
+    }
+
     void tabLeadsFromAHeadingIntoWhatItUnfolds()
     {
         WindowDriver window;

@@ -12,6 +12,15 @@ class SimulationTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aProbesLatencyStandsInUntilOneIsGiven()
+    {
+        auto profile = profileWith({"found.limit=concurrency:limit=8", "found.latency=120ms"});
+        profile.request.url = "https://api.example.com/";
+        applyAssignment(profile, "simulation.latency=off");
+        QCOMPARE(simulatedApi(profile).latency, Duration(120ms));
+        applyAssignment(profile, "simulation.latency=5ms");
+        QCOMPARE(simulatedApi(profile).latency, Duration(5ms));
+    }
     void oneSeedGivesOneResult()
     {
         const std::vector<std::string> settings{
