@@ -1,6 +1,7 @@
 #include "app/cli/RunOutput.h"
 
 #include "app/cli/RunReport.h"
+#include "app/export/Exports.h"
 #include "app/platform/Platform.h"
 #include "app/storage/Files.h"
 #include "core/base/Units.h"
@@ -12,22 +13,41 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace ratescope {
 namespace {
 
 constexpr int progressIntervalMs = 100;
 constexpr std::size_t bodyLogged = 300;
 
-void checkOutputPath(const char* flag, const std::string& path, const QString& inputPath)
+void checkOutputPaths(const OutputOptions& options, const QString& inputPath)
 {
-    if (path.empty() || path == "-")
-        return;
-    const QFileInfo file(QString::fromStdString(path));
-    if (!inputPath.isEmpty() && file == QFileInfo(inputPath))
-        throw InputError(flag, "names the target itself, which it would overwrite");
-    if (file.isDir() || !QFileInfo(file.absolutePath()).isDir())
-        throw InputError(
-            flag, path + (file.isDir() ? " is a folder" : " is in a folder that does not exist"));
+    if (options.record == "-")
+        throw InputError("--record", "needs a file; a recording cannot go to standard output");
+
+    std::map<std::filesystem::path, std::string> flagsByFile;
+    const auto check = [&](const std::string& flag, const std::string& path) {
+        if (path.empty() || path == "-")
+            return;
+        const QFileInfo file(QString::fromStdString(path));
+        if (!inputPath.isEmpty() && file == QFileInfo(inputPath))
+            throw InputError(flag, "names the target itself, which it would overwrite");
+        if (file.isDir() || !QFileInfo(file.absolutePath()).isDir())
+            throw InputError(flag, path + (file.isDir() ? " is a folder"
+                                                        : " is in a folder that does not exist"));
+        // RecordingFile has its own rule for what it replaces.
+        if (flag != "--record")
+            inField(flag, [&] { checkExportPath(file.filePath()); });
+        // Not QFileInfo's ==, to which all files that do not exist yet are the same.
+        const auto place = QFileInfo(file.absolutePath()).filesystemCanonicalFilePath() /
+                           file.filesystemFilePath().filename();
+        if (const auto [earlier, isNew] = flagsByFile.emplace(place, flag); !isNew)
+            throw InputError(flag, "names the same file as " + earlier->second);
+    };
+    check("--record", options.record);
+    check("--attempts", options.attempts);
+    check("--junit", options.junit);
 }
 
 } // namespace
@@ -51,9 +71,7 @@ void OutputOptions::addReportTo(CLI::App& command)
 RunOutput::RunOutput(OutputOptions options, RunInfo info, const QString& inputPath)
     : options_(std::move(options)), info_(std::move(info))
 {
-    checkOutputPath("--record", options_.record, inputPath);
-    checkOutputPath("--attempts", options_.attempts, inputPath);
-    checkOutputPath("--junit", options_.junit, inputPath);
+    checkOutputPaths(options_, inputPath);
     if (!options_.record.empty()) {
         recorder_ = std::make_unique<Recorder>(QString::fromStdString(options_.record), info_);
         QObject::connect(recorder_.get(), &Recorder::failed, recorder_.get(),

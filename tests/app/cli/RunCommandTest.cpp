@@ -108,6 +108,8 @@ private Q_SLOTS:
         const ScriptedServer server({response(200)});
         const auto url = server.url();
         const auto notes = putFile(path("notes.txt"), "mine");
+        const auto recording = path("earlier.db");
+        QCOMPARE(RecordingFile(recording, RunInfo()).attemptCount(), 0U);
         const QList<std::pair<QStringList, QString>> cases{
             {{"file:///etc/hostname"}, "URL: must begin with http"},
             {{"http://127.0.0.1:99999/"}, "URL: is malformed"},
@@ -120,6 +122,10 @@ private Q_SLOTS:
             {{url + "{{nobody_set_this}}"}, "{{nobody_set_this}}: not set"},
             {{url, "-H", "Authorization:", "Bearer", "hunter2"}, "too many arguments"},
             {{url, "--record", notes}, "is not a recording"},
+            {{url, "--record", "-"}, "--record: needs a file"},
+            {{url, "--attempts", recording}, "is a profile or a recording"},
+            {{url, "--junit", putProfile({})}, "is a profile or a recording"},
+            {{url, "--record", path("both"), "--junit", path("./both")}, "same file as --record"},
             {{url, "--attempts", path("no/such/a.jsonl")}, "--attempts"},
             {{path("missing.ratescope.json")}, "cannot be read"},
             {{putFile(path("broken.json"), "{")}, "broken.json: line 1"},
@@ -132,6 +138,7 @@ private Q_SLOTS:
         }
         QCOMPARE(server.requests().size(), 0);
         QCOMPARE(contentsOf(notes), "mine");
+        QVERIFY(RecordingFile::isRecording(recording));
         VERIFY_CONTAINS(runRateScope({"rnu"}).err, "did you mean run?");
     }
 
