@@ -72,6 +72,17 @@ void checkFileToOpen(const std::string& file)
     throw InputError(file, "is neither a file nor a subcommand" + didYouMean(file, known));
 }
 
+/// Quotes no more than an option's name: a value, or a header that lost its quotes, may hold a
+/// credential.
+std::string complaintAbout(const std::vector<std::string>& strayWords)
+{
+    if (strayWords.empty() || !strayWords.front().starts_with('-'))
+        return "too many arguments; put quotes around a value with spaces, and see --help";
+    const auto& word = strayWords.front();
+    return word.substr(0, word.starts_with("--") ? word.find('=') : 2) +
+           " is not an option here; see --help";
+}
+
 ExitCode dispatch(int& argc, char** argv)
 {
     CLI::App program("RateScope tests how an HTTP API limits its callers, and how retries "
@@ -97,14 +108,7 @@ ExitCode dispatch(int& argc, char** argv)
         program.parse(argc, argv);
     } catch (const CLI::ExtrasError&) {
         checkFileToOpen(file);
-        // The stray words are not quoted: a header that lost its quotes may hold a credential.
-        const auto extras = program.remaining(true);
-        const bool isOption = !extras.empty() && extras.front().starts_with('-');
-        return fail(
-            isOption ? fmt::format("{} is not an option here; see --help",
-                                   splitOnce(extras.front(), '=').first)
-                     : "too many arguments; put quotes around a value with spaces, and see --help",
-            ExitCode::BadUsage);
+        return fail(complaintAbout(program.remaining(true)), ExitCode::BadUsage);
     } catch (const CLI::ParseError& error) {
         return program.exit(error) == 0 ? ExitCode::Success : ExitCode::BadUsage;
     }
@@ -112,6 +116,8 @@ ExitCode dispatch(int& argc, char** argv)
     checkFileToOpen(file);
     for (const auto& [subcommand, action] : actions) {
         if (subcommand->parsed()) {
+            if (!variables.empty())
+                throw InputError("--var", "goes after the subcommand");
             const QCoreApplication application(argc, argv);
             return action();
         }

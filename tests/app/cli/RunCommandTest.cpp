@@ -121,6 +121,8 @@ private Q_SLOTS:
             {{url, "--policy", "nope"}, "--policy: \"nope\" is not one of default"},
             {{url + "{{nobody_set_this}}"}, "{{nobody_set_this}}: not set"},
             {{url, "-H", "Authorization:", "Bearer", "hunter2"}, "too many arguments"},
+            {{url, "-uada:hunter2"}, "-u is not an option"},
+            {{url, "--user=ada:hunter2"}, "--user is not an option"},
             {{url, "--record", notes}, "is not a recording"},
             {{url, "--record", "-"}, "--record: needs a file"},
             {{url, "--attempts", recording}, "is a profile or a recording"},
@@ -140,6 +142,8 @@ private Q_SLOTS:
         QCOMPARE(contentsOf(notes), "mine");
         QVERIFY(RecordingFile::isRecording(recording));
         VERIFY_CONTAINS(runRateScope({"rnu"}).err, "did you mean run?");
+        VERIFY_CONTAINS(runRateScope({"--var", "A=1", "run", url}).err,
+                        "goes after the subcommand");
     }
 
     void checksAloneDecideTheExitCodeAndAreWrittenAsJUnit()
