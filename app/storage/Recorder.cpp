@@ -72,7 +72,8 @@ void Recorder::saveAs(const QString& path)
 {
     worker_.post([this, path] {
         try {
-            if (QFileInfo(path) != QFileInfo(path_))
+            // To QFileInfo, any two files that do not exist are equal.
+            if (!QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(path_))
                 copyTo(path);
             failure_.clear();
             writePending();
@@ -96,6 +97,7 @@ void Recorder::copyTo(const QString& path)
     std::filesystem::copy_file(QFileInfo(path_).filesystemAbsoluteFilePath(), temporary,
                                std::filesystem::copy_options::overwrite_existing);
     std::filesystem::rename(temporary, QFileInfo(path).filesystemAbsoluteFilePath());
+    RecordingFile::removeJournal(path);
     file_ = std::make_unique<RecordingFile>(path);
     path_ = path;
 }

@@ -138,8 +138,7 @@ RecordingFile::RecordingFile(const QString& path, const RunInfo& info) : path_(p
 {
     if (QFileInfo(path).size() > 0 && !isRecording(path))
         throw InputError(path.toStdString(), "exists and is not a recording, so it is left alone");
-    // SQLite would play a journal left by an earlier file of this name into the new one.
-    QFile::remove(path + "-journal");
+    removeJournal(path);
     writeFile(path, {}, Access::OwnerOnly);
     connection_ = std::make_unique<Connection>(path);
     connection_->transact(path, [&] {
@@ -165,6 +164,11 @@ bool RecordingFile::isRecording(const QString& path)
                           : QByteArray();
     return head.startsWith("SQLite format 3") && head.size() == applicationIdOffset + 4 &&
            qFromBigEndian<quint32>(head.constData() + applicationIdOffset) == applicationId;
+}
+
+void RecordingFile::removeJournal(const QString& path)
+{
+    QFile::remove(path + "-journal");
 }
 
 void RecordingFile::append(std::span<const RunBatch> batches)

@@ -5,8 +5,6 @@
 
 #include <QString>
 
-class QSqlQuery;
-
 namespace ratescope {
 
 inline constexpr int recordingVersion = 1;
@@ -25,6 +23,8 @@ public:
     RecordingFile& operator=(const RecordingFile&) = delete;
 
     static bool isRecording(const QString& path);
+    /// For whoever replaces the file: SQLite would play the old one's journal into the new one.
+    static void removeJournal(const QString& path);
 
     /// All or nothing.
     void append(std::span<const RunBatch> batches);

@@ -147,6 +147,37 @@ private Q_SLOTS:
         QCOMPARE(load(path("full.db")).rows().size(), 10U);
     }
 
+    void savingOverARecordingThatWasKilledMidWriteTakesNothingFromIt()
+    {
+        const auto older = batchOf(3);
+        RecordingFile(path("older.db"), RunInfo()).append(std::span(&older, 1));
+        runProgram("/usr/bin/python3",
+                   {"-c",
+                    "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); "
+                    "db.execute('PRAGMA synchronous = OFF'); db.execute('DELETE FROM attempts'); "
+                    "os._exit(0)",
+                    path("older.db")});
+        QVERIFY(QFile::exists(path("older.db-journal")));
+
+        Recorder recorder(path("newer.db"), RunInfo());
+        recorder.append(batchOf(10));
+        recorder.flush();
+        recorder.saveAs(path("older.db"));
+        recorder.flush();
+        QCOMPARE(load(path("older.db")).rows().size(), 10U);
+    }
+
+    void aRecordingThatWasDeletedIsNotReportedAsSaved()
+    {
+        Recorder recorder(path("gone.db"), RunInfo());
+        QStringList reports;
+        connect(&recorder, &Recorder::failed, this, [&] { reports.push_back("failed"); });
+        connect(&recorder, &Recorder::saved, this, [&] { reports.push_back("saved"); });
+        QVERIFY(QFile::remove(path("gone.db")));
+        recorder.saveAs(path("copy.db"));
+        QTRY_COMPARE(reports, QStringList{"failed"});
+    }
+
     void aKillLosesOnlyTheLastMoments()
     {
         const ScriptedServer server({response(200)});
