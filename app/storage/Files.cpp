@@ -14,12 +14,17 @@ namespace ratescope {
 QByteArray readFile(const QString& path, qint64 sizeLimit)
 {
     QFile file(path);
-    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
-        throw InputError(path.toStdString(), "cannot be read: " + file.errorString().toStdString());
+    const auto require = [&](bool succeeded) {
+        if (!succeeded)
+            throw InputError(path.toStdString(),
+                             "cannot be read: " + file.errorString().toStdString());
+    };
+    require(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly));
     QByteArray bytes;
     // In pieces, since a pipe does not know its size.
     while (std::max(bytes.size(), file.size()) <= sizeLimit) {
         const auto piece = file.read(1 << 20);
+        require(file.error() != QFile::ReadError);
         if (piece.isEmpty())
             return bytes;
         bytes += piece;

@@ -81,6 +81,14 @@ private Q_SLOTS:
         QCOMPARE(QDir(path("alone")).entryList(QDir::Files).size(), 1);
     }
 
+    void aFailedReadIsNotTheEndOfTheFile()
+    {
+        // A folder opens as standard input, but cannot be read.
+        const auto result =
+            runProgram("sh", {"-c", "exec \"$0\" import - < .", PROGRAM}, {}, folder_.path());
+        VERIFY_CONTAINS(result.err, "cannot be read");
+    }
+
     void aRecordingGivesBackEveryField()
     {
         const RunInfo info{RunKind::Probe, demoProfile(), WallTime(1'798'891'200'123ms), ~0ULL};
