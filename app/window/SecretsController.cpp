@@ -62,11 +62,14 @@ void SecretsController::fetch(const QString& from, const std::function<void(cons
 void SecretsController::keep(const QString& formerPath)
 {
     const auto& document = bench_.document;
-    if (formerPath.isEmpty() || formerPath == document.path() ||
-        variablesIn(document.profile().request).empty())
-        return keepFor(document.path(), document.profile(), typed_);
-    keepFor(document.path(), document.profile(), typed_);
+    const auto& profile = document.profile();
+    keepFor(document.path(), profile, typed_);
+    const bool hasVariables =
+        !variablesIn(profile.request).empty() || !variablesIn(profile.connection.proxy).empty();
+    if (formerPath.isEmpty() || formerPath == document.path() || !hasVariables)
+        return;
     fetch(formerPath, [this, path = document.path(), typed = typed_](const Secrets& stored) {
+        // With no profile, since nobody has agreed to send the stored ones to its hosts.
         keepFor(path, Profile(), overlaid(typed, stored));
     });
 }
@@ -133,6 +136,7 @@ void SecretsController::resolve(const std::function<void(const Resolution&)>& th
 void SecretsController::resolveWith(const Secrets& stored,
                                     const std::function<void(const Resolution&)>& then)
 {
+    // Again, since the profile may have been edited while the keychain was being asked.
     protect();
     const auto& document = bench_.document;
     auto resolution = resolveVariables(document.profile(), {.given = given_, .typed = typed_});

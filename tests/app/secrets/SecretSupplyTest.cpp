@@ -1,4 +1,5 @@
 #include "app/window/RunController.h"
+#include "app/window/SecretsController.h"
 #include "core/profile/ProfileFormat.h"
 #include "tests/support/world/Live.h"
 #include "tests/support/world/Program.h"
@@ -128,6 +129,25 @@ private Q_SLOTS:
         for (const auto& request : server.requests())
             QCOMPARE(request.headers.value("x-api-key"), secret);
         QCOMPARE(filesThatLeak({folder.path(), QDir::homePath()}), QStringList());
+    }
+
+    void aProxysPasswordFollowsAProfileToItsNewName()
+    {
+        Profile profile{.request = {.url = "http://127.0.0.1/"}};
+        profile.connection.proxy = "http://ann:{{PROXY_PASSWORD}}@127.0.0.1:3128";
+        const auto text = QByteArray::fromStdString(formatProfile(profile));
+        const Secrets secrets{{"PROXY_PASSWORD", "proxy-word"}};
+        std::optional<Secrets> found;
+        WindowDriver window;
+        const auto former = putFile(window.folder.filePath("former.ratescope.json"), text);
+        auto& controller = *window.bench.secrets;
+        controller.keepFor(former, profile, secrets);
+
+        window.bench.open(putFile(window.folder.filePath("new.ratescope.json"), text));
+        controller.keep(former);
+        controller.fetch(window.bench.document.path(), [&](const Secrets& kept) { found = kept; });
+        QTRY_VERIFY_WITH_TIMEOUT(found.has_value(), 30'000);
+        QVERIFY(*found == secrets);
     }
 
     void aForeignProfileSendsNothingOfTheUsersUntilTheyAgree()
