@@ -1,6 +1,8 @@
 #include "app/export/Exports.h"
 #include "app/platform/Clocks.h"
+#include "app/sim/ScoreOutput.h"
 #include "app/sim/SimulationOptions.h"
+#include "app/sim/TerminalWatcher.h"
 #include "app/storage/Files.h"
 #include "app/storage/RecordingFile.h"
 #include "core/base/Units.h"
@@ -88,8 +90,10 @@ std::string comparisonJson(std::span<const Standing> standings, std::uint64_t se
 /// `heading` is empty unless something was simulated just now.
 std::string comparisonText(std::vector<Standing> standings, const std::string& heading)
 {
+    // The heading stands for "simulated", so only the rows that differ from it need a label.
+    const bool headedSimulated = !heading.empty();
     for (auto& standing : standings) {
-        if (standing.simulated == heading.empty())
+        if (standing.simulated != headedSimulated)
             standing.name += standing.simulated ? " (simulated)" : " (live)";
     }
     return heading + standingsTable(standings) + "\n" + printable(comparisonVerdict(standings)) +

@@ -1,6 +1,7 @@
 #include "app/cli/RunOutput.h"
 #include "app/platform/Clocks.h"
 #include "app/sim/SimulationOptions.h"
+#include "app/sim/TerminalWatcher.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>

@@ -1,4 +1,6 @@
+#include "app/sim/ScoreOutput.h"
 #include "app/sim/SimulationOptions.h"
+#include "app/sim/TerminalWatcher.h"
 #include "core/base/Units.h"
 #include "core/tune/Candidates.h"
 #include "core/tune/Tune.h"
