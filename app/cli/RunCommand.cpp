@@ -52,7 +52,7 @@ Action defineRun(CLI::App& command)
     addRepeatable(command, "--check", options->checks, "NAME=VALUE",
                   "An expectation; checks alone then decide the exit code:\n  max-failed=0  "
                   "max-throttled=5%  max-p95=200ms\n  first-refusal=10-12  hint-on-refusals");
-    options->output.addReportTo(command);
+    options->output.addJunitTo(command);
     command.footer(
         "A bare URL gets one call and the default policy. Examples:\n"
         "  ratescope run demo\n"

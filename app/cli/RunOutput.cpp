@@ -63,7 +63,7 @@ void OutputOptions::addTo(CLI::App& command)
     command.add_flag("-q,--quiet", quiet, "Print no log and no progress");
 }
 
-void OutputOptions::addReportTo(CLI::App& command)
+void OutputOptions::addJunitTo(CLI::App& command)
 {
     command.add_option("--junit", junit, "Write the checks as JUnit XML")->type_name("FILE");
 }
@@ -176,14 +176,12 @@ ExitCode RunOutput::finish()
     const auto checks = evaluate(info_.profile.checks, summary_.totals, summary_.progress);
     fmt::print("{}", options_.json ? jsonReport(info_, summary_, checks)
                                    : textReport(info_, summary_, checks));
+    const auto deciding = decidingChecks(summary_, checks);
     if (!options_.junit.empty())
-        writeFile(QString::fromStdString(options_.junit), junitReport(info_, summary_, checks));
+        writeFile(QString::fromStdString(options_.junit), junitReport(info_, summary_, deciding));
     close();
-
-    const auto& progress = summary_.progress;
-    const bool passed = checks.empty() ? progress.succeeded == progress.calls()
-                                       : std::ranges::all_of(checks, &CheckResult::passed);
-    return passed ? ExitCode::Success : ExitCode::Failed;
+    return std::ranges::all_of(deciding, &CheckResult::passed) ? ExitCode::Success
+                                                               : ExitCode::Failed;
 }
 
 } // namespace ratescope

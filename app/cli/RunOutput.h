@@ -12,8 +12,7 @@ namespace ratescope {
 struct OutputOptions {
     /// --record, --attempts, --json, --quiet
     void addTo(CLI::App& command);
-    /// --junit
-    void addReportTo(CLI::App& command);
+    void addJunitTo(CLI::App& command);
 
     std::string record;
     std::string attempts;

@@ -115,13 +115,18 @@ std::string jsonReport(const RunInfo& info, const Summary& summary,
     return formatJson(json, 2) + "\n";
 }
 
-std::string junitReport(const RunInfo& info, const Summary& summary,
-                        std::vector<CheckResult> checks)
+std::vector<CheckResult> decidingChecks(const Summary& summary, std::vector<CheckResult> checks)
 {
     if (checks.empty())
         checks.push_back({"every-call-succeeds",
                           summary.progress.succeeded == summary.progress.calls(),
                           conclusion(summary)});
+    return checks;
+}
+
+std::string junitReport(const RunInfo& info, const Summary& summary,
+                        const std::vector<CheckResult>& checks)
+{
     const auto suite = QString::fromStdString(
         info.profile.name.empty() ? "ratescope" : printable(info.profile.name));
 

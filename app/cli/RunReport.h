@@ -11,8 +11,10 @@ std::string textReport(const RunInfo& info, const Summary& summary,
                        const std::vector<CheckResult>& checks);
 std::string jsonReport(const RunInfo& info, const Summary& summary,
                        const std::vector<CheckResult>& checks);
-/// With no checks, its one case is that every call succeeded.
+
+/// What a run passes or fails by: its checks, or with none, that every call succeeded.
+std::vector<CheckResult> decidingChecks(const Summary& summary, std::vector<CheckResult> checks);
 std::string junitReport(const RunInfo& info, const Summary& summary,
-                        std::vector<CheckResult> checks);
+                        const std::vector<CheckResult>& checks);
 
 } // namespace ratescope

@@ -18,7 +18,7 @@ Action defineSimulate(CLI::App& command)
     const auto options = std::make_shared<Options>();
     options->simulation.addTo(command);
     options->output.addTo(command);
-    options->output.addReportTo(command);
+    options->output.addJunitTo(command);
     command.add_flag("--log", options->log, "Print a line for each retry, as run does");
     command.footer(
         "Nothing is sent. One seed gives one result. Examples:\n"
