@@ -17,6 +17,7 @@
 namespace ratescope {
 namespace {
 
+/// For --rate with no profile, where one call at a time could not keep the rate up.
 constexpr std::uint32_t concurrencyWithRate = 256;
 
 CLI::Option* addValue(CLI::App& command, const std::string& flags,
@@ -65,8 +66,7 @@ Secrets waitForKeychain(const QString& profilePath)
         secrets = stored.value_or(Secrets());
         loop.quit();
     });
-    // Long enough to unlock a keychain; a script with nobody at the screen then goes on without it.
-    QTimer::singleShot(60s, &loop, &QEventLoop::quit);
+    QTimer::singleShot(keychainPatience, &loop, &QEventLoop::quit);
     loop.exec();
     return secrets;
 }
@@ -136,10 +136,11 @@ void ProfileOptions::addApiOptions(CLI::App& command)
 {
     addValue(command, "--limit", limit_, "SPEC",
              fmt::format("The demo or simulated API's limiter, one of:\n"
-                         "  token-bucket:rate=20/s,capacity=11\n  "
-                         "fixed-window:limit=40,window=2s[,align=first|clock]\n"
-                         "  sliding-log:limit=40,window=2s\n  sliding-counter:limit=40,window=2s\n "
-                         " concurrency:limit=8\n"
+                         "  token-bucket:rate=20/s,capacity=11\n"
+                         "  fixed-window:limit=40,window=2s[,align=first|clock]\n"
+                         "  sliding-log:limit=40,window=2s\n"
+                         "  sliding-counter:limit=40,window=2s\n"
+                         "  concurrency:limit=8\n"
                          "Any may add count-refusals, and hint=STYLE:\n  {}",
                          alternatives(namesOf(HintStyle{}))));
     addShorthand(command, "--latency", "demo.latency", "40ms");
@@ -179,14 +180,15 @@ QString ProfileOptions::profilePath() const
 Profile ProfileOptions::profile(const Profile& fallback) const
 {
     auto profile = fallback;
-    if (const auto path = profilePath(); !path.isEmpty()) {
+    const auto path = profilePath();
+    if (!path.isEmpty()) {
         profile = RecordingFile::isRecording(path) ? RecordingFile(path).info().profile
                                                    : readProfile(path);
     } else if (target_) {
         profile = isDemoTarget(*target_) ? demoProfile() : Profile();
         profile.request.url = *target_;
     }
-    if (profilePath().isEmpty() && shorthands_.contains("traffic.rate"))
+    if (path.isEmpty() && shorthands_.contains("traffic.rate"))
         profile.traffic.concurrency = concurrencyWithRate;
 
     if (preset_)

@@ -1,6 +1,7 @@
 #include "app/cli/Command.h"
 #include "app/import/ImportFiles.h"
 #include "app/import/K6Files.h"
+#include "app/secrets/Keychain.h"
 #include "app/storage/Files.h"
 #include "app/storage/RecordingFile.h"
 
@@ -17,8 +18,7 @@ bool waitUntilKept(const ImportedRequest& imported, const QString& path)
 {
     QEventLoop loop;
     keepSecrets(imported, path, &loop, [&](bool stored) { loop.exit(stored ? 1 : 0); });
-    // Long enough to unlock a keychain.
-    QTimer::singleShot(60s, &loop, &QEventLoop::quit);
+    QTimer::singleShot(keychainPatience, &loop, &QEventLoop::quit);
     return loop.exec() == 1;
 }
 

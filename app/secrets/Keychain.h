@@ -2,6 +2,8 @@
 
 #include "core/secrets/Protection.h"
 
+#include <chrono>
+
 class QObject;
 class QString;
 
@@ -9,6 +11,10 @@ class QString;
 // once, and call back on `context`'s thread unless it is gone by then.
 
 namespace ratescope {
+
+/// How long a command waits: enough to unlock a keychain, after which a script with nobody at the
+/// screen goes on without it.
+inline constexpr std::chrono::seconds keychainPatience{60};
 
 /// Gives nothing if there is no keychain to ask.
 void readSecrets(const QString& profilePath, QObject* context,
