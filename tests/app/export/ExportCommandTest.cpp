@@ -94,7 +94,9 @@ private Q_SLOTS:
         putFile(folder_.filePath("report.ratescope.json"),
                 between("</summary><pre>").replace("&#34;", "\"").toUtf8());
         const auto again = runRateScope(between("<pre>ratescope ").split(' '), {}, folder_.path());
-        VERIFY_CONTAINS(again.out, page.section("<td>Attempts</td><td>", 1, 1).section('<', 0, 0));
+        const auto attempts = page.section("<td>Attempts</td><td>", 1, 1).section('<', 0, 0);
+        QVERIFY(!attempts.isEmpty());
+        VERIFY_CONTAINS(again.out, attempts);
         QCOMPARE(again.exitCode, 0);
     }
 

@@ -132,19 +132,17 @@ private Q_SLOTS:
 
     void a408OnAnIdleConnectionIsNotTheNextAnswer_data()
     {
-        QTest::addColumn<int>("idleMs");
         QTest::addColumn<bool>("closes");
-        QTest::newRow("closed at once") << 50 << true;
-        QTest::newRow("left open") << 50 << false;
+        QTest::newRow("closed at once") << true;
+        QTest::newRow("left open") << false;
     }
 
     void a408OnAnIdleConnectionIsNotTheNextAnswer()
     {
-        QFETCH(int, idleMs);
         QFETCH(bool, closes);
         const ScriptedServer server([&](const SeenRequest& request, QTcpSocket& socket) {
             socket.write(request.index == 0 ? response(429, {"Retry-After: 0.6"}) : response(200));
-            QTimer::singleShot(idleMs, &socket, [&socket, closes] {
+            QTimer::singleShot(50ms, &socket, [&socket, closes] {
                 socket.write(response(408));
                 if (closes)
                     socket.disconnectFromHost();
