@@ -1,6 +1,7 @@
 #include "app/cli/RunOutput.h"
 #include "app/platform/Clocks.h"
 #include "app/sim/SimulationOptions.h"
+#include "app/sim/TerminalWatcher.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ Action defineSimulate(CLI::App& command)
     const auto options = std::make_shared<Options>();
     options->simulation.addTo(command);
     options->output.addTo(command);
-    options->output.addReportTo(command);
+    options->output.addJunitTo(command);
     command.add_flag("--log", options->log, "Print a line for each retry, as run does");
     command.footer(
         "Nothing is sent. One seed gives one result. Examples:\n"

@@ -108,6 +108,8 @@ private Q_SLOTS:
         const ScriptedServer server({response(200)});
         const auto url = server.url();
         const auto notes = putFile(path("notes.txt"), "mine");
+        const auto recording = path("earlier.db");
+        QCOMPARE(RecordingFile(recording, RunInfo()).attemptCount(), 0U);
         const QList<std::pair<QStringList, QString>> cases{
             {{"file:///etc/hostname"}, "URL: must begin with http"},
             {{"http://127.0.0.1:99999/"}, "URL: is malformed"},
@@ -119,7 +121,13 @@ private Q_SLOTS:
             {{url, "--policy", "nope"}, "--policy: \"nope\" is not one of default"},
             {{url + "{{nobody_set_this}}"}, "{{nobody_set_this}}: not set"},
             {{url, "-H", "Authorization:", "Bearer", "hunter2"}, "too many arguments"},
+            {{url, "-uada:hunter2"}, "-u is not an option"},
+            {{url, "--user=ada:hunter2"}, "--user is not an option"},
             {{url, "--record", notes}, "is not a recording"},
+            {{url, "--record", "-"}, "--record: needs a file"},
+            {{url, "--attempts", recording}, "is a profile or a recording"},
+            {{url, "--junit", putProfile({})}, "is a profile or a recording"},
+            {{url, "--record", path("both"), "--junit", path("./both")}, "same file as --record"},
             {{url, "--attempts", path("no/such/a.jsonl")}, "--attempts"},
             {{path("missing.ratescope.json")}, "cannot be read"},
             {{putFile(path("broken.json"), "{")}, "broken.json: line 1"},
@@ -132,7 +140,10 @@ private Q_SLOTS:
         }
         QCOMPARE(server.requests().size(), 0);
         QCOMPARE(contentsOf(notes), "mine");
+        QVERIFY(RecordingFile::isRecording(recording));
         VERIFY_CONTAINS(runRateScope({"rnu"}).err, "did you mean run?");
+        VERIFY_CONTAINS(runRateScope({"--var", "A=1", "run", url}).err,
+                        "goes after the subcommand");
     }
 
     void checksAloneDecideTheExitCodeAndAreWrittenAsJUnit()
