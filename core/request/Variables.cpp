@@ -107,18 +107,22 @@ VariableNames variablesIn(const Request& request)
 {
     auto texts = sentAuthTexts(request.auth);
     texts.emplace_back(request.url);
-    const auto addFields = [&](const Fields& fields) {
+    const auto addFields = [&](const Fields& fields, bool uploadsFiles) {
         for (const auto& field : fields) {
-            if (field.enabled && !field.isFile)
-                texts.insert(texts.end(), {field.name, field.value});
+            if (!field.enabled)
+                continue;
+            texts.emplace_back(field.name);
+            // A file's path is taken as it is written.
+            if (!uploadsFiles || !field.isFile)
+                texts.emplace_back(field.value);
         }
     };
-    addFields(request.headers);
+    addFields(request.headers, false);
     const auto kind = request.body.kind;
     if (kind == BodyKind::Text || kind == BodyKind::Json)
         texts.emplace_back(request.body.text);
     else if (kind == BodyKind::Form || kind == BodyKind::Multipart)
-        addFields(request.body.fields);
+        addFields(request.body.fields, kind == BodyKind::Multipart);
 
     VariableNames found;
     for (const auto text : texts)

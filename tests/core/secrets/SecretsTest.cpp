@@ -174,6 +174,15 @@ private Q_SLOTS:
                         "header X-A: its value holds a line break");
     }
 
+    void aFileRowHasVariablesInAllButThePathOfAnUpload()
+    {
+        Request request{.body = {.kind = BodyKind::Multipart,
+                                 .fields = {{"{{name}}", "{{path}}", true, true}}}};
+        QCOMPARE(variablesIn(request), VariableNames{"name"});
+        request.body.kind = BodyKind::Form;
+        QCOMPARE(variablesIn(request), (VariableNames{"name", "path"}));
+    }
+
     void dotEnvFilesAreReadAsPeopleWriteThem()
     {
         const auto variables =
