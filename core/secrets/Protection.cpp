@@ -159,7 +159,6 @@ VariableNames secretVariables(const Profile& profile)
         }
     });
 
-    // What a secret is made of is secret too.
     std::vector sets{&profile.variables};
     for (const auto& environment : profile.environments)
         sets.push_back(&environment.second);
@@ -167,8 +166,12 @@ VariableNames secretVariables(const Profile& profile)
         for (const auto& variable : *variables) {
             if (isCredentialName(variable.first))
                 secret.insert(variable.first);
+            for (const auto& credential : findCredentials(variable.second, Syntax::Plain))
+                secret.merge(variablesIn(credential.value));
         }
     }
+
+    // What a secret is made of is secret too.
     for (std::vector<std::string> open(secret.begin(), secret.end()); !open.empty();) {
         const auto name = std::move(open.back());
         open.pop_back();
