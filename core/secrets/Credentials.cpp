@@ -14,19 +14,16 @@ RE2::Options overBytes()
     return options;
 }
 
-/// A way of writing `name` and `value` together, as the pattern's two groups.
+/// A way of writing a name and a value together, as the pattern's two groups.
 struct PairPattern {
-    PairPattern(const char* text, char needed, Syntax decodedIn,
-                std::string (*decode)(std::string_view))
-        : pattern(text, overBytes()), needed(needed), decodedIn(decodedIn), decode(decode)
+    PairPattern(const char* text, std::string_view needed)
+        : pattern(text, overBytes()), needed(needed)
     {
     }
 
     RE2 pattern;
-    /// Text without this character need not be searched.
-    char needed;
-    Syntax decodedIn;
-    std::string (*decode)(std::string_view);
+    /// Text without this need not be searched.
+    std::string_view needed;
 };
 
 template <class Visit>
@@ -41,6 +38,29 @@ void forEachMatch(const RE2& pattern, std::string_view text, Visit visit)
                          match.data(), pattern.NumberOfCapturingGroups() + 1)) {
         visit(view(match[1]), view(match[2]));
         from = static_cast<std::size_t>(match[0].data() - text.data()) + match[0].size();
+    }
+}
+
+/// Visits each name=value whose name is a credential's. The values of other names are searched too,
+/// since they may hold more pairs: "next=/a?token=x", "user=ann;password=x".
+template <class Visit>
+void forEachCredentialParameter(std::string_view text, Visit visit)
+{
+    static const RE2 start(R"re((?:^|[?&;#\s])([\w.\[\]-]{1,64})=)re", overBytes());
+    constexpr std::string_view valueEnds = "&#\"'<>\\ \t\n\f\r";
+    if (text.find('=') == std::string_view::npos)
+        return;
+    std::array<re2::StringPiece, 2> match;
+    std::size_t from = 0;
+    while (start.Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, match.data(),
+                       2)) {
+        from = static_cast<std::size_t>(match[0].data() - text.data()) + match[0].size();
+        const std::string_view name(match[1].data(), match[1].size());
+        if (!isCredentialName(name))
+            continue;
+        const auto value = text.substr(from, text.find_first_of(valueEnds, from) - from);
+        visit(name, value);
+        from += value.size();
     }
 }
 
@@ -63,11 +83,10 @@ bool isCredentialName(std::string_view name)
 {
     static const RE2 credential(
         "(?i)(token|secret|passw(or)?d|passphrase|passcode|credentials?|authorization|"
-        "authentication|cookie|signature|"
-        "assertion|jwt|bearer|hmac|sess(ion)?[-_]?id|(api|access|secret|private|auth|app|"
-        "application|subscription|"
-        "license|client|master|service|session|functions|consumer|signing|encryption|admin)[-_]?"
-        "key)([-_]?(value|v?[0-9]+))?\\]?$|"
+        "authentication|cookie|signature|assertion|jwt|bearer|hmac|sess(ion)?[-_]?id|"
+        "(api|access|secret|private|auth|app|application|subscription|license|client|master|"
+        "service|session|functions|consumer|signing|encryption|admin)[-_]?key)"
+        "([-_]?(value|v?[0-9]+))?\\]?$|"
         "(^|[-_.[])(auth|pass|pwd|pw|sig|session|sid|otp|pin|pat)\\]?$|^(x-.*-)?key$|^appid$");
     // Names that end the same way but only mark a place or a request.
     static const RE2 harmless("(?i)(page|next|continuation|sync|cursor|pagination)[-_]?token$|"
@@ -79,13 +98,10 @@ bool isCredentialName(std::string_view name)
 
 std::vector<Credential> findCredentials(std::string_view text, Syntax syntax)
 {
-    static const std::array<PairPattern, 4> pairs{{
-        {R"re("([\w.-]{1,64})"\s*:\s*"((?:[^"\\]|\\.)+)")re", '"', Syntax::Json, jsonUnescaped},
-        {R"re((?:^|[?&;#\s])([\w.\[\]-]{1,64})=([^&#\s"'<>\\]+))re", '=', Syntax::Form,
-         formDecoded},
-        {R"re(<([\w:.-]{1,64})(?:\s[^<>]*)?>([^<>]+)</)re", '<', Syntax::Plain, nullptr},
-        {R"re((?m)(?:^|[\s({,])([\w-]{1,64})\s*[:=]\s*\\?["']([^"'\\\r\n]+))re", '\0',
-         Syntax::Plain, nullptr},
+    static const std::array<PairPattern, 3> pairs{{
+        {R"re("([\w.-]{1,64})"\s*:\s*"((?:[^"\\]|\\.)+)")re", "\""},
+        {R"re(<([\w:.-]{1,64})(?:\s[^<>]*)?>([^<>]+)</)re", "<"},
+        {R"re((?m)(?:^|[\s({,])([\w-]{1,64})\s*[:=]\s*\\?["']([^"'\\\r\n]+))re", ""},
     }};
     static const RE2 userInfo(R"re(://([^/?#\s:]*)(?::([^/?#\s]*))?@)re", overBytes());
     static const RE2 knownShape(
@@ -100,20 +116,22 @@ std::vector<Credential> findCredentials(std::string_view text, Syntax syntax)
             found.push_back({static_cast<std::size_t>(raw.data() - text.data()), raw.size(),
                              constantCase(name), std::move(value)});
     };
+    const auto unescaped = [&](std::string_view value) {
+        return syntax == Syntax::Json ? jsonUnescaped(value) : std::string(value);
+    };
     for (const auto& pair : pairs) {
-        if (pair.needed != '\0' && text.find(pair.needed) == std::string_view::npos)
+        if (text.find(pair.needed) == std::string_view::npos)
             continue;
-        const bool decodes =
-            pair.decode && pair.decodedIn == (syntax == Syntax::Url ? Syntax::Form : syntax);
         forEachMatch(pair.pattern, text, [&](std::string_view name, std::string_view value) {
             // In a body, "key" is far more often a map's key than an API's.
-            if (isCredentialName(name) && (pair.needed == '=' || !equalsIgnoringCase(name, "key")))
-                add(name, value,
-                    decodes                  ? pair.decode(value)
-                    : syntax == Syntax::Json ? jsonUnescaped(value)
-                                             : std::string(value));
+            if (isCredentialName(name) && !equalsIgnoringCase(name, "key"))
+                add(name, value, unescaped(value));
         });
     }
+    forEachCredentialParameter(text, [&](std::string_view name, std::string_view value) {
+        const bool isEncoded = syntax == Syntax::Url || syntax == Syntax::Form;
+        add(name, value, isEncoded ? formDecoded(value) : unescaped(value));
+    });
     forEachMatch(userInfo, text, [&](std::string_view user, std::string_view password) {
         const auto secret = password.empty() ? user : password;
         add("URL_PASSWORD", secret, std::string(secret));

@@ -49,6 +49,8 @@ std::vector<Profile> profilesWithCredentials()
         header("Authorization", "{{outer}}", {{"outer", "Bearer {{inner}}"}, {"inner", "hunter2"}}),
         asking({.url = "https://h/a?x=1&api_key=hunter2%2Fx&y=2"}),
         asking({.url = "https://h/a?key=hunter2"}),
+        asking({.url = "https://h/login?next=/a?token=hunter2&y=2"}),
+        header("X-Connection", "server=db;password=hunter2"),
         asking({.url = "{{base}}/a"}, {{"base", "https://ann:{{p}}@h"}, {"p", "hunter2"}}),
         asking({.url = "https://ann:hunter2@h/"}),
         asking({.url = "https://h/bot123456789:AAhunter2hunter2hunter2hunter2hunter2/getMe"}),
