@@ -1,5 +1,6 @@
 #include "core/secrets/Protection.h"
 
+#include "core/request/Encoding.h"
 #include "core/secrets/Credentials.h"
 
 #include <fmt/format.h>
@@ -30,7 +31,14 @@ void forEachText(ProfileType& profile, Visit visit)
 
     for (auto* url : {&request.url, &auth.tokenUrl})
         visit(*url, findCredentials(*url, Syntax::Url));
-    for (auto* fields : {&request.headers, &request.disabledQuery, &request.body.fields}) {
+    for (auto& parameter : request.disabledQuery) {
+        // It is spelled as in the URL, where its variable's value will be encoded.
+        auto credentials = findCredentialsInField(parameter.name, parameter.value);
+        for (auto& credential : credentials)
+            credential.value = formDecoded(credential.value);
+        visit(parameter.value, credentials);
+    }
+    for (auto* fields : {&request.headers, &request.body.fields}) {
         for (auto& field : *fields) {
             if (!field.isFile)
                 visit(field.value, findCredentialsInField(field.name, field.value));

@@ -99,6 +99,17 @@ private Q_SLOTS:
         }
     }
 
+    void aSecretParameterIsTheSameWhenSwitchedBackOn()
+    {
+        auto profile = asking({.disabledQuery = {{"token", "hunter2%2Fx", false}}});
+        VariableSources sources;
+        protectSecrets(profile, sources.typed);
+        auto table = queryTable(profile.request);
+        table.front().enabled = true;
+        setQueryTable(profile.request, table);
+        QCOMPARE(onTheWire(profile, sources), std::string("https://h/?token=hunter2%2Fx\n"));
+    }
+
     void ordinaryValuesStayInTheFile()
     {
         auto profile = asking({
