@@ -2,6 +2,8 @@
 
 #include "core/request/Encoding.h"
 
+#include <tuple>
+
 namespace ratescope {
 namespace {
 
@@ -57,7 +59,12 @@ Field parseHeaderLine(std::string_view line)
 Fields queryTable(const Request& request)
 {
     Fields table;
-    for (const auto parameter : split(UrlParts(request.url).query, "&")) {
+    // Not split(): in a URL, quotes do not protect an &.
+    for (auto rest = UrlParts(request.url).query; !rest.empty();) {
+        std::string_view parameter;
+        std::tie(parameter, rest) = splitOnce(rest, '&');
+        if (parameter.empty())
+            continue;
         const auto [name, value] = splitOnce(parameter, '=');
         table.push_back({std::string(name), std::string(value)});
     }

@@ -197,6 +197,12 @@ private Q_SLOTS:
         QCOMPARE(variablesIn(request), (VariableNames{"name", "path"}));
     }
 
+    void aQuoteInAQueryDoesNotJoinParameters()
+    {
+        QCOMPARE(queryTable({.url = "https://h/?size=5\"&&page=2#top"}),
+                 (Fields{{"size", "5\""}, {"page", "2"}}));
+    }
+
     void dotEnvFilesAreReadAsPeopleWriteThem()
     {
         const auto variables =
