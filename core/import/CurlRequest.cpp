@@ -4,6 +4,7 @@
 #include "core/import/CurlBody.h"
 #include "core/import/Pattern.h"
 #include "core/import/Readers.h"
+#include "core/request/Encoding.h"
 #include "core/settings/Setting.h"
 
 #include <fmt/format.h>
@@ -138,7 +139,8 @@ private:
         } else if (name == "noproxy" && value == "*") {
             connection.proxy = noProxy;
         } else if (name == "proxy-user") {
-            proxyUser_ = value;
+            // These would end the credentials within the proxy's URL.
+            proxyUser_ = percentEncodedOnly(value, "/?#@ ");
         } else if (name == "max-time") {
             setIfValid(option, "policy.timeout", value + "s");
         } else if (name == "retry") {

@@ -120,6 +120,14 @@ private Q_SLOTS:
                              .proxy = "http://ada:{{URL_PASSWORD}}@proxy:3128"}));
     }
 
+    void keepsAProxyPasswordWholeAndSecret()
+    {
+        const auto imported =
+            importRequests("curl -x proxy:3128 -U 'ada:a/b#c' https://h/").requests.front();
+        QCOMPARE(imported.profile.connection.proxy, "http://ada:{{URL_PASSWORD}}@proxy:3128");
+        QCOMPARE(imported.secrets, (Secrets{{"URL_PASSWORD", "a%2Fb%23c"}}));
+    }
+
     void namesTheLineOfABrokenCommand()
     {
         const auto errorOf = [](const char* text) {
