@@ -96,6 +96,15 @@ void noteWhatIsMissing(ImportedRequest& imported)
     }
 }
 
+/// `wanted`, or "wanted (2)" and so on. `taken` holds the last number tried for each name.
+std::string unusedName(const std::string& wanted, std::map<std::string, int>& taken)
+{
+    auto name = wanted;
+    while (!taken.try_emplace(name, 1).second)
+        name = fmt::format("{} ({})", wanted, ++taken[wanted]);
+    return name;
+}
+
 void finishRequest(ImportedRequest& imported, std::map<std::string, int>& namesTaken)
 {
     auto& profile = imported.profile;
@@ -107,11 +116,9 @@ void finishRequest(ImportedRequest& imported, std::map<std::string, int>& namesT
     Redactor redactor;
     for (const auto& [name, value] : imported.secrets)
         redactor.add(name, value);
-    profile.name =
-        printable(trimmed(profile.name).empty() ? nameFor(profile.request)
-                                                : redactor.redacted(trimmed(profile.name)));
-    if (const int uses = ++namesTaken[profile.name]; uses > 1)
-        profile.name += fmt::format(" ({})", uses);
+    const auto given = trimmed(profile.name);
+    profile.name = unusedName(
+        printable(given.empty() ? nameFor(profile.request) : redactor.redacted(given)), namesTaken);
 }
 
 } // namespace

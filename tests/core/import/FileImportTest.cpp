@@ -52,6 +52,14 @@ private Q_SLOTS:
             (QStringList{"GET http://h/1/<$guid>", "GET http://h/2"}));
     }
 
+    void givesNoTwoRequestsOneName()
+    {
+        const auto requests =
+            importRequests("### a (2)\nhttp://h/\n### a\nhttp://h/\n### a\nhttp://h/").requests;
+        QCOMPARE(requests.at(1).profile.name, "a");
+        QCOMPARE(requests.at(2).profile.name, "a (3)");
+    }
+
     void readsHar()
     {
         QCOMPARE(
