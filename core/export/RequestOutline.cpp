@@ -84,8 +84,7 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
             fmt::format("The demo API must be running: ratescope serve --port 8080 --limit {}",
                         formatLimiterSpec(profile.demo.limiter)));
     }
-    Secrets withheld;
-    protectSecrets(profile, withheld);
+    profile = withoutSecrets(std::move(profile));
 
     Gaps gaps;
     VariableSources sources;

@@ -207,13 +207,11 @@ ImportedRun K6Results::merged() &&
 
     run.info.started = WallTime(origin);
     auto& profile = run.info.profile;
-    profile = profile_.value_or(
+    profile = withoutSecrets(profile_.value_or(
         Profile{.name = "k6",
                 .request = firstRequest_,
                 .traffic = {.calls = static_cast<std::uint32_t>(progress.started)},
-                .policy = {.attempts = 1}});
-    Secrets withheld;
-    protectSecrets(profile, withheld);
+                .policy = {.attempts = 1}}));
     profile.caption = fmt::format("Run by k6, and read from {}.", counted(files_.size(), "file"));
     if (!std::ranges::all_of(files_, &File::isFromRateScope))
         run.notes.emplace_back("The script is not RateScope's, so each request counts as a call, "

@@ -7,10 +7,10 @@
 namespace ratescope {
 namespace {
 
-void putUnlessEmpty(Json& object, const char* key, const Json& value)
+void putUnlessEmpty(Json& object, std::string_view key, const Json& value)
 {
     if (!value.empty() && !(value.is_string() && value.get_ref<const std::string&>().empty()))
-        object[key] = value;
+        object[std::string(key)] = value;
 }
 
 Json fieldsJson(const Fields& fields)
@@ -74,16 +74,13 @@ Json groupJson(const Profile& profile, std::string_view group)
 
 std::string formatProfile(const Profile& unprotected)
 {
-    auto profile = unprotected;
-    Secrets dropped;
-    protectSecrets(profile, dropped);
-
+    const auto profile = withoutSecrets(unprotected);
     Json json{{"format", "ratescope-profile"}, {"version", profileVersion}};
     putUnlessEmpty(json, "name", profile.name);
     putUnlessEmpty(json, "caption", profile.caption);
     json["request"] = requestJson(profile.request);
     for (const auto group : settingGroups())
-        putUnlessEmpty(json, std::string(group).c_str(), groupJson(profile, group));
+        putUnlessEmpty(json, group, groupJson(profile, group));
     putUnlessEmpty(json, "variables", profile.variables);
     putUnlessEmpty(json, "environments", profile.environments);
     putUnlessEmpty(json, "environment", profile.environment);

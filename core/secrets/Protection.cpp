@@ -155,6 +155,13 @@ void protectSecrets(Profile& profile, Secrets& secrets)
         protector.protect(variables, name, secretNames);
 }
 
+Profile withoutSecrets(Profile profile)
+{
+    Secrets dropped;
+    protectSecrets(profile, dropped);
+    return profile;
+}
+
 VariableNames secretVariables(const Profile& profile)
 {
     VariableNames secret;

@@ -13,6 +13,9 @@ std::string secretKey(std::string_view environment, std::string_view name);
 /// The request that is sent stays the same.
 void protectSecrets(Profile& profile, Secrets& secrets);
 
+/// The same, for a profile that is only shown or written: the values are dropped.
+Profile withoutSecrets(Profile profile);
+
 /// The variables that stand where a credential would, or are named like one.
 VariableNames secretVariables(const Profile& profile);
 

@@ -64,15 +64,11 @@ Html differencesTable(ComparedRuns runs, const std::vector<Profile>& profiles)
 
 Html comparedCharts(ComparedRuns runs)
 {
-    const std::vector<RunDigest> digests = [&] {
-        std::vector<RunDigest> all;
-        for (const auto& one : runs)
-            all.emplace_back(one.run);
-        return all;
-    }();
+    std::vector<RunDigest> digests;
     Duration longest{};
     std::uint64_t most = 0;
-    for (const auto& digest : digests) {
+    for (const auto& one : runs) {
+        const auto& digest = digests.emplace_back(one.run);
         longest = std::max(longest, digest.summary.elapsed);
         most = std::max(most, digest.summary.totals.attempts);
     }
@@ -150,8 +146,7 @@ std::string comparisonPage(std::span<const ComparedRun> runs, const TemplateSour
     std::vector<Profile> profiles;
     for (const auto& one : runs) {
         standings.push_back(one.standing);
-        Secrets withheld;
-        protectSecrets(profiles.emplace_back(one.run.info.profile), withheld);
+        profiles.push_back(withoutSecrets(one.run.info.profile));
     }
     const auto verdict = shortened(comparisonVerdict(standings), 1000);
     auto body = reportHeading("Comparison", profiles.front(), verdict);

@@ -44,9 +44,7 @@ Html probeFigures(const ProbeExtent& extent)
 
 std::string probePage(const RunSource& run, const TemplateSource& templates)
 {
-    auto profile = run.info.profile;
-    Secrets withheld;
-    protectSecrets(profile, withheld);
+    const auto profile = withoutSecrets(run.info.profile);
     const RunDigest digest(run);
     const auto result = refitted(run, digest);
     const auto limit = result.limit();

@@ -91,9 +91,7 @@ Html policySection(const Profile& profile, bool edited)
 
 std::string runPage(const RunSource& run, const TemplateSource& templates)
 {
-    auto profile = run.info.profile;
-    Secrets withheld;
-    protectSecrets(profile, withheld);
+    const auto profile = withoutSecrets(run.info.profile);
     const RunDigest digest(run);
     const auto& summary = digest.summary;
     const bool simulated = run.info.kind == RunKind::Simulated;
