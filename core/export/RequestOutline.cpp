@@ -103,9 +103,7 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
     outline.proxy = piecesOf(profile.connection.proxy);
     if (request.auth.kind == AuthKind::Basic)
         outline.basicAuth = piecesOf(request.auth.user + ":" + request.auth.password);
-    FileContents files;
-    for (const auto& path : filesIn(request))
-        files[path] = std::make_shared<const std::string>();
+    const auto files = emptyFilesFor(request);
     const auto wire = toWire(request, lookup, files);
     const bool inParts =
         request.body.kind == BodyKind::Multipart && (asParts == AsParts::Always || !files.empty());

@@ -13,6 +13,17 @@ const Header* findHeader(std::span<const Header> headers, std::string_view name)
     return found == headers.end() ? nullptr : &*found;
 }
 
+void setHeader(Headers& headers, std::string_view name, std::string value)
+{
+    for (auto& header : headers) {
+        if (equalsIgnoringCase(header.name, name)) {
+            header.value = std::move(value);
+            return;
+        }
+    }
+    headers.push_back({std::string(name), std::move(value)});
+}
+
 std::string formatHeaders(std::span<const Header> headers)
 {
     std::string text;

@@ -19,6 +19,9 @@ using Headers = std::vector<Header>;
 /// The first header of that name in any letter case, or null.
 const Header* findHeader(std::span<const Header> headers, std::string_view name);
 
+/// Replaces any header of that name.
+void setHeader(Headers& headers, std::string_view name, std::string value);
+
 /// "Name: value", a line each.
 std::string formatHeaders(std::span<const Header> headers);
 

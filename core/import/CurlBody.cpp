@@ -131,7 +131,7 @@ void CurlBody::applyTo(Request& request, bool inQuery) const
 
     request.method = isUpload_ ? "PUT" : "POST";
     if (isUpload_ && request.url.ends_with('/'))
-        request.url += percentEncoded(file_.substr(file_.find_last_of("/\\") + 1));
+        request.url += percentEncoded(fileNameOf(file_));
     if (!isUpload_)
         addHeaderIfAbsent(request, "Content-Type", "application/x-www-form-urlencoded");
     if (file_.empty())

@@ -86,11 +86,8 @@ void noteWhatIsMissing(ImportedRequest& imported)
         for (const auto& name :
              resolveVariables(imported.profile, {.typed = imported.secrets}).unset)
             addNote(imported.notes, referenceTo(name) + " has no value yet.");
-        FileContents files;
-        for (const auto& path : filesIn(request))
-            files[path] = std::make_shared<const std::string>();
         toWire(
-            request, [](std::string_view) { return std::string("x"); }, files);
+            request, [](std::string_view) { return std::string("x"); }, emptyFilesFor(request));
     } catch (const InputError& error) {
         addNote(imported.notes, fmt::format("It cannot be sent as it is: {}.", error.what()));
     }

@@ -45,6 +45,11 @@ const Field* findField(const Fields& fields, std::string_view name)
     return found == fields.end() ? nullptr : &*found;
 }
 
+std::string_view fileNameOf(std::string_view path)
+{
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
 Field parseHeaderLine(std::string_view line)
 {
     line = trimmed(line);

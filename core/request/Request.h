@@ -100,6 +100,9 @@ bool isWriteMethod(std::string_view method);
 /// The first enabled row of that name in any letter case, or null.
 const Field* findField(const Fields& fields, std::string_view name);
 
+/// The last part of a path written on any system, which an upload goes by.
+std::string_view fileNameOf(std::string_view path);
+
 /// Reads curl's "Name: value", or "Name;" for an empty value. Throws InputError.
 Field parseHeaderLine(std::string_view line);
 

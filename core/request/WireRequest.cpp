@@ -44,9 +44,8 @@ std::string encodePart(const Field& field, const Lookup& lookup, const FileConte
     auto part = fmt::format("Content-Disposition: form-data; name=\"{}\"",
                             percentEncodedOnly(filled(field.name, lookup), unsafe));
     if (field.isFile)
-        part += fmt::format(
-            "; filename=\"{}\"",
-            percentEncodedOnly(field.value.substr(field.value.find_last_of("/\\") + 1), unsafe));
+        part +=
+            fmt::format("; filename=\"{}\"", percentEncodedOnly(fileNameOf(field.value), unsafe));
     if (field.isFile || !field.contentType.empty())
         part += "\r\nContent-Type: " + (field.contentType.empty() ? "application/octet-stream"
                                                                   : printable(field.contentType));
@@ -160,6 +159,14 @@ std::vector<std::string> filesIn(const Request& request)
     return paths;
 }
 
+FileContents emptyFilesFor(const Request& request)
+{
+    FileContents files;
+    for (const auto& path : filesIn(request))
+        files[path] = std::make_shared<const std::string>();
+    return files;
+}
+
 WireRequest toWire(const Request& request, const Lookup& lookup, const FileContents& files)
 {
     WireRequest wire{.method = uppered(trimmed(request.method)),
@@ -179,17 +186,6 @@ WireRequest toWire(const Request& request, const Lookup& lookup, const FileConte
         setHeader(wire.headers, "Content-Type", body.contentType);
     wire.body = std::move(body.bytes);
     return wire;
-}
-
-void setHeader(Headers& headers, std::string_view name, std::string value)
-{
-    for (auto& header : headers) {
-        if (equalsIgnoringCase(header.name, name)) {
-            header.value = std::move(value);
-            return;
-        }
-    }
-    headers.push_back({std::string(name), std::move(value)});
 }
 
 } // namespace ratescope

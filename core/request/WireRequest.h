@@ -21,12 +21,11 @@ struct WireRequest {
 using FileContents = std::map<std::string, std::shared_ptr<const std::string>, std::less<>>;
 
 std::vector<std::string> filesIn(const Request& request);
+/// Those files with no bytes, to build a request that will not be sent.
+FileContents emptyFilesFor(const Request& request);
 
 /// Fills in the variables, encodes the body and applies all auth but OAuth 2, whose token comes
 /// later. Throws an InputError that names the field, and never quotes a value.
 WireRequest toWire(const Request& request, const Lookup& lookup, const FileContents& files);
-
-/// Replaces any header of that name.
-void setHeader(Headers& headers, std::string_view name, std::string value);
 
 } // namespace ratescope

@@ -1,7 +1,8 @@
 #include "core/export/code/CodeParts.h"
+#include "core/request/Encoding.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace ratescope {
 namespace {
@@ -76,7 +77,7 @@ public:
             entries.push_back(stringLiteral(name) + ": " + expression(value));
         if (request.basicAuth)
             entries.push_back(R"("Authorization": "Basic " + )" +
-                              call(dialect_.base64, expression(*request.basicAuth)));
+                              applied(dialect_.base64, expression(*request.basicAuth)));
         return objectOf(entries);
     }
 
@@ -91,7 +92,7 @@ public:
     bool countsCalls() const { return countsCalls_; }
 
 private:
-    static std::string call(const char* pattern, const std::string& argument)
+    static std::string applied(const char* pattern, const std::string& argument)
     {
         return fmt::format(fmt::runtime(pattern), argument);
     }
@@ -106,7 +107,8 @@ private:
                                   {"$timestamp", dialect_.timestamp},
                                   {"$isoTimestamp", dialect_.isoTimestamp},
                                   {"$randomInt", dialect_.randomInt}};
-        return isGenerated(name) ? generated.at(name) : call(dialect_.secret, stringLiteral(name));
+        return isGenerated(name) ? generated.at(name)
+                                 : applied(dialect_.secret, stringLiteral(name));
     }
 
     std::string escaped(const std::string& value, Syntax syntax)
@@ -114,7 +116,7 @@ private:
         if (syntax == Syntax::Plain)
             return value;
         slots_.flag(syntax == Syntax::Json ? "json-escapes" : "form-escapes", true);
-        return call(syntax == Syntax::Json ? dialect_.jsonEscaped : dialect_.formEscaped, value);
+        return applied(syntax == Syntax::Json ? dialect_.jsonEscaped : dialect_.formEscaped, value);
     }
 
     Slots& slots_;
@@ -132,7 +134,7 @@ void fillK6Uploads(Slots& slots, const RequestOutline& request, RequestWriter& w
     };
     std::vector<std::string> entries;
     for (const auto& [field, value] : request.parts) {
-        const auto fileName = field.value.substr(field.value.find_last_of("/\\") + 1);
+        const auto fileName = fileNameOf(field.value);
         const auto type =
             field.contentType.empty() ? "application/octet-stream" : field.contentType;
         entries.push_back(stringLiteral(field.name) + ": " +
@@ -151,13 +153,8 @@ void fillK6Uploads(Slots& slots, const RequestOutline& request, RequestWriter& w
 
 std::string stringLiteral(std::string_view text)
 {
-    std::string literal;
     // Not as ASCII: Python would keep the two halves of an escaped surrogate pair apart.
-    const auto json =
-        nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    for (std::size_t at = 0; at < json.size(); ++at)
-        literal += json.compare(at, 2, "</") == 0 ? "\\u003c" : json.substr(at, 1);
-    return literal;
+    return "\"" + boost::replace_all_copy(jsonEscaped(text), "</", "\\u003c/") + "\"";
 }
 
 void fillRequest(Slots& slots, const RequestOutline& request, CodeTarget target)
