@@ -21,12 +21,8 @@ std::string environmentName(std::string_view name)
 
 std::string generatedName(std::string_view name)
 {
-    for (const auto known : names("$call", "$guid", "$timestamp", "$isoTimestamp", "$randomInt")) {
-        if (equalsIgnoringCase(name, known))
-            return std::string(known);
-    }
-    if (equalsIgnoringCase(name, "$uuid") || equalsIgnoringCase(name, "$randomUUID"))
-        return "$guid";
+    if (const auto known = generatedVariableNamed(name))
+        return std::string(*known);
     throw InputError(referenceTo(name), "is not a generated variable");
 }
 

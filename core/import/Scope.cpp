@@ -9,25 +9,18 @@ namespace ratescope {
 namespace {
 
 /// RateScope's name for a value that Postman, VS Code or a JetBrains IDE generates.
-std::optional<std::string> generatedNameFor(std::string_view name)
+std::optional<std::string_view> generatedNameFor(std::string_view name)
 {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 10> known{{
-        {"$guid", "$guid"},
-        {"$uuid", "$guid"},
-        {"$randomuuid", "$guid"},
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> foreign{{
         {"$random.uuid", "$guid"},
-        {"$timestamp", "$timestamp"},
-        {"$isotimestamp", "$isoTimestamp"},
         {"$datetime iso8601", "$isoTimestamp"},
-        {"$randomint", "$randomInt"},
         {"$random.integer", "$randomInt"},
-        {"$call", "$call"},
     }};
-    for (const auto& [theirs, ours] : known) {
+    for (const auto& [theirs, ours] : foreign) {
         if (equalsIgnoringCase(name, theirs))
-            return std::string(ours);
+            return ours;
     }
-    return std::nullopt;
+    return generatedVariableNamed(name);
 }
 
 std::string validNameFor(std::string_view name)

@@ -70,6 +70,17 @@ bool isVariableName(std::string_view name)
     return !isGenerated(name) && RE2::FullMatch({name.data(), name.size()}, pattern);
 }
 
+std::optional<std::string_view> generatedVariableNamed(std::string_view name)
+{
+    for (const auto known : names("$call", "$guid", "$timestamp", "$isoTimestamp", "$randomInt")) {
+        if (equalsIgnoringCase(name, known))
+            return known;
+    }
+    if (equalsIgnoringCase(name, "$uuid") || equalsIgnoringCase(name, "$randomUUID"))
+        return "$guid";
+    return std::nullopt;
+}
+
 std::string referenceTo(std::string_view name)
 {
     return fmt::format("{{{{{}}}}}", name);

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace ratescope {
@@ -30,6 +31,8 @@ constexpr bool isGenerated(std::string_view name)
 {
     return name.starts_with('$');
 }
+/// "$call", "$guid", "$timestamp", "$isoTimestamp" or "$randomInt", for any spelling of one.
+std::optional<std::string_view> generatedVariableNamed(std::string_view name);
 /// "{{name}}"
 std::string referenceTo(std::string_view name);
 
