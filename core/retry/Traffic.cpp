@@ -10,6 +10,15 @@ constexpr double toleratedLateness = 0.005;
 
 } // namespace
 
+double Traffic::rampSeconds() const
+{
+    if (!rampTo)
+        return 0;
+    if (const auto time = rampTime ? rampTime : duration)
+        return toSeconds(*time);
+    return 2.0 * calls / (rate.value_or(Rate{}).perSecond + rampTo->perSecond);
+}
+
 Instant Schedule::nextStart() const
 {
     const Instant next{fromSeconds(next_)};
@@ -47,20 +56,13 @@ void Schedule::handleEdit(Instant now, const Traffic& traffic)
         next_ = std::max(toSeconds(now), last_ + gapAfter(last_));
 }
 
-double Schedule::rampSeconds() const
-{
-    if (const auto time = traffic_.rampTime ? traffic_.rampTime : traffic_.duration)
-        return toSeconds(*time);
-    return 2.0 * traffic_.calls /
-           (traffic_.rate.value_or(Rate{}).perSecond + traffic_.rampTo->perSecond);
-}
-
 double Schedule::rateAt(double time) const
 {
     const double from = traffic_.rate.value_or(Rate{}).perSecond;
     if (!traffic_.rampTo)
         return from;
-    return std::lerp(from, traffic_.rampTo->perSecond, std::min(time / rampSeconds(), 1.0));
+    return std::lerp(from, traffic_.rampTo->perSecond,
+                     std::min(time / traffic_.rampSeconds(), 1.0));
 }
 
 double Schedule::gapAfter(double time) const
@@ -68,7 +70,7 @@ double Schedule::gapAfter(double time) const
     if (!traffic_.isScheduled())
         return 0;
     const double rate = rateAt(time);
-    const double rampLeft = traffic_.rampTo ? rampSeconds() - time : 0;
+    const double rampLeft = traffic_.rampSeconds() - time;
     if (rampLeft <= 0)
         return 1 / rate;
     // The gap ends where the area under the rate reaches one call.

@@ -19,6 +19,8 @@ struct Traffic {
     std::optional<Duration> rampTime;
 
     bool isScheduled() const { return rate || rampTo; }
+    /// Zero with no ramp.
+    double rampSeconds() const;
     bool operator==(const Traffic&) const = default;
 };
 
@@ -39,7 +41,6 @@ public:
 
 private:
     // Times are seconds here: whole microseconds would drift at rates such as 7,000 a second.
-    double rampSeconds() const;
     double rateAt(double time) const;
     double gapAfter(double time) const;
 

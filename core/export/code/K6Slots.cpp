@@ -37,10 +37,7 @@ Json arrivalScenario(const Traffic& traffic)
 
     // Time for one call more than is wanted, lest rounding lose the last. The script skips it.
     const double calls = traffic.calls + 1.0;
-    const auto rampTime = traffic.rampTime ? traffic.rampTime : traffic.duration;
-    const double ramp = !traffic.rampTo ? 0
-                        : rampTime      ? toSeconds(*rampTime)
-                                        : 2.0 * traffic.calls / (from + to);
+    const double ramp = traffic.rampSeconds();
     const double steady = traffic.duration ? toSeconds(*traffic.duration) - ramp
                           : to > 0         ? (calls - ramp * (from + to) / 2) / to
                                            : 0;
