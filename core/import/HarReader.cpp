@@ -74,8 +74,8 @@ ImportedRequest readHarRequest(const Json& source)
     }
     readHarHeaders(source, request);
     readHarBody(member(source, "postData"), imported);
-    if (request.body.kind == BodyKind::None && member(source, "bodySize") > 0 &&
-        member(source, "bodySize").is_number())
+    const auto& bodySize = member(source, "bodySize");
+    if (request.body.kind == BodyKind::None && bodySize.is_number() && bodySize > 0)
         addNote(imported.notes, "The request had a body that the file does not hold.");
     return imported;
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/Units.h"
 #include "core/http/HttpDate.h"
-#include "core/import/Readers.h"
+#include "core/import/JsonMembers.h"
 #include "core/profile/ProfileFormat.h"
 
 #include <fmt/format.h>

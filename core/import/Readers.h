@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/Json.h"
 #include "core/import/Import.h"
+#include "core/import/JsonMembers.h"
 
 // One reader for each format. Their requests still hold credentials: importRequests() takes those
 // out. Text has "\n" for line breaks.
@@ -26,13 +26,5 @@ void appendToQuery(std::string& url, std::string_view parameters);
 std::string typeOfUpload(std::string_view path);
 /// The body that a GraphQL server expects. `variables` is JSON, or empty.
 std::string graphQlBody(std::string_view query, std::string_view variables);
-
-// Other tools leave out what is empty, or write null, so these give an empty value for both.
-
-const Json& member(const Json& object, std::string_view key);
-/// A string as it is, and any other value as JSON.
-std::string textAt(const Json& object, std::string_view key);
-/// Throws InputError if the value is something other than a list.
-const Json& listAt(const Json& object, std::string_view key);
 
 } // namespace ratescope
