@@ -8,7 +8,7 @@
 
 namespace ratescope {
 
-/// "429", "timed out" or "200, body cut short"
+/// "429", "timeout" or "200, body cut short"
 std::string describeResult(const Attempt& attempt);
 
 /// A few words for a table: "wait 1.2 s (hint)".

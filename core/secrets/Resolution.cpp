@@ -23,7 +23,8 @@ public:
             {Source::Typed, &sources.typed, prefix},
             {Source::Profile,
              environment == profile.environments.end() ? &none : &environment->second, ""},
-            {Source::Keychain, &sources.keychain, prefix, !prefix.empty()},
+            // With no environment this would put the keychain above the profile.
+            {Source::Keychain, prefix.empty() ? &none : &sources.keychain, prefix},
             {Source::Typed, &sources.typed, ""},
             {Source::Profile, &profile.variables, ""},
             {Source::Keychain, &sources.keychain, ""},
@@ -46,7 +47,7 @@ public:
         const bool secret = withinSecret || secretNames_.contains(name) || isCredentialName(name);
         for (const auto& layer : layers_) {
             const auto found = layer.variables->find(layer.prefix + std::string(name));
-            if (!layer.active || found == layer.variables->end() ||
+            if (found == layer.variables->end() ||
                 (secret && found->second.empty() && layer.source != Source::Given))
                 continue;
             auto value = found->second;
@@ -68,7 +69,6 @@ private:
         Source source;
         const Variables* variables;
         std::string prefix;
-        bool active = true;
     };
 
     static bool mayBeSecret(Source source, std::string_view value)

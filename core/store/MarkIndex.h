@@ -59,8 +59,7 @@ private:
     Filing filing_;
 };
 
-/// The same for the waits in the calls' lanes: in each band, waits that overlap merge into one
-/// span.
+/// The same for the waits in the calls' lanes. In each band, overlapping waits become one span.
 class WaitSpans {
 public:
     struct Span {
