@@ -21,12 +21,8 @@ std::string environmentName(std::string_view name)
 
 std::string generatedName(std::string_view name)
 {
-    for (const auto known : names("$call", "$guid", "$timestamp", "$isoTimestamp", "$randomInt")) {
-        if (equalsIgnoringCase(name, known))
-            return std::string(known);
-    }
-    if (equalsIgnoringCase(name, "$uuid") || equalsIgnoringCase(name, "$randomUUID"))
-        return "$guid";
+    if (const auto known = generatedVariableNamed(name))
+        return std::string(*known);
     throw InputError(referenceTo(name), "is not a generated variable");
 }
 
@@ -84,8 +80,7 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
             fmt::format("The demo API must be running: ratescope serve --port 8080 --limit {}",
                         formatLimiterSpec(profile.demo.limiter)));
     }
-    Secrets withheld;
-    protectSecrets(profile, withheld);
+    profile = withoutSecrets(std::move(profile));
 
     Gaps gaps;
     VariableSources sources;
@@ -104,9 +99,7 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
     outline.proxy = piecesOf(profile.connection.proxy);
     if (request.auth.kind == AuthKind::Basic)
         outline.basicAuth = piecesOf(request.auth.user + ":" + request.auth.password);
-    FileContents files;
-    for (const auto& path : filesIn(request))
-        files[path] = std::make_shared<const std::string>();
+    const auto files = emptyFilesFor(request);
     const auto wire = toWire(request, lookup, files);
     const bool inParts =
         request.body.kind == BodyKind::Multipart && (asParts == AsParts::Always || !files.empty());

@@ -2,6 +2,8 @@
 
 #include "core/request/Encoding.h"
 
+#include <tuple>
+
 namespace ratescope {
 namespace {
 
@@ -43,6 +45,11 @@ const Field* findField(const Fields& fields, std::string_view name)
     return found == fields.end() ? nullptr : &*found;
 }
 
+std::string_view fileNameOf(std::string_view path)
+{
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
 Field parseHeaderLine(std::string_view line)
 {
     line = trimmed(line);
@@ -57,7 +64,12 @@ Field parseHeaderLine(std::string_view line)
 Fields queryTable(const Request& request)
 {
     Fields table;
-    for (const auto parameter : split(UrlParts(request.url).query, "&")) {
+    // Not split(): in a URL, quotes do not protect an &.
+    for (auto rest = UrlParts(request.url).query; !rest.empty();) {
+        std::string_view parameter;
+        std::tie(parameter, rest) = splitOnce(rest, '&');
+        if (parameter.empty())
+            continue;
         const auto [name, value] = splitOnce(parameter, '=');
         table.push_back({std::string(name), std::string(value)});
     }

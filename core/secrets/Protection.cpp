@@ -1,5 +1,6 @@
 #include "core/secrets/Protection.h"
 
+#include "core/request/Encoding.h"
 #include "core/secrets/Credentials.h"
 
 #include <fmt/format.h>
@@ -30,7 +31,14 @@ void forEachText(ProfileType& profile, Visit visit)
 
     for (auto* url : {&request.url, &auth.tokenUrl})
         visit(*url, findCredentials(*url, Syntax::Url));
-    for (auto* fields : {&request.headers, &request.disabledQuery, &request.body.fields}) {
+    for (auto& parameter : request.disabledQuery) {
+        // It is spelled as in the URL, where its variable's value will be encoded.
+        auto credentials = findCredentialsInField(parameter.name, parameter.value);
+        for (auto& credential : credentials)
+            credential.value = formDecoded(credential.value);
+        visit(parameter.value, credentials);
+    }
+    for (auto* fields : {&request.headers, &request.body.fields}) {
         for (auto& field : *fields) {
             if (!field.isFile)
                 visit(field.value, findCredentialsInField(field.name, field.value));
@@ -147,6 +155,13 @@ void protectSecrets(Profile& profile, Secrets& secrets)
         protector.protect(variables, name, secretNames);
 }
 
+Profile withoutSecrets(Profile profile)
+{
+    Secrets dropped;
+    protectSecrets(profile, dropped);
+    return profile;
+}
+
 VariableNames secretVariables(const Profile& profile)
 {
     VariableNames secret;
@@ -159,7 +174,6 @@ VariableNames secretVariables(const Profile& profile)
         }
     });
 
-    // What a secret is made of is secret too.
     std::vector sets{&profile.variables};
     for (const auto& environment : profile.environments)
         sets.push_back(&environment.second);
@@ -167,8 +181,12 @@ VariableNames secretVariables(const Profile& profile)
         for (const auto& variable : *variables) {
             if (isCredentialName(variable.first))
                 secret.insert(variable.first);
+            for (const auto& credential : findCredentials(variable.second, Syntax::Plain))
+                secret.merge(variablesIn(credential.value));
         }
     }
+
+    // What a secret is made of is secret too.
     for (std::vector<std::string> open(secret.begin(), secret.end()); !open.empty();) {
         const auto name = std::move(open.back());
         open.pop_back();

@@ -49,6 +49,9 @@ std::vector<Profile> profilesWithCredentials()
         header("Authorization", "{{outer}}", {{"outer", "Bearer {{inner}}"}, {"inner", "hunter2"}}),
         asking({.url = "https://h/a?x=1&api_key=hunter2%2Fx&y=2"}),
         asking({.url = "https://h/a?key=hunter2"}),
+        asking({.url = "https://h/login?next=/a?token=hunter2&y=2"}),
+        header("X-Connection", "server=db;password=hunter2"),
+        asking({.url = "{{base}}/a"}, {{"base", "https://ann:{{p}}@h"}, {"p", "hunter2"}}),
         asking({.url = "https://ann:hunter2@h/"}),
         asking({.url = "https://h/bot123456789:AAhunter2hunter2hunter2hunter2hunter2/getMe"}),
         asking({.disabledQuery = {{"token", "hunter2", false}}}),
@@ -94,6 +97,17 @@ private Q_SLOTS:
                      asQString(onTheWire(original)));
             QCOMPARE(formatProfile(profile), file);
         }
+    }
+
+    void aSecretParameterIsTheSameWhenSwitchedBackOn()
+    {
+        auto profile = asking({.disabledQuery = {{"token", "hunter2%2Fx", false}}});
+        VariableSources sources;
+        protectSecrets(profile, sources.typed);
+        auto table = queryTable(profile.request);
+        table.front().enabled = true;
+        setQueryTable(profile.request, table);
+        QCOMPARE(onTheWire(profile, sources), std::string("https://h/?token=hunter2%2Fx\n"));
     }
 
     void ordinaryValuesStayInTheFile()
@@ -172,6 +186,21 @@ private Q_SLOTS:
                                       {.given = {{"v", "a\r\nX-B: b"}}});
                         }),
                         "header X-A: its value holds a line break");
+    }
+
+    void aFileRowHasVariablesInAllButThePathOfAnUpload()
+    {
+        Request request{.body = {.kind = BodyKind::Multipart,
+                                 .fields = {{"{{name}}", "{{path}}", true, true}}}};
+        QCOMPARE(variablesIn(request), VariableNames{"name"});
+        request.body.kind = BodyKind::Form;
+        QCOMPARE(variablesIn(request), (VariableNames{"name", "path"}));
+    }
+
+    void aQuoteInAQueryDoesNotJoinParameters()
+    {
+        QCOMPARE(queryTable({.url = "https://h/?size=5\"&&page=2#top"}),
+                 (Fields{{"size", "5\""}, {"page", "2"}}));
     }
 
     void dotEnvFilesAreReadAsPeopleWriteThem()
