@@ -116,8 +116,8 @@ ExitCode dispatch(int& argc, char** argv)
     checkFileToOpen(file);
     for (const auto& [subcommand, action] : actions) {
         if (subcommand->parsed()) {
-            if (!variables.empty())
-                throw InputError("--var", "goes after the subcommand");
+            if (!variables.empty() || !file.empty())
+                throw InputError(file.empty() ? "--var" : file, "goes after the subcommand");
             const QCoreApplication application(argc, argv);
             return action();
         }

@@ -36,6 +36,8 @@ void checkOutputPaths(const OutputOptions& options, const QString& inputPath)
         if (file.isDir() || !QFileInfo(file.absolutePath()).isDir())
             throw InputError(flag, path + (file.isDir() ? " is a folder"
                                                         : " is in a folder that does not exist"));
+        if (!QFileInfo(file.exists() ? file.filePath() : file.absolutePath()).isWritable())
+            throw InputError(flag, path + " cannot be written: permission denied");
         // RecordingFile has its own rule for what it replaces.
         if (flag != "--record")
             inField(flag, [&] { checkExportPath(file.filePath()); });

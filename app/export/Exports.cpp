@@ -81,7 +81,7 @@ void checkExportPath(const QString& path)
     if (RecordingFile::isRecording(path) ||
         (file.exists() && path.toStdString().ends_with(profileSuffix)))
         throw InputError(path.toStdString(),
-                         "is a profile or a recording, which an export never replaces");
+                         "is a profile or a recording, which is never replaced");
 }
 
 } // namespace ratescope

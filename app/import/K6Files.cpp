@@ -34,6 +34,8 @@ void readK6File(const QString& path, K6Results& results, Notes& notes)
                             ": its last line is cut off, and was left out.");
         }
     }
+    if (file.error() != QFile::NoError)
+        throw InputError("cannot be read: " + file.errorString().toStdString());
     results.endFile();
 }
 

@@ -15,6 +15,8 @@
 #include <unistd.h>
 #endif
 #ifdef Q_OS_LINUX
+#include <sched.h>
+#include <sys/syscall.h>
 #include <sys/timerfd.h>
 #endif
 
@@ -82,6 +84,24 @@ void PreciseTimer::stop()
     native_->set({});
 }
 
+void wakePromptly()
+{
+    // The kernel's sched_attr, which older C libraries lack. From Linux 6.12 a short time slice
+    // lets a thread go ahead of those with longer ones; earlier kernels ignore it.
+    struct {
+        std::uint32_t size, policy;
+        std::uint64_t flags;
+        std::int32_t nice;
+        std::uint32_t priority;
+        std::uint64_t sliceNanoseconds, deadline, period;
+    } scheduling{};
+    if (syscall(SYS_sched_getattr, 0, &scheduling, sizeof scheduling, 0) != 0 ||
+        scheduling.policy != SCHED_OTHER)
+        return;
+    scheduling.sliceNanoseconds = 200'000;
+    syscall(SYS_sched_setattr, 0, &scheduling, 0);
+}
+
 #else
 
 struct PreciseTimer::Native {
@@ -108,6 +128,8 @@ void PreciseTimer::stop()
 {
     native_->timer.stop();
 }
+
+void wakePromptly() {}
 
 #endif
 

@@ -28,6 +28,10 @@ private:
     std::unique_ptr<Native> native_;
 };
 
+/// Asks that this thread, and those it starts, run at once when they wake, though for no larger
+/// a share of the processor.
+void wakePromptly();
+
 /// Raises the limit on open files as far as allowed, and returns it.
 std::size_t raiseDescriptorLimit();
 

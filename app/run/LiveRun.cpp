@@ -38,8 +38,10 @@ void LiveRun::start()
                     [this, failure] { Q_EMIT finished(QString::fromStdString(failure)); });
             },
     };
-    worker_.post(
-        [this, outputs] { driver_ = std::make_unique<LiveDriver>(plan_, *client_, outputs); });
+    worker_.post([this, outputs] {
+        wakePromptly();
+        driver_ = std::make_unique<LiveDriver>(plan_, *client_, outputs);
+    });
 }
 
 void LiveRun::pause()

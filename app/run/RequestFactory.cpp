@@ -46,16 +46,16 @@ std::string RequestFactory::valueOf(std::string_view name, std::uint32_t call) c
 {
     if (!isGenerated(name))
         return values_.find(name)->second;
-    const auto word = lowered(name);
+    const auto word = generatedVariableNamed(name);
     if (word == "$call")
         return std::to_string(call);
-    if (word == "$guid" || word == "$uuid" || word == "$randomuuid")
+    if (word == "$guid")
         return plain(QUuid::createUuid());
     if (word == "$timestamp")
         return std::to_string(wallNow().time_since_epoch() / 1s);
-    if (word == "$isotimestamp")
+    if (word == "$isoTimestamp")
         return formatIsoDate(wallNow());
-    if (word == "$randomint")
+    if (word == "$randomInt")
         return std::to_string(QRandomGenerator::global()->bounded(1001));
     throw InputError(referenceTo(name), "is not a generated variable; those are $call, $guid, "
                                         "$timestamp, $isoTimestamp and $randomInt");

@@ -1,16 +1,8 @@
 #pragma once
 
-#include "core/secrets/Resolution.h"
-
-#include <QDir>
+#include "app/secrets/Surroundings.h"
 
 namespace ratescope {
-
-/// Where a profile's relative paths start, and its .env file lies.
-QDir folderOf(const QString& profilePath);
-
-/// The process's environment, and the .env file in `base` if there is one. Throws InputError.
-VariableSources ambientSources(const QDir& base);
 
 /// What of the user's own a profile would send, and where to. A profile can come from anyone, so
 /// this has to be shown and agreed to before the first request.

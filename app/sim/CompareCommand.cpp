@@ -1,4 +1,5 @@
 #include "app/export/Exports.h"
+#include "app/platform/AllCores.h"
 #include "app/platform/Clocks.h"
 #include "app/sim/ScoreOutput.h"
 #include "app/sim/SimulationOptions.h"
@@ -129,7 +130,7 @@ ExitCode compare(const CompareOptions& options)
             RunInfo info{RunKind::Simulated, profile, wallNow(), seed};
             info.profile.policy = policies[name];
             runs.push_back(
-                {{name, scoreOverSeeds(info.profile, seed, seeds, watcher)},
+                {{name, scoreOverSeeds(info.profile, seed, seeds, watcher, runOnAllCores)},
                  report.isEmpty() ? RunSource() : storedRun(simulateToStore(info, watcher))});
         } else {
             runs.push_back(comparedRecording(name));

@@ -6,9 +6,7 @@ namespace ratescope {
 
 RunInfo simulatedRunInfo(Profile profile, std::uint64_t seed)
 {
-    Secrets dropped;
-    protectSecrets(profile, dropped);
-    return {RunKind::Simulated, std::move(profile), wallNow(), seed};
+    return {RunKind::Simulated, withoutSecrets(std::move(profile)), wallNow(), seed};
 }
 
 std::unique_ptr<QObject> addSimulation(Workbench& bench)

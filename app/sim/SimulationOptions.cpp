@@ -29,9 +29,7 @@ Profile SimulationOptions::simulatedProfile() const
                          "is needed, as in --limit token-bucket:rate=20/s,capacity=11, "
                          "unless the target is demo or a profile that a probe has filled in");
     checkSimulationSize(simulated);
-    Secrets dropped;
-    protectSecrets(simulated, dropped);
-    return simulated;
+    return withoutSecrets(std::move(simulated));
 }
 
 } // namespace ratescope

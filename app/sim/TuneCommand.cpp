@@ -1,3 +1,4 @@
+#include "app/platform/AllCores.h"
 #include "app/sim/ScoreOutput.h"
 #include "app/sim/SimulationOptions.h"
 #include "app/sim/TerminalWatcher.h"
@@ -137,7 +138,7 @@ Action defineTune(CLI::App& command)
         const auto profile = options->simulation.simulatedProfile();
         const auto seed = options->simulation.seed();
         TerminalWatcher watcher(options->quiet);
-        const auto tuning = tune(profile, goal, seed, std::ref(watcher));
+        const auto tuning = tune(profile, goal, seed, std::ref(watcher), runOnAllCores);
         watcher.clear();
         if (!tuning)
             return ExitCode::Interrupted;

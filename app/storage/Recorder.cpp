@@ -94,9 +94,13 @@ void Recorder::copyTo(const QString& path)
     if (!copy.open())
         throw SystemError((path + ": cannot be written: " + copy.errorString()).toStdString());
     const auto temporary = QFileInfo(copy).filesystemAbsoluteFilePath();
-    std::filesystem::copy_file(QFileInfo(path_).filesystemAbsoluteFilePath(), temporary,
-                               std::filesystem::copy_options::overwrite_existing);
-    std::filesystem::rename(temporary, QFileInfo(path).filesystemAbsoluteFilePath());
+    try {
+        std::filesystem::copy_file(QFileInfo(path_).filesystemAbsoluteFilePath(), temporary,
+                                   std::filesystem::copy_options::overwrite_existing);
+        std::filesystem::rename(temporary, QFileInfo(path).filesystemAbsoluteFilePath());
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw SystemError(path.toStdString() + ": cannot be written: " + error.code().message());
+    }
     RecordingFile::removeJournal(path);
     file_ = std::make_unique<RecordingFile>(path);
     path_ = path;

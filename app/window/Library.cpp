@@ -23,9 +23,7 @@ QString stemOf(const QString& path)
 QString describeProfileFile(const QString& path)
 {
     try {
-        auto profile = readProfile(path);
-        Secrets hidden;
-        protectSecrets(profile, hidden);
+        const auto profile = withoutSecrets(readProfile(path));
         return qt(profile.request.method + " " + profile.request.url);
     } catch (const InputError& error) {
         return "Broken: " + qt(error.problem());

@@ -42,10 +42,13 @@ Json parseJson(std::string_view text)
         else if (event == Json::parse_event_t::key &&
                  !keys.back().insert(parsed.get<std::string>()).second)
             throw InputError(parsed.get<std::string>(), "the key is given twice");
-        return true;
+        return event == Json::parse_event_t::object_start ||
+               event == Json::parse_event_t::array_start || event == Json::parse_event_t::key;
     };
     try {
-        return Json::parse(text, guard, true, true);
+        // The guard keeps nothing: with one, the library takes quadratic time to fill a list.
+        std::ignore = Json::parse(text, guard, true, true);
+        return Json::parse(text, nullptr, true, true);
     } catch (const Json::parse_error& error) {
         throw InputError(placeOf(text, error.byte),
                          fmt::format("not valid JSON: {}", causeOf(error.what())));

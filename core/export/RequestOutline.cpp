@@ -85,7 +85,10 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
     Gaps gaps;
     VariableSources sources;
     for (const auto& name : resolveVariables(profile, {}).unset) {
-        outline.variables.insert(environmentName(name));
+        if (!outline.variables.insert(environmentName(name)).second)
+            throw InputError(
+                referenceTo(name),
+                "would be read from the same environment variable as another; rename one");
         sources.given[name] = gaps.markFor(environmentName(name));
     }
     const auto values = resolveVariables(profile, sources).values;

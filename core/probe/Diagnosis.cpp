@@ -147,7 +147,6 @@ Diagnosis blamingSecondLimit(Trace trace, Duration shortest, bool alsoOpenStreak
         .refusedFor = {toSeconds(first.length(trace)),
                        first.recovery ? toSeconds(trace[*first.recovery].ended - began.sent)
                                       : unbounded},
-        .times = static_cast<int>(blamed.size()),
         .refusing = !blamed.back().recovery,
     };
     return diagnosis;

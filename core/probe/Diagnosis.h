@@ -12,8 +12,7 @@ struct SecondLimit {
     Duration after{};
     /// How long it then went on refusing, in seconds. Unbounded if it never stopped.
     Range refusedFor;
-    /// How often it has set in, and whether it is refusing at the end of the trace.
-    int times = 0;
+    /// At the end of the trace.
     bool refusing = false;
 };
 

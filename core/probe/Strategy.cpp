@@ -10,8 +10,8 @@ constexpr int mostRestarts = 5;
 constexpr int mostRecoveryPolls = 6;
 constexpr int mostIdlePlans = 7;
 constexpr int mostDetailPlans = 2;
-/// Each time costs the whole of a long quota.
-constexpr int mostTimesAtSecondLimit = 3;
+/// Each has cost the whole of a long quota.
+constexpr int mostWaitsForSecondLimit = 2;
 /// A model that one plan cuts down by this factor may have survived by luck.
 constexpr double narrowEscape = 8;
 
@@ -124,7 +124,7 @@ Strategy::Move Strategy::amidSecondLimit(Trace trace, const Diagnosis& diagnosis
     const auto& second = diagnosis.secondLimit.value_or(SecondLimit{});
     if (!second.refusing)
         return narrow(diagnosis, conditions);
-    if (second.times >= mostTimesAtSecondLimit)
+    if (++waitsForSecondLimit_ > mostWaitsForSecondLimit)
         return {.ending = ProbeEnding::NothingToLearn};
     const auto streak = streaksOf(trace).back();
     const auto asBefore = trace[streak.first].sent + fromSeconds(second.refusedFor.low);

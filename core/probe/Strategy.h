@@ -42,6 +42,7 @@ private:
     Random random_;
     int restarts_ = 0;
     int recoveryPolls_ = 0;
+    int waitsForSecondLimit_ = 0;
 
     /// Plans in a row that narrowed nothing, and those spent on details once the numbers were in.
     int idlePlans_ = 0;

@@ -80,6 +80,7 @@ Fields queryTable(const Request& request)
 void setQueryTable(Request& request, const Fields& table)
 {
     const UrlParts parts(request.url);
+    const auto parameters = "&" + std::string(parts.query) + "&";
     std::string url(parts.base);
     request.disabledQuery.clear();
     for (const auto& field : table) {
@@ -88,8 +89,10 @@ void setQueryTable(Request& request, const Fields& table)
             continue;
         }
         url += url.size() == parts.base.size() ? '?' : '&';
-        url +=
-            percentEncodedOnly(field.name, "&#= ") + "=" + percentEncodedOnly(field.value, "&# ");
+        url += percentEncodedOnly(field.name, "&#= ");
+        // To some servers "?flag" and "?flag=" differ.
+        if (!field.value.empty() || parameters.find("&" + field.name + "&") == std::string::npos)
+            url += "=" + percentEncodedOnly(field.value, "&# ");
     }
     request.url = url.append(parts.fragment);
 }

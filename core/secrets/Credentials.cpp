@@ -98,7 +98,9 @@ bool isCredentialName(std::string_view name)
 
 std::vector<Credential> findCredentials(std::string_view text, Syntax syntax)
 {
-    static const std::array<PairPattern, 3> pairs{{
+    static const std::array<PairPattern, 5> pairs{{
+        {R"re(\\"([\w.-]{1,64})\\"\s*:\s*\\"((?:[^"\\]|\\\\\\.|\\[^"\\])+))re", "\\\""},
+        {R"re((?i)"([\w.-]{0,56}(?:password|passcode|pin|otp))"\s*:\s*(\d{4,}))re", "\""},
         {R"re("([\w.-]{1,64})"\s*:\s*"((?:[^"\\]|\\.)+)")re", "\""},
         {R"re(<([\w:.-]{1,64})(?:\s[^<>]*)?>([^<>]+)</)re", "<"},
         {R"re((?m)(?:^|[\s({,])([\w-]{1,64})\s*[:=]\s*\\?["']([^"'\\\r\n]+))re", ""},

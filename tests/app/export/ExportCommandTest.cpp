@@ -175,8 +175,8 @@ private Q_SLOTS:
         const auto before = contentsOf(recording_);
         VERIFY_CONTAINS(errorOf({recording_, "--as", "csv", "--out", recording_}),
                         "would overwrite");
-        VERIFY_CONTAINS(errorOf({"demo", "--as", "k6", "--out", recording_}), "never replaces");
-        VERIFY_CONTAINS(errorOf({recording_, "--as", "csv", "--out", profile}), "never replaces");
+        VERIFY_CONTAINS(errorOf({"demo", "--as", "k6", "--out", recording_}), "never replaced");
+        VERIFY_CONTAINS(errorOf({recording_, "--as", "csv", "--out", profile}), "never replaced");
         VERIFY_CONTAINS(errorOf({profile, "--as", "html"}), "is not a recording");
         VERIFY_CONTAINS(errorOf({recording_, "--as", "pdf"}), "html, csv");
         VERIFY_CONTAINS(errorOf({recording_, "--out", folder_.filePath("none/a.csv")}),

@@ -53,14 +53,14 @@ class SoakTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aHundredThousandAttemptsOnABadNetworkAddUp_data()
+    void aLongRunOnABadNetworkAddsUp_data()
     {
         QTest::addColumn<QStringList>("options");
         QTest::newRow("writes") << QStringList{"-d", "call={{$call}}"};
         QTest::newRow("reads") << QStringList();
     }
 
-    void aHundredThousandAttemptsOnABadNetworkAddUp()
+    void aLongRunOnABadNetworkAddsUp()
     {
         QFETCH(QStringList, options);
         const int attempts = options.isEmpty() ? 20'000 : 100'000;

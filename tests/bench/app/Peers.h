@@ -5,9 +5,6 @@
 #include <QDir>
 #include <QStandardPaths>
 
-#include <algorithm>
-#include <vector>
-
 namespace ratescope::test {
 
 inline bool hasK6()
@@ -30,14 +27,6 @@ inline QStringList k6Command(const QString& url, const QString& scenario)
             "--address",
             "",
             putFile(QDir::home().filePath("k6.js"), script.toUtf8())};
-}
-
-inline double percentileOf(std::vector<double> values, double share)
-{
-    std::ranges::sort(values);
-    return values.empty()
-               ? 0
-               : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
 }
 
 } // namespace ratescope::test

@@ -70,12 +70,20 @@ Figures measure(const QStringList& command, int calls = usualCalls)
             found("peak (\\d+)", result.err) / 1024};
 }
 
-template <class Measure>
-Figures medianOfThree(Measure once)
+/// The median of three runs of each, taken in turn so that all meet the same machine.
+std::vector<Figures> mediansOf(const std::vector<std::function<Figures()>>& senders)
 {
-    std::array runs{once(), once(), once()};
-    std::ranges::sort(runs, {}, &Figures::perSecond);
-    return runs[1];
+    std::vector<std::vector<Figures>> runs(senders.size());
+    for (int round = 0; round < 3; ++round) {
+        for (std::size_t sender = 0; sender < senders.size(); ++sender)
+            runs[sender].push_back(senders[sender]());
+    }
+    std::vector<Figures> medians;
+    for (auto& three : runs) {
+        std::ranges::sort(three, {}, &Figures::perSecond);
+        medians.push_back(three[1]);
+    }
+    return medians;
 }
 
 Figures throughWindow(const QString& url, bool http2)
@@ -121,18 +129,22 @@ int main(int argc, char** argv)
                            calls);
         };
 
-        const auto bare = medianOfThree([&] {
-            return measure({"env", "-u", "QT_NO_THREADED_GLIB", QApplication::applicationFilePath(),
-                            url, protocol});
+        const auto scenario = QString("executor: 'shared-iterations', vus: %1, iterations: %2")
+                                  .arg(inFlight)
+                                  .arg(usualCalls);
+        const auto medians = mediansOf({
+            [&] {
+                return measure({"env", "-u", "QT_NO_THREADED_GLIB",
+                                QApplication::applicationFilePath(), url, protocol});
+            },
+            [&] { return run(usualCalls); },
+            [&] { return throughWindow(url, http2); },
+            [&] { return hasK6() ? measure(k6Command(url, scenario)) : Figures(); },
         });
-        const auto ours = medianOfThree([&] { return run(usualCalls); });
-        const auto window = medianOfThree([&] { return throughWindow(url, http2); });
-        const auto k6 = !hasK6() ? Figures() : medianOfThree([&] {
-            return measure(
-                k6Command(url, QString("executor: 'shared-iterations', vus: %1, iterations: %2")
-                                   .arg(inFlight)
-                                   .arg(usualCalls)));
-        });
+        const auto bare = medians[0];
+        const auto ours = medians[1];
+        const auto window = medians[2];
+        const auto k6 = medians[3];
         const auto share = [&](Figures figures) {
             return fmt::format("{:.0f}/s ({:.0f}%)", figures.perSecond,
                                100 * figures.perSecond / bare.perSecond);

@@ -1,5 +1,6 @@
 // How far requests arrive from an even schedule, by the receiving kernel's timestamps.
 
+#include "tests/bench/app/Measuring.h"
 #include "tests/bench/app/Peers.h"
 #include "tests/support/world/Sandbox.h"
 #include "tests/support/world/WindowDriver.h"
@@ -155,7 +156,7 @@ int main(int argc, char** argv)
         });
         const double k6 = !hasK6() ? NAN : measure(rate, [&](const QString& url) {
             auto command = k6Command(url, QString("executor: 'constant-arrival-rate', rate: %1, "
-                                                  "duration: '%2s', preAllocatedVUs: 8")
+                                                  "duration: '%2s', preAllocatedVUs: 50")
                                               .arg(rate)
                                               .arg(seconds));
             runProgram(command.first(), command.mid(1));

@@ -3,14 +3,14 @@
 #include "app/storage/RecordingFile.h"
 #include "core/settings/Setting.h"
 #include "core/sim/Simulation.h"
-#include "tests/bench/app/Peers.h"
+#include "tests/bench/app/Measuring.h"
+#include "tests/support/world/Program.h"
 #include "tests/support/world/Sandbox.h"
 #include "tests/support/world/WindowDriver.h"
 #include "ui/charts/ChartStack.h"
 #include "ui/charts/TimeChart.h"
 
 #include <QApplication>
-#include <QElapsedTimer>
 #include <QHeaderView>
 #include <QRegularExpression>
 #include <QScatterSeries>
@@ -25,14 +25,6 @@ using namespace ratescope;
 using namespace ratescope::test;
 
 namespace {
-
-double millisecondsOf(const std::function<void()>& action)
-{
-    QElapsedTimer timer;
-    timer.start();
-    action();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
 
 double medianMilliseconds(int times, const std::function<void(int)>& action)
 {
@@ -86,20 +78,6 @@ double scatterRepaint()
         series->replace(points);
         view.viewport()->repaint();
     });
-}
-
-/// "total (longest stall of the window's thread)", for work that ends when `done` holds.
-std::string timeAndStall(const std::function<void()>& start, const std::function<bool()>& done)
-{
-    double longest = 0;
-    const double total = millisecondsOf([&] {
-        longest = millisecondsOf(start);
-        do {
-            longest = std::max(longest, millisecondsOf([] { QApplication::processEvents(); }));
-            QTest::qSleep(1);
-        } while (!done());
-    });
-    return fmt::format("{:.0f} ms ({:.0f} ms)", total, longest);
 }
 
 void measureSize(std::uint32_t attempts)
@@ -186,12 +164,15 @@ int main(int argc, char** argv)
     std::optional<ScopedVariable> display;
     if (qEnvironmentVariableIsSet("DISPLAY"))
         display.emplace("QT_QPA_PLATFORM", "xcb");
-    const auto launching = [](const char* kind) {
-        return medianMilliseconds(
-            9, [&](int) { QProcess::execute(QApplication::applicationFilePath(), {kind}); });
-    };
-    fmt::print("Launch: {:.0f} ms; an empty window with one chart: {:.0f} ms\n", launching("whole"),
-               launching("empty"));
+    // In turn, so that both meet the same machine.
+    std::map<QString, std::vector<double>> launches;
+    for (int round = 0; round < 21; ++round) {
+        for (const char* kind : {"whole", "empty"})
+            launches[kind].push_back(millisecondsOf(
+                [&] { QProcess::execute(QApplication::applicationFilePath(), {kind}); }));
+    }
+    fmt::print("Launch: {:.0f} ms; an empty window with one chart: {:.0f} ms\n",
+               percentileOf(launches["whole"], 0.5), percentileOf(launches["empty"], 0.5));
     fmt::print("One QScatterSeries of 3,000 points: {:.1f} ms\n\n", scatterRepaint());
     fmt::print("| Attempts | Live | Zooming | Panning | Opening | Sorting | Filtering | Peak "
                "memory |\n|---|---|---|---|---|---|---|---|\n");

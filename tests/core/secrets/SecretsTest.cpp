@@ -51,6 +51,7 @@ std::vector<Profile> profilesWithCredentials()
         asking({.url = "https://h/a?key=hunter2"}),
         asking({.url = "https://h/login?next=/a?token=hunter2&y=2"}),
         header("X-Connection", "server=db;password=hunter2"),
+        asking({.body = {BodyKind::Json, "{\"input\": \"{\\\"password\\\": \\\"hunter2\\\"}\"}"}}),
         asking({.url = "{{base}}/a"}, {{"base", "https://ann:{{p}}@h"}, {"p", "hunter2"}}),
         asking({.url = "https://ann:hunter2@h/"}),
         asking({.url = "https://h/bot123456789:AAhunter2hunter2hunter2hunter2hunter2/getMe"}),
@@ -195,6 +196,21 @@ private Q_SLOTS:
         QCOMPARE(variablesIn(request), VariableNames{"name"});
         request.body.kind = BodyKind::Form;
         QCOMPARE(variablesIn(request), (VariableNames{"name", "path"}));
+    }
+
+    void aPinIsASecretEvenAsANumber()
+    {
+        auto profile = asking({.body = {BodyKind::Json, "{\"pin\": 482913, \"max_token\": 4096}"}});
+        Secrets secrets;
+        protectSecrets(profile, secrets);
+        QCOMPARE(profile.request.body.text, std::string("{\"pin\": {{PIN}}, \"max_token\": 4096}"));
+    }
+
+    void aParameterWithNoEqualsSignStaysSo()
+    {
+        Request request{.url = "https://h/?flag&empty=&a=1"};
+        setQueryTable(request, queryTable(request));
+        QCOMPARE(request.url, std::string("https://h/?flag&empty=&a=1"));
     }
 
     void aQuoteInAQueryDoesNotJoinParameters()
