@@ -74,7 +74,7 @@ private:
     void saveRun(ExportFormat format)
     {
         const auto store = bench_.run.wholeRun();
-        const auto path = chooseExportPath(&bench_.window, store->info().profile, format);
+        const auto path = chooseExportPath(&bench_.window, bench_.document, format);
         if (path.isEmpty() || store != bench_.run.wholeRun())
             return;
         // Only the recording has headers and bodies, and a simulation has none.
@@ -117,19 +117,17 @@ private:
             auto* dialog =
                 new CodeDialog(&bench_.window, pages, static_cast<int>(firstTab - codeTabs.data()));
             dialog->setAttribute(Qt::WA_DeleteOnClose);
-            connect(dialog, &CodeDialog::saveRequested, this,
-                    [this, dialog, profile, pages](int page) {
-                        const auto format = codeTabs[static_cast<std::size_t>(page)].first;
-                        const auto path = chooseExportPath(dialog, profile, format);
-                        if (path.isEmpty())
-                            return;
-                        dialog->accept();
-                        bench_.attempt([&] {
-                            exportText(pages[static_cast<std::size_t>(page)].second.toStdString(),
-                                       path);
-                            announceExport(bench_, format, path);
-                        });
-                    });
+            connect(dialog, &CodeDialog::saveRequested, this, [this, dialog, pages](int page) {
+                const auto format = codeTabs[static_cast<std::size_t>(page)].first;
+                const auto path = chooseExportPath(dialog, bench_.document, format);
+                if (path.isEmpty())
+                    return;
+                dialog->accept();
+                bench_.attempt([&] {
+                    exportText(pages[static_cast<std::size_t>(page)].second.toStdString(), path);
+                    announceExport(bench_, format, path);
+                });
+            });
             dialog->open();
         });
     }
@@ -140,14 +138,17 @@ private:
 
 } // namespace
 
-QString chooseExportPath(QWidget* parent, const Profile& profile, ExportFormat format)
+QString chooseExportPath(QWidget* parent, const ProfileDocument& document, ExportFormat format)
 {
     const auto suffix = qt(suffixOf(format));
     QSettings settings;
-    const auto folder = settings.value("export/folder", QDir::homePath()).toString();
+    const QFileInfo saved(document.path());
+    const auto folder =
+        settings.value("export/folder", saved.exists() ? saved.path() : QDir::homePath())
+            .toString();
+    const auto name = saved.exists() ? saved.baseName().toStdString() : document.profile().name;
     QFileDialog dialog(parent, "Export",
-                       unusedPath(folder,
-                                  fileNameFor(profile.name.empty() ? "ratescope" : profile.name),
+                       unusedPath(folder, fileNameFor(name.empty() ? "ratescope" : name),
                                   "." + suffix.toStdString()),
                        "*." + suffix);
     dialog.setAcceptMode(QFileDialog::AcceptSave);

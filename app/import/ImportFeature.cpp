@@ -119,7 +119,11 @@ private:
             return;
         bench_.document.markUnsaved();
         bench_.secrets->adopt(request.secrets);
-        bench_.note("Imported " + qt(request.profile.name));
+        std::string secrets;
+        for (const auto& secret : request.secrets)
+            secrets += (secrets.empty() ? ". Kept out of the profile: " : ", ") +
+                       referenceTo(secret.first);
+        bench_.note(qt("Imported " + request.profile.name + secrets));
         if (!request.notes.empty())
             bench_.window.banner().inform(
                 qt(fmt::format("Imported. {}", fmt::join(request.notes, " "))));

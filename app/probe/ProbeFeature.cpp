@@ -81,7 +81,8 @@ private:
             return;
         bench_.document.edit("Limit found", [&](Profile& profile) { profile.found = *found; });
         bench_.document.endStep();
-        bench_.note("The limit is now part of the profile.");
+        bench_.note("The limit is now part of the profile. Next, give your job under Traffic and "
+                    "press Tune.");
     }
 
     void explain()

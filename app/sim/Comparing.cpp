@@ -137,8 +137,7 @@ private:
             runs.push_back({shown_.standings[runs.size()], storedRun(run)});
         if (runs.empty())
             return;
-        const auto path =
-            chooseExportPath(dialog_.get(), bench_.document.profile(), ExportFormat::Html);
+        const auto path = chooseExportPath(dialog_.get(), bench_.document, ExportFormat::Html);
         if (path.isEmpty())
             return;
         files_.request([this, runs, path](const WorkWatcher&) {

@@ -20,9 +20,10 @@ std::string standingsTable(std::span<const Standing> standings)
     for (const auto& standing : standings) {
         const auto& score = standing.score;
         addLine(printable(standing.name), [&](Measure measure) {
-            return score[measure].runs > 0 ? describeValue(measure, score[measure].mean) : "-";
+            return score.shown(measure).runs > 0 ? describeValue(measure, score[measure].mean)
+                                                 : "-";
         });
-        addLine("", [&](Measure measure) { return describeRange(measure, score[measure]); });
+        addLine("", [&](Measure measure) { return describeRange(measure, score.shown(measure)); });
     }
 
     std::array<std::size_t, std::tuple_size_v<Line>> widths{};

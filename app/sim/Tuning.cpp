@@ -3,11 +3,14 @@
 #include "app/sim/Features.h"
 #include "app/window/RunController.h"
 #include "core/sim/BestPossible.h"
+#include "core/tune/Candidates.h"
 #include "ui/sim/TuneDialog.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Dialogs.h"
 
 #include <QAction>
+
+#include <fmt/format.h>
 
 namespace ratescope {
 namespace {
@@ -84,6 +87,9 @@ private:
     void apply()
     {
         const auto policy = dialog_->choice()->policy;
+        bench_.note(qt(fmt::format(
+            "Applied {}",
+            fmt::join(assignmentsBetween(bench_.document.profile().policy, policy), ", "))));
         bench_.document.edit("Tuned policy", [&](Profile& profile) { profile.policy = policy; });
         bench_.document.endStep();
     }
@@ -92,6 +98,14 @@ private:
     {
         auto brief = bench_.document.profile();
         brief.policy = dialog_->choice()->policy;
+        const auto& whole = dialog_->choice()->score;
+        brief.caption =
+            fmt::format("A short live test of {}, chosen for a job of {}. Simulated, that job "
+                        "takes {}; refusals {}, lost calls {}.",
+                        describePolicy(brief.policy), counted(brief.traffic.calls, "call"),
+                        describeSpread(Measure::Finish, whole[Measure::Finish]),
+                        describeSpread(Measure::Refusals, whole[Measure::Refusals]),
+                        describeSpread(Measure::Lost, whole[Measure::Lost]));
         brief = confirmingProfile(brief);
         predictor_.request([this, brief](const WorkWatcher& watcher) {
             return [this, brief,
@@ -108,14 +122,26 @@ private:
         bench_.runs->prepare([this, brief, predicted](RunPlan plan) {
             plan.info.profile.policy = brief.policy;
             plan.info.profile.traffic = brief.traffic;
+            // So that the run's report tells what was decided.
+            plan.info.profile.caption =
+                fmt::format("{} Predicted for this test: {}; refusals {}.", brief.caption,
+                            describeSpread(Measure::Finish, predicted.score[Measure::Finish]),
+                            describeSpread(Measure::Refusals, predicted.score[Measure::Refusals]));
             const auto number = ++confirmation_;
             dialog_->showConfirmation(predicted, std::nullopt);
             dialog_->raise();
-            connect(&bench_.runs->start(std::move(plan)), &LiveRun::finished, this,
-                    [this, brief, predicted, number] {
+            const auto& live = bench_.runs->start(std::move(plan));
+            connect(&live, &LiveRun::batchReady, this,
+                    [this, number, calls = brief.traffic.calls](const RunBatch& batch) {
                         if (number == confirmation_)
-                            dialog_->showConfirmation(predicted, measured(brief));
+                            dialog_->showProgress(static_cast<double>(batch.progress.succeeded +
+                                                                      batch.progress.failed) /
+                                                  calls);
                     });
+            connect(&live, &LiveRun::finished, this, [this, brief, predicted, number] {
+                if (number == confirmation_)
+                    dialog_->showConfirmation(predicted, measured(brief));
+            });
         });
     }
 

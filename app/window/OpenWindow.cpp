@@ -2,6 +2,8 @@
 
 #include "app/platform/Platform.h"
 #include "app/storage/Files.h"
+#include "app/window/ProfileController.h"
+#include "app/window/RunController.h"
 #include "app/window/SecretsController.h"
 #include "ui/editors/RequestBar.h"
 
@@ -17,10 +19,15 @@ void openWindow(int& argc, char** argv, const std::string& path, Variables varia
     const QApplication application(argc, argv);
     QApplication::setDesktopFileName("ratescope");
     Workbench bench;
-    if (!path.empty())
+    if (path.empty())
+        bench.profiles->offerLast();
+    else
         bench.open(QString::fromStdString(path));
     bench.secrets->setGiven(std::move(variables));
-    onInterrupt(&bench, [&bench] { bench.window.close(); });
+    onInterrupt(&bench, [&bench] {
+        bench.runs->stopAndWait();
+        bench.window.close();
+    });
     bench.window.requestBar().focusUrl();
     bench.window.show();
     QApplication::exec();

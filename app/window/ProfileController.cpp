@@ -83,6 +83,15 @@ void ProfileController::open(const QString& path)
     });
 }
 
+void ProfileController::offerLast()
+{
+    const auto path = QSettings().value("profiles/recent").toStringList().value(0);
+    if (QFileInfo::exists(path))
+        bench_.window.banner().inform("Last time you worked on " + QFileInfo(path).fileName() +
+                                          ". Earlier runs are under Library > History.",
+                                      {{"Open it", [this, path] { open(path); }}});
+}
+
 void ProfileController::load(const QString& path)
 {
     const auto fingerprint = fingerprintOf(path);

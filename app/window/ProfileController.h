@@ -14,6 +14,8 @@ public:
     explicit ProfileController(Workbench& bench);
 
     void open(const QString& path);
+    /// Offers the profile that was open last, if its file is still there.
+    void offerLast();
     /// Shows a profile that has no file. Returns false if the user would rather keep the open one.
     /// Edits to a `disposable` one, such as a scenario, are dropped without asking.
     bool show(const Profile& profile, bool disposable = false);

@@ -3,6 +3,7 @@
 #include "app/storage/Files.h"
 #include "app/window/ProfileController.h"
 #include "app/window/RunController.h"
+#include "core/base/Units.h"
 #include "ui/run/DetailPane.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
@@ -61,12 +62,17 @@ Recordings::~Recordings()
 
 QString Recordings::newPathIn(const QString& folder) const
 {
-    const auto& profile = bench_.run.wholeRun()->info().profile;
+    const auto& info = bench_.run.wholeRun()->info();
+    const auto& profile = info.profile;
     const QUrl url(qt(profile.request.url));
     const auto name = profile.name.empty() || !url.host().isEmpty()
                           ? (url.host() + url.path()).toStdString()
                           : profile.name;
-    return stampedPath(folder, name);
+    const auto job = profile.traffic.duration
+                         ? formatDuration(*profile.traffic.duration)
+                         : std::to_string(profile.traffic.calls) +
+                               (profile.traffic.calls == 1 ? " call" : " calls");
+    return stampedPath(folder, (info.kind == RunKind::Probe ? "probe" : job) + " " + name);
 }
 
 QString Recordings::stampedPath(const QString& folder, std::string_view name)

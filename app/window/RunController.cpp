@@ -5,6 +5,7 @@
 #include "app/window/SecretsController.h"
 #include "ui/editors/RequestBar.h"
 #include "ui/window/Banner.h"
+#include "ui/window/Dialogs.h"
 
 #include <QAction>
 #include <QEventLoop>
@@ -114,7 +115,10 @@ LiveRun& RunController::start(RunPlan plan, std::unique_ptr<Client> client)
     connect(live_.get(), &LiveRun::finished, this, &RunController::handleFinish);
     live_->start();
     running_ = true;
+    focusBefore_ = bench_.window.focusWidget();
     updateActions();
+    if (focusBefore_ && !focusBefore_->isEnabled())
+        bench_.window.findChild<QWidget*>("pause button")->setFocus();
     return *live_;
 }
 
@@ -157,6 +161,15 @@ void RunController::stopAndWait()
     loop.exec(QEventLoop::ExcludeUserInputEvents);
 }
 
+bool RunController::mayAbandon()
+{
+    if (!running_ || live_->plan().demo || bench_.run.store().now() < Instant{1min})
+        return true;
+    return ask(&bench_.window, "A run is under way. Stop it and quit?",
+               "Its attempts so far stay in History.", {"Stop and quit"}, true)
+        .has_value();
+}
+
 void RunController::handleFinish(const QString& failure)
 {
     running_ = false;
@@ -164,7 +177,10 @@ void RunController::handleFinish(const QString& failure)
     bench_.run.setState(RunState::Finished);
     if (!failure.isEmpty())
         bench_.window.banner().complain("The run could not go on: " + failure);
+    const auto* focus = bench_.window.focusWidget();
     updateActions();
+    if (focusBefore_ && focus && !focus->isEnabled())
+        focusBefore_->setFocus();
     Q_EMIT finished();
 }
 

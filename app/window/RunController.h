@@ -3,6 +3,7 @@
 #include "app/run/LiveRun.h"
 #include "app/window/Workbench.h"
 
+#include <QPointer>
 #include <QTimer>
 
 namespace ratescope {
@@ -23,6 +24,8 @@ public:
     /// What the Run button does.
     void run();
     void stopAndWait();
+    /// Asks first if a long run against a real target is under way. False means that it goes on.
+    bool mayAbandon();
     bool isRunning() const { return running_; }
 
     /// Adds a button between Run and Pause, for a command that is off while a run is under way.
@@ -51,6 +54,8 @@ private:
     /// Typing "20" passes through "2", which must not reach the run.
     QTimer editDelay_;
     QList<QAction*> starters_;
+    /// The button that started the run, which loses the focus while it is off.
+    QPointer<QWidget> focusBefore_;
     QAction* pause_ = nullptr;
     QAction* stop_ = nullptr;
 };

@@ -166,8 +166,8 @@ bool SecretsController::prompt(const VariableNames& names, const Resolution& res
 {
     const auto& document = bench_.document;
     const auto explanation =
-        fmt::format("These will be sent to {}. They are kept in the system keychain once the "
-                    "profile is saved, and never in its file.",
+        fmt::format("These will be sent to {}. They never go into the profile's file. Once that is "
+                    "saved, they are kept in the system keychain, if there is one.",
                     placesOf(Disclosure(document.profile(), resolution, document.path())));
     const auto values =
         askForValues(&bench_.window, names, secretVariables(document.profile()), qt(explanation));

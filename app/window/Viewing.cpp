@@ -4,6 +4,7 @@
 #include "ui/charts/ChartStack.h"
 #include "ui/run/ReplayBar.h"
 #include "ui/theme/PlainText.h"
+#include "ui/window/Banner.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -69,7 +70,12 @@ private:
             window.addCommand(view, "present", "&Present full screen", Qt::Key_F11, [] {});
         present->setCheckable(true);
         connect(present, &QAction::toggled, &window, &MainWindow::setPresenting);
-        new QShortcut(Qt::Key_Escape, &window, [present] { present->setChecked(false); });
+        new QShortcut(Qt::Key_Escape, &window, [present, &window] {
+            if (present->isChecked())
+                present->setChecked(false);
+            else
+                window.banner().hide();
+        });
         window.menu(view).addSeparator();
     }
 

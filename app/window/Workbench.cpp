@@ -38,7 +38,7 @@ Workbench::Workbench()
     connect(&window, &MainWindow::filesDropped, this,
             [this](const QStringList& paths) { open(paths.value(0)); });
     connect(&window, &MainWindow::closing, this, [this](QCloseEvent* event) {
-        if (!profiles->mayDiscard())
+        if (!runs->mayAbandon() || !profiles->mayDiscard())
             return event->ignore();
         runs->stopAndWait();
         secrets->waitForKeychain();
@@ -72,7 +72,7 @@ bool Workbench::attempt(const std::function<void()>& action)
 
 void Workbench::note(const QString& text)
 {
-    constexpr int shownMs = 8000;
+    constexpr int shownMs = 20'000;
     window.statusBar()->showMessage(text, shownMs);
 }
 

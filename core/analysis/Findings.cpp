@@ -60,6 +60,9 @@ void Findings::add(const Attempt& attempt)
 {
     watchHints(attempt);
     watchQuota(attempt);
+    if (attempt.reason == Reason::Exhausted && attempt.outcome == Outcome::Throttled &&
+        attempt.number > 1)
+        ++lostToThrottling_;
 }
 
 void Findings::watchHints(const Attempt& attempt)
@@ -99,6 +102,12 @@ std::vector<Finding> Findings::list(const Totals& totals, const Progress& progre
         findings.push_back({"always-failed",
                             fmt::format("The endpoint failed every time, so {} only burned quota.",
                                         retriesOf(totals.retries))});
+    else if (lostToThrottling_ > 0)
+        findings.push_back(
+            {"lost-to-throttling",
+             fmt::format("{} ran out of attempts while being throttled. Pacing avoids that: try "
+                         "the preset learned, or let Tune find a pace.",
+                         counted(lostToThrottling_, "call"))});
     if (retriesBeforeHint_ > 0)
         findings.push_back({"retried-before-hint",
                             fmt::format("The policy made {} before the server's hint had run out.",

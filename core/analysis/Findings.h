@@ -37,6 +37,7 @@ private:
     std::uint64_t refusedAfterHint_ = 0;
     std::uint64_t retriesBeforeHint_ = 0;
 
+    std::uint64_t lostToThrottling_ = 0;
     std::uint64_t refusedWithQuotaLeft_ = 0;
     std::uint64_t acceptedWithQuota_ = 0;
     std::optional<float> firstRemaining_;

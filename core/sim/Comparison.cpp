@@ -55,12 +55,18 @@ std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher
     return store;
 }
 
-std::string comparisonVerdict(std::span<const Standing> standings)
+std::size_t winnerOf(std::span<const Standing> standings)
 {
     const auto rank = [](const Standing& standing) {
         return std::pair(standing.score[Measure::Lost].mean, standing.score[Measure::Finish].mean);
     };
-    const auto& best = *std::ranges::min_element(standings, {}, rank);
+    return static_cast<std::size_t>(std::ranges::min_element(standings, {}, rank) -
+                                    standings.begin());
+}
+
+std::string comparisonVerdict(std::span<const Standing> standings)
+{
+    const auto& best = standings[winnerOf(standings)];
     if (best.score.losesCalls())
         return fmt::format("All of them lose calls; {} loses the fewest.", best.name);
     return fmt::format("{} finishes soonest with nothing lost, in {}.", best.name,

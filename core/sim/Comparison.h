@@ -27,7 +27,9 @@ Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t c
 /// Simulates the run that `info` describes, for the charts.
 std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher& watcher);
 
-/// Which is soonest with nothing lost, in a sentence.
+/// Which loses the fewest calls and, of those, is soonest.
+std::size_t winnerOf(std::span<const Standing> standings);
+/// The same, in a sentence.
 std::string comparisonVerdict(std::span<const Standing> standings);
 
 /// The preset's name, or "custom".

@@ -37,6 +37,11 @@ public:
         return spreads_[static_cast<std::size_t>(measure)];
     }
     bool losesCalls() const { return (*this)[Measure::Lost].high > 0; }
+    /// For people: dropping calls saves time, but that is no nearness to the best.
+    Spread shown(Measure measure) const
+    {
+        return measure == Measure::Excess && losesCalls() ? Spread() : (*this)[measure];
+    }
 
 private:
     std::array<Spread, allMeasures.size()> spreads_{};

@@ -111,9 +111,9 @@ std::vector<Policy> neighboursOf(const Policy& policy)
     if (policy.pacing == Pacing::Fixed) {
         for (const double factor : {0.99, 1.01})
             near.emplace_back(policy).paceRate = roundRate(policy.paceRate.perSecond * factor);
-        for (const double factor : {0.7, 1.1})
-            near.emplace_back(policy).paceBurst = static_cast<std::uint32_t>(
-                std::min(std::ceil(policy.paceBurst * factor), double{maxCapacity}));
+        // Never a larger burst: opening its connections delays it, and the next requests catch up.
+        near.emplace_back(policy).paceBurst =
+            static_cast<std::uint32_t>(std::ceil(policy.paceBurst * 0.7));
     } else if (policy.pacing == Pacing::Off) {
         for (const double factor : {0.7, 1.4}) {
             near.emplace_back(policy).backoff.base =

@@ -58,6 +58,9 @@ std::optional<Tuning> tune(const Profile& profile, Goal goal, std::uint64_t seed
 /// The outcome in a sentence or two.
 std::string tuningVerdict(const Tuning& tuning);
 
+/// Whether a live run bore the simulation out, in a sentence.
+std::string confirmationVerdict(const Score& predicted, const Score& measured);
+
 /// The profile cut down to one client and a job that meets the limit, yet is over in seconds.
 Profile confirmingProfile(Profile profile);
 

@@ -33,7 +33,32 @@ std::string tuningVerdict(const Tuning& tuning)
     }
     if (tuning.goal.aim == Aim::Deadline)
         return fmt::format("Done within {} with the fewest refusals: {}", deadline, choice);
-    return (tuning.goal.aim == Aim::Soonest ? "Soonest: " : "Fewest refusals: ") + choice;
+    if (tuning.goal.aim == Aim::FewestRefusals)
+        return "Fewest refusals: " + choice;
+    const bool beaten = std::ranges::any_of(tuning.trials, [&](const Trial& other) {
+        return !other.score.losesCalls() &&
+               other.score[Measure::Finish].mean < 0.999 * best.score[Measure::Finish].mean;
+    });
+    return "Soonest: " + choice +
+           (beaten ? " Some are up to 1% sooner, but are refused more often." : "");
+}
+
+std::string confirmationVerdict(const Score& predicted, const Score& measured)
+{
+    std::vector<std::string> misses;
+    // A refusal or two more, or a tenth, is within what chance does to a short run.
+    for (const auto& [measure, leeway] :
+         {std::pair{Measure::Finish, 0.2}, {Measure::Refusals, 2.0}, {Measure::Lost, 0.0}}) {
+        const double value = measured[measure].mean;
+        if (value > 1.1 * predicted[measure].high + leeway ||
+            value < 0.9 * predicted[measure].low - leeway)
+            misses.push_back(fmt::format("{} {}, not {}", lowered(titleOf(measure)),
+                                         describeValue(measure, value),
+                                         describeValue(measure, predicted[measure].mean)));
+    }
+    return misses.empty() ? "The live run went as predicted."
+                          : fmt::format("The live run differs from the prediction: {}.",
+                                        fmt::join(misses, "; "));
 }
 
 } // namespace ratescope

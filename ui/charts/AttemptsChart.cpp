@@ -81,9 +81,9 @@ QString AttemptsChart::emptyText() const
 {
     if (!store().rows().empty())
         return {};
-    return store().summary().progress.started > 0 ? "Waiting for the first response…"
-                                                  : "Press Run to send the calls. Scroll to zoom, "
-                                                    "drag to pan, click a mark to see why.";
+    return store().summary().progress.started > 0
+               ? "Waiting for the first response…"
+               : "Press Run, or first paste your own URL or curl command above.";
 }
 
 } // namespace ratescope

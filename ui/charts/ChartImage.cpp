@@ -17,7 +17,8 @@ void paintCharts(QPaintDevice& device, QWidget& charts)
     QPainter painter(&device);
     painter.fillRect(charts.rect(), theme().surface);
     for (auto* view : views)
-        view->render(&painter, QRectF(view->mapTo(&charts, QPoint()), view->size()),
+        view->render(&painter,
+                     QRectF(view->viewport()->mapTo(&charts, QPoint()), view->viewport()->size()),
                      view->viewport()->rect());
 }
 

@@ -196,7 +196,7 @@ void StatusChart::traceEvents(RunEvent::Kind kind, double top)
     bool first = true;
     for (auto& [label, line] : byLabel) {
         if (static_cast<double>(line.steps.size()) > map.area.width() / zoomed(narrowestStep))
-            line.steps = averaged(line.steps, slice_);
+            line.steps = averaged(line.steps, roundTimeStep(map.timeSpan(zoomed(narrowestSlice))));
         line.entry = {{std::exchange(first, false) ? Glyph::Line : Glyph::DashedLine,
                        isRate ? theme().hint : theme().backoff},
                       qt(label)};

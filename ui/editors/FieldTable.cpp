@@ -108,14 +108,6 @@ void FieldTable::addLine()
     });
 
     column_->insertWidget(static_cast<int>(index), line.widget);
-    // New inputs would otherwise come last in the whole window's tab order.
-    QWidget* previous = lines_.empty() ? line.enabled : static_cast<QWidget*>(lines_.back().remove);
-    for (QWidget* input : std::initializer_list<QWidget*>{line.enabled, line.name, line.value,
-                                                          line.file, line.remove}) {
-        if (previous != input)
-            setTabOrder(previous, input);
-        previous = input;
-    }
     lines_.push_back(line);
 }
 

@@ -62,7 +62,6 @@ QToolButton* RequestBar::addButton(QAction* action, QAction* before)
         before ? row_->indexOf(findChild<QToolButton*>(before->objectName() + " button"))
                : row_->count();
     row_->insertWidget(position, button);
-    setTabOrder(row_->itemAt(position - 1)->widget(), button);
     return button;
 }
 

@@ -63,9 +63,12 @@ RequestPanel::RequestPanel(ProfileDocument& document) : document_(document)
         return p.environment.empty() ? countNote(p.variables.size()) : qt(p.environment).left(20);
     });
     addNoted("Connection", SettingsForm::maker(document, "connection"), [](const Profile& p) {
+        // Every pasted curl command switches redirects off, which is not worth unfolding for.
         return !p.connection.verifyCertificate ? "certificates unchecked"
-               : p.connection == Connection()  ? ""
-                                               : "changed";
+               : p.connection == Connection() ||
+                       p.connection == Connection{.redirects = Redirects::None}
+                   ? ""
+                   : "changed";
     });
     addNoted("Signal rules", SettingsForm::maker(document, "signals"),
              [](const Profile& p) { return countNote(p.signals.rules.size()); });

@@ -29,22 +29,11 @@ Section::Section(const QString& title, ContentMaker makeContent)
 
 QWidget& Section::content()
 {
-    if (content_)
-        return *content_;
-    content_ = makeContent_();
-    content_->hide();
-    layout()->addWidget(content_);
-
-    // New inputs would otherwise come last in the whole window's tab order.
-    QList<QWidget*> inputs{heading_};
-    for (auto* next = content_->nextInFocusChain(); next != content_;
-         next = next->nextInFocusChain()) {
-        if (content_->isAncestorOf(next) && (next->focusPolicy() & Qt::TabFocus) != 0 &&
-            !next->focusProxy())
-            inputs.push_back(next);
+    if (!content_) {
+        content_ = makeContent_();
+        content_->hide();
+        layout()->addWidget(content_);
     }
-    for (qsizetype index = 1; index < inputs.size(); ++index)
-        setTabOrder(inputs[index - 1], inputs[index]);
     return *content_;
 }
 

@@ -8,6 +8,21 @@
 #include <QLabel>
 
 namespace ratescope {
+namespace {
+
+/// For a long run, at the pace so far; otherwise just the caption.
+QString timeLeftText(const RunModel& model, const Progress& progress, Duration elapsed)
+{
+    const auto ended = static_cast<double>(progress.succeeded + progress.failed);
+    if (model.state() != RunState::Running || elapsed < 3s || ended < 10)
+        return "Time";
+    const auto left = scaled(elapsed, static_cast<double>(progress.planned) / ended - 1);
+    return left < 1min
+               ? "Time"
+               : qt(describeDuration(std::chrono::ceil<std::chrono::minutes>(left))) + " left";
+}
+
+} // namespace
 
 SummaryStrip::SummaryStrip(RunModel& model) : model_(model)
 {
@@ -23,7 +38,8 @@ SummaryStrip::SummaryStrip(RunModel& model) : model_(model)
                     "that fell short of the rate asked for",
                     13);
     latency_ = addTile("Latency p95", "95% of responses took at most this long", 11);
-    time_ = addTile("Time", "Since the run began", 9);
+    time_ =
+        addTile("Time", "Since the run began. Above it, for a long run, about how much is left", 9);
     for (const auto signal : {&RunModel::grew, &RunModel::stateChanged})
         connect(&model_, signal, this, &SummaryStrip::refresh);
     refresh();
@@ -58,9 +74,9 @@ void SummaryStrip::refresh()
     const auto lost = progress.failed + (over ? progress.unfinished() : 0);
     show(failed_, grouped(lost));
     const bool isProbe = model_.store().info().kind == RunKind::Probe;
-    failed_.caption->setText(isProbe                  ? "Not served"
-                             : lost > progress.failed ? "Not done"
-                                                      : "Failed");
+    failed_.caption->setText(isProbe && lost == totals.count(Outcome::Throttled) ? "Refused"
+                             : lost > progress.failed                            ? "Not done"
+                                                                                 : "Failed");
     show(attempts_, grouped(totals.attempts));
     show(throttled_, describeShare(totals.throttledShare()));
     show(waited_, describeDuration(totals.waited));
@@ -70,15 +86,18 @@ void SummaryStrip::refresh()
                     ? QString::number(toSeconds(elapsed), 'f', 1).toStdString() + " s"
                     : describeDuration(elapsed));
     time_.caption->setText(model_.store().info().kind == RunKind::Simulated ? "Simulated"
-                           : model_.state() == RunState::Paused             ? "Paused"
-                                                                            : "Time");
+                           : model_.state() == RunState::Paused
+                               ? "Paused"
+                               : timeLeftText(model_, progress, elapsed));
 
     const auto shortfall = rateShortfall(progress);
     rate_.caption->setText(shortfall ? "Rate (asked " + qt(describeRate(shortfall->asked)) + ")"
-                                     : "Success rate");
-    show(rate_, describeRate(shortfall ? shortfall->achieved
-                                       : Rate{static_cast<double>(progress.succeeded) /
-                                              std::max(toSeconds(elapsed), 1e-6)}));
+                                     : "Throughput");
+    show(rate_, progress.calls() < 2
+                    ? "–"
+                    : describeRate(shortfall ? shortfall->achieved
+                                             : Rate{static_cast<double>(progress.succeeded) /
+                                                    std::max(toSeconds(elapsed), 1e-6)}));
 }
 
 } // namespace ratescope

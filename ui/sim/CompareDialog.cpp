@@ -59,8 +59,9 @@ CompareDialog::CompareDialog(ProfileDocument& document, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->setSpacing(4);
     column->addLayout(makeChoices());
-    for (auto* part : std::initializer_list<QWidget*>{bar, progress_, card, table_, verdict_})
+    for (auto* part : std::initializer_list<QWidget*>{bar, progress_, card, table_})
         column->addWidget(part, part == card ? 1 : 0);
+    column->addLayout(makeVerdictRow());
 
     offer({"current"}, false);
     for (const auto& preset : presets())
@@ -72,6 +73,7 @@ CompareDialog::CompareDialog(ProfileDocument& document, QWidget* parent)
 QLayout* CompareDialog::makeChoices()
 {
     auto* row = new QHBoxLayout;
+    row->addWidget(plainLabel("Policies"));
     for (int number = 1; auto*& lane : lanes_) {
         lane = new QComboBox;
         lane->setObjectName(QString("contender %1").arg(number));
@@ -90,13 +92,40 @@ QLayout* CompareDialog::makeChoices()
         connect(button, &QPushButton::clicked, this, action);
         row->addWidget(button);
     };
-    addButton("keepPolicy", "&Keep current",
+    addButton("keepPolicy", "&Keep a copy",
               "Keep a copy of the policy in the editor, to compare your next edits with",
               &CompareDialog::keepCurrentPolicy);
     addButton("addRecording", "Add a &recording…", "Compare a run that was made earlier",
               &CompareDialog::recordingRequested);
     addButton("exportComparison", "&Export report…", "Save the comparison as one HTML file",
               &CompareDialog::reportRequested);
+    return row;
+}
+
+QLayout* CompareDialog::makeVerdictRow()
+{
+    use_ = new QPushButton("&Use the selected policy");
+    use_->setObjectName("usePolicy");
+    use_->setAutoDefault(false);
+    use_->setEnabled(false);
+    const auto selected = [this] {
+        const auto row = static_cast<std::size_t>(table_->currentRow());
+        return row < static_cast<std::size_t>(titles_.size())
+                   ? &models_[row].store().info().profile.policy
+                   : nullptr;
+    };
+    const auto enable = [this, selected] {
+        use_->setEnabled(selected() && *selected() != document_.profile().policy);
+    };
+    connect(table_, &QTableWidget::currentCellChanged, this, enable);
+    connect(&document_, &ProfileDocument::changed, this, enable);
+    connect(use_, &QPushButton::clicked, this, [this, selected] {
+        document_.edit("Policy", [&](Profile& profile) { profile.policy = *selected(); });
+        document_.endStep();
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(verdict_, 1);
+    row->addWidget(use_);
     return row;
 }
 
@@ -144,6 +173,7 @@ std::vector<CompareDialog::Contender> CompareDialog::chosen() const
 void CompareDialog::showProgress(double done)
 {
     progress_->showShare(done);
+    verdict_->setText("Simulating…");
 }
 
 void CompareDialog::showProblem(const QString& problem)
@@ -156,6 +186,7 @@ void CompareDialog::showResult(const std::vector<Standing>& standings,
                                const std::vector<std::shared_ptr<RunStore>>& runs)
 {
     progress_->hide();
+    table_->setCurrentCell(-1, -1);
     table_->setStandings(standings);
     table_->fitRows(std::max(table_->rowCount(), 2));
     verdict_->setText(standings.empty() ? QString() : qt(comparisonVerdict(standings)));
@@ -171,6 +202,8 @@ void CompareDialog::showResult(const std::vector<Standing>& standings,
     view_.setRunLength(longest, false);
     if (std::exchange(titles_, titles) != titles)
         rebuildCharts();
+    if (!standings.empty())
+        table_->setCurrentCell(static_cast<int>(winnerOf(standings)), 0);
 }
 
 void CompareDialog::rebuildCharts()

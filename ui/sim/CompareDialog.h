@@ -9,6 +9,7 @@
 
 class QComboBox;
 class QLabel;
+class QPushButton;
 class QVBoxLayout;
 
 namespace ratescope {
@@ -49,6 +50,7 @@ Q_SIGNALS:
 
 private:
     QLayout* makeChoices();
+    QLayout* makeVerdictRow();
     void keepCurrentPolicy();
     void rebuildCharts();
 
@@ -65,6 +67,7 @@ private:
     ScoreTable* table_;
     QLabel* verdict_;
     WorkBar* progress_;
+    QPushButton* use_ = nullptr;
 };
 
 } // namespace ratescope

@@ -79,7 +79,7 @@ void ScoreTable::setStandings(std::span<const Standing> standings)
         const auto runs = counted(score[Measure::Finish].runs, "run");
         setItem(row, 0, twoLineItem(name, simulated ? "simulated, " + runs : "live"));
         for (int column = 1; const auto measure : allMeasures) {
-            const auto& spread = score[measure];
+            const auto spread = score.shown(measure);
             auto* cell = twoLineItem(spread.runs > 0 ? describeValue(measure, spread.mean) : "–",
                                      describeRange(measure, spread));
             cell->setData(warnsRole, measure == Measure::Lost && score.losesCalls());

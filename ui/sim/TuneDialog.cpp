@@ -15,6 +15,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <fmt/format.h>
+
 namespace ratescope {
 namespace {
 
@@ -31,7 +33,7 @@ QPushButton* tuneButton(const char* name, const QString& text)
 TuneDialog::TuneDialog(ProfileDocument& document, QWidget* parent)
     : QDialog(parent), document_(document), progress_(new WorkBar), plot_(new TradeOffPlot),
       trials_(new ScoreTable("trials")), confirmation_(new ScoreTable("confirmation")),
-      verdict_(paragraph({}, TextRole::Heading))
+      verdict_(paragraph({}, TextRole::Heading)), confirmed_(paragraph())
 {
     setObjectName("tuneDialog");
     setWindowTitle("Tune the policy");
@@ -40,7 +42,8 @@ TuneDialog::TuneDialog(ProfileDocument& document, QWidget* parent)
     trials_->fitRows(4);
     confirmation_->fitRows(2);
     confirmation_->horizontalHeaderItem(0)->setText("Confirmation");
-    confirmation_->hide();
+    confirmed_->setObjectName("confirmationVerdict");
+    hideConfirmation();
 
     auto* card = new QFrame;
     card->setProperty("card", true);
@@ -51,14 +54,14 @@ TuneDialog::TuneDialog(ProfileDocument& document, QWidget* parent)
     column->setSpacing(4);
     column->addLayout(makeGoalRow());
     for (auto* part : std::initializer_list<QWidget*>{new SimulationBar(document), progress_, card,
-                                                      trials_, confirmation_})
+                                                      trials_, confirmation_, confirmed_})
         column->addWidget(part, part == card ? 1 : 0);
     column->addLayout(makeActionRow());
 
     connect(plot_, &TradeOffPlot::picked, trials_, &QTableView::selectRow);
     connect(trials_, &QTableWidget::currentCellChanged, this, [this](int row) {
         plot_->setSelected(static_cast<std::size_t>(std::max(row, 0)));
-        confirmation_->hide();
+        hideConfirmation();
         updateActions();
     });
     connect(&document_, &ProfileDocument::changed, this, &TuneDialog::updateActions);
@@ -76,7 +79,7 @@ QLayout* TuneDialog::makeGoalRow()
     deadline_->setPlaceholderText("such as 45m");
     deadline_->hide();
     search_ = tuneButton("search", "&Search");
-    search_->setDefault(true);
+    connect(deadline_, &QLineEdit::returnPressed, this, &TuneDialog::searchRequested);
     auto* label = new QLabel("&Goal");
     label->setBuddy(aim_);
     auto* job = plainLabel({}, TextRole::Muted);
@@ -109,7 +112,6 @@ QLayout* TuneDialog::makeGoalRow()
 QLayout* TuneDialog::makeActionRow()
 {
     apply_ = tuneButton("applyChoice", "&Apply");
-    apply_->setToolTip("Put the chosen policy in the editor");
     confirm_ = tuneButton("confirmChoice", "&Confirm live");
     confirm_->setToolTip(
         "Send real requests under the chosen policy, and compare with the prediction");
@@ -168,7 +170,7 @@ void TuneDialog::showTuning(Tuning tuning)
     plot_->setTuning(tuning_);
     trials_->setStandings(standings);
     trials_->selectRow(0);
-    confirmation_->hide();
+    hideConfirmation();
     verdict_->setText(standings.empty() ? QString() : qt(tuningVerdict(tuning_)));
     setStyleProperty(
         *verdict_, "role",
@@ -196,6 +198,16 @@ void TuneDialog::showConfirmation(const Standing& predicted,
     confirmation_->setStandings(
         std::array{predicted, measured.value_or(Standing{"measuring…", {}, false})});
     confirmation_->show();
+    confirmed_->setText(measured ? qt(confirmationVerdict(predicted.score, measured->score))
+                                 : "Sending real requests…");
+    confirmed_->show();
+    measured ? progress_->hide() : progress_->showShare(0);
+}
+
+void TuneDialog::hideConfirmation()
+{
+    confirmation_->hide();
+    confirmed_->hide();
 }
 
 void TuneDialog::updateActions()
@@ -206,8 +218,12 @@ void TuneDialog::updateActions()
     apply_->setEnabled(trial && !applied);
     apply_->setText(applied ? "Applied" : "&Apply");
     confirm_->setEnabled(trial && !liveRunUnderWay_);
-    if (trial)
+    if (trial) {
+        apply_->setToolTip(plainTooltip(
+            qt(fmt::format("Put the chosen policy in the editor:\n{}",
+                           fmt::join(assignmentsBetween(profile.policy, trial->policy), "\n")))));
         profile.policy = trial->policy;
+    }
     confirm_->setText("&Confirm with " +
                       qt(counted(confirmingProfile(profile).traffic.calls, "live call")));
 }

@@ -47,6 +47,7 @@ private:
     QLayout* makeGoalRow();
     QLayout* makeActionRow();
     void setSearching(bool searching);
+    void hideConfirmation();
     void updateActions();
 
     ProfileDocument& document_;
@@ -63,6 +64,7 @@ private:
     ScoreTable* trials_;
     ScoreTable* confirmation_;
     QLabel* verdict_;
+    QLabel* confirmed_;
 };
 
 } // namespace ratescope

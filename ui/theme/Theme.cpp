@@ -87,6 +87,8 @@ QString styleSheetFor(const Theme& colours)
         QTabBar::tab:focus { background: %1; }
         QHeaderView::section { background: %7; color: %2; border: none; border-bottom: 1px solid %1; padding: 2px 5px; }
         QTableView, QTreeView, QListView, QPlainTextEdit, QTextBrowser { border: 1px solid %1; }
+        QChartView { border: 1px solid transparent; background: %6; }
+        QTableView:focus, QListView:focus, QPlainTextEdit:focus, QTextBrowser:focus, QChartView:focus { border-color: %4; }
         QSplitter::handle { background: none; }
         QStatusBar::item { border: none; }
         QToolTip { background: %6; color: %9; border: 1px solid %1; padding: 3px; }

@@ -4,6 +4,7 @@
 #include "ui/theme/Theme.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -78,6 +79,10 @@ EntryList::EntryList(const QString& name, QString emptyText)
     };
     connect(search_, &QLineEdit::textChanged, this, &EntryList::filter);
     connect(list_, &QListWidget::itemClicked, this, choose);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focus) {
+        if (focus == list_ && !list_->currentItem())
+            list_->setCurrentRow(0, QItemSelectionModel::NoUpdate);
+    });
     (new QShortcut(Qt::Key_Return, list_, choose, Qt::WidgetShortcut))
         ->setKeys({Qt::Key_Return, Qt::Key_Enter, Qt::Key_Space});
 }

@@ -12,6 +12,7 @@
 #include "ui/run/SummaryStrip.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
+#include "ui/window/Keyboard.h"
 
 #include <QApplication>
 #include <QDragEnterEvent>
@@ -45,7 +46,7 @@ MainWindow::MainWindow(ProfileDocument& document, RunModel& run)
     setCentralWidget(central);
     statusBar()->setSizeGripEnabled(false);
 
-    qApp->installEventFilter(this);
+    new Keyboard(*this);
     connect(&document_, &ProfileDocument::savedStateChanged, this, &MainWindow::showDocumentState);
     showDocumentState();
 }
@@ -99,7 +100,7 @@ QWidget* MainWindow::makeSidebar()
     policy->addTab(panel, "Policy");
     addCommand(Menu::Edit, "focusPolicy", "Go to the &policy", Qt::ALT | Qt::Key_P,
                [panel] { panel->setFocus(Qt::ShortcutFocusReason); });
-    return makeSplitter(Qt::Vertical, editorTabs_, policy, {265, 365}, -1);
+    return makeSplitter(Qt::Vertical, editorTabs_, policy, {225, 405}, -1);
 }
 
 QWidget* MainWindow::makeResults()
@@ -238,15 +239,15 @@ void MainWindow::dropEvent(QDropEvent* event)
     Q_EMIT filesDropped(paths);
 }
 
-bool MainWindow::eventFilter(QObject* watched, QEvent* event)
+bool MainWindow::focusNextPrevChild(bool next)
 {
-    // Text inputs claim keys for themselves: undo for a history of their own, Ctrl+K to cut a line.
-    if (event->type() != QEvent::ShortcutOverride || !watched->isWidgetType() ||
-        static_cast<QWidget*>(watched)->window() != this)
+    const auto inputs = inputsWithin(*this);
+    if (inputs.isEmpty())
         return false;
-    const QKeySequence keys(static_cast<QKeyEvent*>(event)->keyCombination());
-    return std::ranges::any_of(
-        actions(), [&](const QAction* command) { return command->shortcuts().contains(keys); });
+    const auto place = inputs.indexOf(focusWidget());
+    inputs[(next ? place + 1 : std::max<qsizetype>(place, 0) + inputs.size() - 1) % inputs.size()]
+        ->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    return true;
 }
 
 } // namespace ratescope

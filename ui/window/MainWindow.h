@@ -58,7 +58,7 @@ protected:
     void closeEvent(QCloseEvent* event) override { Q_EMIT closing(event); }
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
     QWidget* makeSidebar();

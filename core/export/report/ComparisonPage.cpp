@@ -34,7 +34,7 @@ Html measuresTable(ComparedRuns runs)
             continue;
         rows.push_back({std::string(titleOf(measure))});
         for (const auto& one : runs)
-            rows.back().push_back(describeSpread(measure, one.standing.score[measure]));
+            rows.back().push_back(describeSpread(measure, one.standing.score.shown(measure)));
     }
     return htmlTable(rows);
 }

@@ -110,6 +110,9 @@ std::string runPage(const RunSource& run, const TemplateSource& templates)
     body += htmlSection("Checks", checksTable(profile, summary));
     body += runCharts(run, digest, knownLimit(run.info));
     body += htmlSection("Findings", htmlList(findings));
+    if (!profile.found.summary.empty())
+        body += htmlSection("The limit, as a probe found it",
+                            Html::of("<p>{}</p>\n", shortened(profile.found.summary, 2000)));
     body += htmlSection("Failed calls", failureTable(run, digest));
     body += htmlSection("Responses", statusTable(summary.totals));
     const auto markers = markerTable(digest.events);

@@ -111,6 +111,10 @@ private Q_SLOTS:
         window.typeInDialog(report);
         window.click("exportComparison");
         QTRY_VERIFY_WITH_TIMEOUT(contentsOf(report).contains("aws-adaptive"), patienceMs);
+
+        window.find<QTableWidget>("comparison").selectRow(2);
+        window.click("usePolicy");
+        QCOMPARE(window.profile().policy.attempts, 1U);
     }
 
     void aTunedPolicyIsAppliedAndConfirmedOnNginx()
@@ -147,6 +151,8 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(cellOf(window, "confirmation", 1), "measured", patienceMs);
         QCOMPARE(cellOf(window, "confirmation", 0, Measure::Attempts), "40");
         QCOMPARE(cellOf(window, "confirmation", 1, Measure::Lost), "0");
+        VERIFY_CONTAINS(window.textOf("confirmationVerdict"), "The live run ");
+        VERIFY_CONTAINS(window.bench.run.store().info().profile.caption, "a job of 40 calls");
         QCOMPARE(cellOf(window, "confirmation", 1, Measure::Attempts),
                  QString::number(nginx.log(40).size()));
     }

@@ -217,6 +217,26 @@ private Q_SLOTS:
         QCOMPARE(window.textOf("url"), "demo");
     }
 
+    void aTabsKeyTakesTheTypingThereAndEnterPressesAButton()
+    {
+        WindowDriver window;
+        const auto focus = [&] { return window.bench.window.focusWidget(); };
+        window.press(Qt::CTRL | Qt::Key_L);
+        window.press(Qt::ALT | Qt::Key_T);
+        QTRY_COMPARE(focus()->objectName(), "traffic.calls");
+        window.press(Qt::ALT | Qt::Key_L);
+        QTRY_VERIFY(focus()->inherits("QTabBar"));
+        for (const auto key : {Qt::Key_Right, Qt::Key_Tab, Qt::Key_Tab})
+            QTest::keyClick(focus(), key);
+        QCOMPARE(focus()->objectName(), "History list");
+
+        window.find("sendOnce button").setFocus();
+        QTest::keyClick(focus(), Qt::Key_Return);
+        QTRY_COMPARE(window.rows().size(), 1U);
+        QVERIFY(window.waitForEnd());
+        QCOMPARE(focus()->objectName(), "sendOnce button");
+    }
+
     void tabLeadsFromAHeadingIntoWhatItUnfolds()
     {
         WindowDriver window;

@@ -1,4 +1,5 @@
 #include "app/storage/Files.h"
+#include "app/window/ProfileController.h"
 #include "app/window/Recordings.h"
 #include "core/profile/ProfileFormat.h"
 #include "tests/support/world/Program.h"
@@ -138,6 +139,13 @@ private Q_SLOTS:
         auto& recent = window.find<QMenu>("recentFiles");
         recent.popup({});
         QCOMPARE(recent.actions().first()->text(), path);
+        recent.hide();
+
+        WindowDriver next;
+        next.bench.profiles->offerLast();
+        VERIFY_CONTAINS(next.banner(), "dropped.ratescope.json");
+        next.click("Open it");
+        QCOMPARE(next.textOf("url"), "http://localhost/dropped");
     }
 
     void aBrokenProfileIsNamedAndCostsNoEdits()

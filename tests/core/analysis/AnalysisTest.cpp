@@ -59,6 +59,9 @@ private Q_SLOTS:
         auto withQuota = refused(0s, 1s);
         withQuota.quotaRemaining = 3;
         QCOMPARE(findingsOf({accepted(), withQuota}), "refused-with-quota-left");
+        auto last = refused(0s, 1s, 5);
+        last.reason = Reason::Exhausted;
+        QCOMPARE(findingsOf({accepted(), last}), "lost-to-throttling");
     }
 
     void anHonestServerGivesNoFinding()

@@ -49,6 +49,17 @@ private Q_SLOTS:
         QCOMPARE(scoreOverSeeds(profile, 100, 3, neverStop)[Measure::Refusals].high, 0.0);
     }
 
+    void aConfirmationNamesWhatDiffers()
+    {
+        auto profile = jobToTune();
+        const auto predicted = scoreOverSeeds(profile, 1, 5, neverStop);
+        VERIFY_CONTAINS(confirmationVerdict(predicted, scoreOverSeeds(profile, 2, 1, neverStop)),
+                        "as predicted");
+        applyAssignment(profile, "simulation.limit=token-bucket:rate=10/s,capacity=10");
+        VERIFY_CONTAINS(confirmationVerdict(predicted, scoreOverSeeds(profile, 2, 1, neverStop)),
+                        "differs from the prediction: finish time");
+    }
+
     void aProbesIntervalsTakeThePlaceOfDoubt()
     {
         const auto apis = plausibleApis(
