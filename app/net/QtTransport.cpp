@@ -64,9 +64,10 @@ void QtTransport::addLane(bool knownHttp2)
 
 void QtTransport::send(const WireRequest& request, Duration timeout, Handler handler)
 {
-    // Over TLS the server may settle on HTTP/1.1, so a lane widens only once it has seen HTTP/2.
+    // Over TLS the server may settle on HTTP/1.1, so lanes widen only once it has spoken HTTP/2.
     if (open_.empty())
-        addLane(setup_.protocol == Protocol::Http2 && request.url.starts_with("http:"));
+        addLane(spokeHttp2_ ||
+                (setup_.protocol == Protocol::Http2 && request.url.starts_with("http:")));
     const auto lane = open_.back();
     if (const auto since = std::exchange(lane->idleSince, std::nullopt);
         since && Stopwatch::Machine::now() - *since > longestSafeIdle)
@@ -88,6 +89,8 @@ void QtTransport::release(LaneHandle lane, const WireResult& result)
     if (!lane->retired && lane->inFlight < lane->capacity)
         std::erase(open_, lane);
     --lane->inFlight;
+    if (result.delivery == Delivery::Answered)
+        spokeHttp2_ = result.protocol == Protocol::Http2;
     if (result.protocol == Protocol::Http2)
         lane->capacity = setup_.streams;
     else if (lane->inFlight == 0)

@@ -39,6 +39,8 @@ private:
     NetworkSetup setup_;
     RequestTranslator translator_;
     std::size_t maxLanes_;
+    /// In the latest response.
+    bool spokeHttp2_ = false;
     /// Owns retired managers until the event loop deletes them.
     QObject retired_;
     std::list<Lane> lanes_;

@@ -169,8 +169,18 @@ void LiveDriver::handleResult(const Send& send, const std::shared_ptr<const Wire
     if (plan_.details != Details::OfFailedCalls || failsCall(attempt.reason))
         keepDetail(attempt, *request, std::move(result), std::move(notes));
     batch_.attempts.push_back(attempt);
-    if (!stopping_ || inFlight_ == 0)
-        pump();
+    if (inFlight_ == 0)
+        return pump();
+    // After the replies that have come with this one, so that their successors leave together.
+    if (!stopping_ && !std::exchange(pumpDue_, true)) {
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                pumpDue_ = false;
+                pump();
+            },
+            Qt::QueuedConnection);
+    }
 }
 
 void LiveDriver::keepDetail(const Attempt& attempt, const WireRequest& request, WireResult result,

@@ -57,6 +57,7 @@ private:
     std::string failure_;
     double demoLevel_ = -1;
     std::size_t inFlight_ = 0;
+    bool pumpDue_ = false;
     bool stopping_ = false;
     bool finished_ = false;
 
