@@ -29,6 +29,12 @@ void prepareProcess()
     QCoreApplication::setApplicationVersion(RATESCOPE_VERSION);
     // Only the main thread needs GLib's event loop, for the keychain. Qt's own wakes faster.
     qputenv("QT_NO_THREADED_GLIB", "1");
+#ifdef Q_OS_LINUX
+    // Qt converts a date for each response, and with no TZ the C library looks at this file each
+    // time.
+    if (!qEnvironmentVariableIsSet("TZ"))
+        qputenv("TZ", ":/etc/localtime");
+#endif
     // Each run chooses its own proxy.
     QNetworkProxy::setApplicationProxy(QNetworkProxy::NoProxy);
 }

@@ -39,7 +39,11 @@ void LiveRun::start()
             },
     };
     worker_.post([this, outputs] {
-        wakePromptly();
+        // A run that sends as fast as it can has no moments to keep, and gets on better
+        // undisturbed.
+        const auto& profile = plan_.info.profile;
+        if (!engine_ || profile.traffic.isScheduled() || profile.policy.pacing != Pacing::Off)
+            wakePromptly();
         driver_ = std::make_unique<LiveDriver>(plan_, *client_, outputs);
     });
 }

@@ -180,7 +180,16 @@ bool WindowDriver::runToEnd()
 
 bool WindowDriver::waitForEnd()
 {
-    return QTest::qWaitFor([this] { return bench.run.state() == RunState::Finished; }, 90'000);
+    // A real event loop, as in the program: polling would repaint in lumps.
+    QEventLoop loop;
+    QObject::connect(&bench.run, &RunModel::stateChanged, &loop, [&] {
+        if (bench.run.state() == RunState::Finished)
+            loop.quit();
+    });
+    QTimer::singleShot(90s, &loop, &QEventLoop::quit);
+    if (bench.run.state() != RunState::Finished)
+        loop.exec();
+    return bench.run.state() == RunState::Finished;
 }
 
 void forgetEarlierWindows()
