@@ -11,8 +11,10 @@
 #include "ui/window/Banner.h"
 
 #include <QAction>
+#include <QDeadlineTimer>
 #include <QFileDialog>
 #include <QPointer>
+#include <QTimer>
 
 #include <fmt/format.h>
 
@@ -100,15 +102,32 @@ private:
     {
         if (requests.size() == 1)
             return showAlone(requests.front());
+        saveFrom(std::make_shared<std::vector<ImportedRequest>>(std::move(requests)), 0, {});
+    }
+
+    /// A few at each turn of the event loop, each with its secrets, so that the window goes on.
+    void saveFrom(const std::shared_ptr<std::vector<ImportedRequest>>& requests, std::size_t next,
+                  QString firstPath)
+    {
         bench_.attempt([&] {
-            QStringList paths;
-            for (auto& request : requests) {
-                paths.append(saveImported(request, ProfileController::folder()));
-                bench_.secrets->keepFor(paths.back(), request.profile, request.secrets);
+            for (const QDeadlineTimer turn(15ms); next < requests->size() && !turn.hasExpired();
+                 ++next) {
+                auto& request = (*requests)[next];
+                const auto path = saveImported(request, ProfileController::folder());
+                bench_.secrets->keepFor(path, request.profile, request.secrets);
+                firstPath = next == 0 ? path : firstPath;
             }
-            bench_.profiles->open(paths.front());
+            if (next < requests->size()) {
+                bench_.note(qt(fmt::format("Saving {} of {}…", grouped(next),
+                                           counted(requests->size(), "profile"))));
+                return QTimer::singleShot(0, this, [this, requests, next, firstPath] {
+                    saveFrom(requests, next, firstPath);
+                });
+            }
+            bench_.note({});
+            bench_.profiles->open(firstPath);
             bench_.window.banner().inform(
-                qt("Saved " + counted(requests.size(), "profile") + " in ") +
+                qt("Saved " + counted(requests->size(), "profile") + " in ") +
                 ProfileController::folder() + ". The Library tab lists them.");
         });
     }

@@ -49,6 +49,11 @@ using Twist = void (*)(Quirks&, Random&);
 
 const std::vector<std::pair<std::string_view, Twist>> scenarios{
     {"clean", [](Quirks&, Random&) {}},
+    {"quick-bucket",
+     [](Quirks& quirks, Random& random) {
+         const auto capacity = static_cast<std::uint32_t>(logUniform(random, 5, 40));
+         quirks.limit = {.capacity = capacity, .rate = {capacity / logUniform(random, 0.4, 2)}};
+     }},
     {"noisy", addNoise},
     {"spent", spendSome},
     {"noisy-spent",

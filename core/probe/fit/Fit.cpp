@@ -96,8 +96,13 @@ std::optional<Candidate> fitTimed(Algorithm algorithm, Scope scope, const Eviden
 
     bool freshFits = false;
     for (auto family : familiesOf(algorithm, scope)) {
-        // A counter for one request fits too much if its windows could begin anywhere, so it is
-        // considered only beside one that follows the clock.
+        // A counter fits too much if it is free both in its earlier use and in where it starts
+        // afresh.
+        const bool loose = algorithm == Algorithm::SlidingCounter && !family.withMimics &&
+                           family.partlySpent && family.alignment == Alignment::FirstRequest;
+        if (loose && candidate.hypotheses.empty())
+            continue;
+        // So does one for a single request, unless its windows follow the clock.
         if (algorithm == Algorithm::SlidingCounter && !family.withMimics &&
             candidate.capacity.low > 1 &&
             (family.partlySpent || family.alignment == Alignment::FirstRequest))

@@ -64,6 +64,7 @@ private Q_SLOTS:
         QTest::keyClick(&list, Qt::Key_Space);
         QCOMPARE(window.find<QPushButton>("Import").text(), "Save 2 profiles");
         window.click("Import");
+        QTRY_VERIFY(window.banner().startsWith("Saved 2 profiles"));
         QCOMPARE(QDir(window.folder.path()).entryList(QDir::Files),
                  (QStringList{"admin-rename.ratescope.json", "items-get-one.ratescope.json"}));
         QCOMPARE(window.profile().name, "Items / Get one");
