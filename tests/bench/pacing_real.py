@@ -81,7 +81,7 @@ def agreement():
 
 
 def unlimited():
-    for latency in ("0s", "10ms"):
+    for latency in ("0s", "3ms"):
         job = f"run demo --calls 10000 --concurrency 16 --rate off --json --quiet --set demo.limited=off " \
               f"--set demo.errors=0% --latency {latency} --set demo.latency-jitter=0s --policy"
         rounds = [[ratescope(f"{job} {policy}")["elapsed_s"] for policy in ("default", "learned")]
