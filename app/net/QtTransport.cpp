@@ -13,9 +13,10 @@ constexpr std::size_t descriptorsPerLane = 5;
 constexpr std::size_t descriptorsInReserve = 64;
 constexpr std::size_t mostLanes = 4000;
 
-/// Servers commonly close an HTTP/2 connection at this count, and Qt then fails the streams
-/// beyond it. Moving on first keeps such failures, which say nothing about the API, out of a run.
-constexpr std::uint32_t requestsPerHttp2Lane = 1000;
+/// Servers commonly close an HTTP/2 connection at its thousandth request, and Qt can then fail that
+/// one and any beyond. Moving on first keeps such failures, which say nothing about the API, out of
+/// a run.
+constexpr std::uint32_t requestsPerHttp2Lane = 999;
 
 /// A server may write a 408 to an idle HTTP/1.1 connection, and Qt would take that for the answer
 /// to the next request. No server's patience is shorter than this.
