@@ -1,6 +1,7 @@
 #include "core/export/CurlCommand.h"
 
 #include "core/export/RequestOutline.h"
+#include "core/request/WireRequest.h"
 
 #include <fmt/format.h>
 
@@ -33,25 +34,29 @@ std::string shellWordOf(std::string prefix, const Pieces& pieces)
     return word + (prefix.empty() && !word.empty() ? "" : shellWord(prefix));
 }
 
-/// Inside the double quotes that keep curl from reading a ; or a , in --form.
-std::string formQuoted(std::string_view text)
+/// For the double quotes that keep curl from reading a ; or a , in --form.
+std::string formEscaped(std::string_view text)
 {
-    std::string quoted = "\"";
+    std::string escaped;
     for (const char c : text)
-        quoted.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
-    return quoted + "\"";
+        escaped.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+    return escaped;
 }
 
 std::string formOption(const RequestOutline::Part& part)
 {
     const auto& field = part.field;
-    const auto type = field.contentType.empty() ? "" : ";type=" + field.contentType;
-    if (field.isFile)
-        return "-F " + shellWord(field.name + "=@" + formQuoted(field.value) +
-                                 (type.empty() ? ";type=application/octet-stream" : type));
-    if (type.empty() || part.value.size() > 1 || part.value.front().isVariable)
-        return "--form-string " + shellWordOf(field.name + "=", part.value);
-    return "-F " + shellWord(field.name + "=" + formQuoted(part.value.front().text) + type);
+    auto word = part.name;
+    word.push_back({"="});
+    if (!field.isFile && field.contentType.empty()) {
+        word.insert(word.end(), part.value.begin(), part.value.end());
+        return "--form-string " + shellWordOf("", word);
+    }
+    word.push_back({field.isFile ? "@\"" + formEscaped(field.value) : "\""});
+    for (const auto& piece : part.value)
+        word.push_back(piece.isVariable ? piece : Piece{formEscaped(piece.text)});
+    word.push_back({"\";type=" + partTypeOf(field)});
+    return "-F " + shellWordOf("", word);
 }
 
 void addConnectionOptions(std::vector<std::string>& options, const Connection& connection,

@@ -121,7 +121,8 @@ RequestOutline outlineOf(Profile profile, AsParts asParts)
         outline.body = gaps.piecesOf(*wire.body);
     for (const auto& field : request.body.fields) {
         if (inParts && field.enabled && !field.name.empty())
-            outline.parts.push_back({field, field.isFile ? Pieces() : piecesOf(field.value)});
+            outline.parts.push_back(
+                {field, piecesOf(field.name), field.isFile ? Pieces() : piecesOf(field.value)});
     }
     return outline;
 }

@@ -20,6 +20,7 @@ using Pieces = std::vector<Piece>;
 struct RequestOutline {
     struct Part {
         Field field;
+        Pieces name;
         Pieces value;
     };
 

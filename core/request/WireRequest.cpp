@@ -46,9 +46,8 @@ std::string encodePart(const Field& field, const Lookup& lookup, const FileConte
     if (field.isFile)
         part +=
             fmt::format("; filename=\"{}\"", percentEncodedOnly(fileNameOf(field.value), unsafe));
-    if (field.isFile || !field.contentType.empty())
-        part += "\r\nContent-Type: " + (field.contentType.empty() ? "application/octet-stream"
-                                                                  : printable(field.contentType));
+    if (const auto type = partTypeOf(field); !type.empty())
+        part += "\r\nContent-Type: " + type;
     return part + "\r\n\r\n" +
            (field.isFile ? *files.at(field.value) : filled(field.value, lookup));
 }
@@ -146,6 +145,12 @@ void applyAuth(WireRequest& wire, const Auth& auth, const Lookup& lookup)
 }
 
 } // namespace
+
+std::string partTypeOf(const Field& part)
+{
+    return part.isFile && part.contentType.empty() ? "application/octet-stream"
+                                                   : printable(part.contentType);
+}
 
 std::vector<std::string> filesIn(const Request& request)
 {

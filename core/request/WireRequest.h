@@ -20,6 +20,9 @@ struct WireRequest {
 /// The bytes of each file that a body names, by the path as written.
 using FileContents = std::map<std::string, std::shared_ptr<const std::string>, std::less<>>;
 
+/// The Content-Type of a multipart body's part. Empty for text that names none.
+std::string partTypeOf(const Field& part);
+
 std::vector<std::string> filesIn(const Request& request);
 /// Those files with no bytes, to build a request that will not be sent.
 FileContents emptyFilesFor(const Request& request);

@@ -17,6 +17,20 @@ std::string commentOn(const std::vector<std::string>& notes, std::string_view ma
     return comment;
 }
 
+void noteWhatK6Drops(std::vector<std::string>& notes, const RequestOutline& request)
+{
+    std::set<std::string_view> seen;
+    for (const auto& part : request.parts) {
+        const auto& field = part.field;
+        if (!seen.insert(field.name).second)
+            notes.push_back(fmt::format("request.body: k6 sends only the last part named {}.",
+                                        stringLiteral(field.name)));
+        if (!field.isFile && !field.contentType.empty())
+            notes.push_back(fmt::format("request.body: k6 sends the part {} without its type.",
+                                        stringLiteral(field.name)));
+    }
+}
+
 } // namespace
 
 ExportedCode exportCode(Profile profile, CodeTarget target, const TemplateSource& templates)
@@ -30,6 +44,8 @@ ExportedCode exportCode(Profile profile, CodeTarget target, const TemplateSource
         (request.parts.empty() && (request.bodyFile.empty() || target != CodeTarget::AppsScript));
     if (!sendsBody)
         code.notes.emplace_back("request.body: the request at the end has none; pass your own.");
+    if (target == CodeTarget::K6)
+        noteWhatK6Drops(code.notes, request);
 
     Slots slots;
     fillPolicy(slots, profile.policy, target);

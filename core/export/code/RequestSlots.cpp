@@ -1,5 +1,6 @@
 #include "core/export/code/CodeParts.h"
 #include "core/request/Encoding.h"
+#include "core/request/WireRequest.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
@@ -133,14 +134,13 @@ void fillK6Uploads(Slots& slots, const RequestOutline& request, RequestWriter& w
         return fmt::format("FILES[{}]", files.size() - 1);
     };
     std::vector<std::string> entries;
-    for (const auto& [field, value] : request.parts) {
-        const auto fileName = fileNameOf(field.value);
-        const auto type =
-            field.contentType.empty() ? "application/octet-stream" : field.contentType;
-        entries.push_back(stringLiteral(field.name) + ": " +
-                          (field.isFile ? fmt::format("http.file({}, {}, {})", opened(field.value),
-                                                      stringLiteral(fileName), stringLiteral(type))
-                                        : writer.expression(value)));
+    for (const auto& [field, name, value] : request.parts) {
+        const auto content = field.isFile
+                                 ? fmt::format("http.file({}, {}, {})", opened(field.value),
+                                               stringLiteral(fileNameOf(field.value)),
+                                               stringLiteral(partTypeOf(field)))
+                                 : writer.expression(value);
+        entries.push_back(fmt::format("[{}]: {}", writer.expression(name), content));
     }
     if (!entries.empty())
         slots.set("body", writer.objectOf(entries));

@@ -123,6 +123,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run.err, "returned code 503 (deadline)");
     }
 
+    void k6FillsInThePartsNamesAndSaysWhatItDrops()
+    {
+        const Profile profile{
+            .request = {
+                .method = "POST",
+                .url = "https://h/",
+                .body = {.kind = BodyKind::Multipart,
+                         .fields = {{.name = "f{{$call}}", .value = "a.bin", .isFile = true},
+                                    {.name = "t", .value = "1"},
+                                    {.name = "t", .value = "2", .contentType = "a/b"}}}}};
+        const auto code = profileAsCode(profile, ExportFormat::K6).text;
+        for (const char* part :
+             {"[\"f\" + String(call)]: http.file(", "only the last part named", "without its type"})
+            VERIFY_CONTAINS(code, part);
+    }
+
     void namesWhatATargetCannotExpress()
     {
         Profile profile{

@@ -65,6 +65,8 @@ private Q_SLOTS:
                  "curl URL -A 'Agent 1' -e http://h/from -b 'a=1; b=2' -r 0-99",
                  "curl URL -H 'User-Agent: mine' -A other",
                  "curl URL -F a=1 -F 'b=\"x;y\"' --form-string 'c=@d;e' -F 'f=g;type=text/csv'",
+                 "N=a\ncurl URL -F \"$N=1\" -F \"f$N=@note.txt\"",
+                 "TOKEN=abcdefgh12345\ncurl URL -F \"token=$TOKEN;type=text/csv\"",
                  "curl URL -F doc=@note.txt -F 'raw=@\"data.bin\";type=image/png'",
                  "curl URL --data-binary @data.bin",
                  "curl -T data.bin URL/files/",
