@@ -11,8 +11,24 @@ constexpr std::size_t maxRules = 200;
 
 std::string_view unquoted(std::string_view text)
 {
-    const bool quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
-    return quoted ? text.substr(1, text.size() - 2) : text;
+    if (text.size() < 2 || text.front() != '"')
+        return text;
+    if (text.back() == '"')
+        return text.substr(1, text.size() - 2);
+    const bool leftOpen = text.rfind('"') == 0;
+    return leftOpen ? text.substr(1) : text;
+}
+
+/// Quotes can hold a line break, but one that is left open does not take in the next rule.
+std::vector<std::string_view> splitRules(std::string_view text)
+{
+    std::vector<std::string_view> rules;
+    while (!text.empty()) {
+        const auto end = std::min(text.find('\n', text.find("->")), text.size());
+        std::ranges::copy(split(text.substr(0, end), "\n;"), std::back_inserter(rules));
+        text.remove_prefix(end);
+    }
+    return rules;
 }
 
 Condition parseCondition(std::string_view text)
@@ -94,7 +110,7 @@ Rule parseRule(std::string_view text)
 
 std::vector<Rule> parseRules(std::string_view text)
 {
-    const auto lines = split(text, "\n;");
+    const auto lines = splitRules(text);
     if (lines.size() > maxRules)
         throw InputError(fmt::format("there can be at most {} rules", maxRules));
     std::vector<Rule> rules;

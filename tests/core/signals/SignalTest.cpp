@@ -102,6 +102,15 @@ private Q_SLOTS:
         QCOMPARE(spelledOut(readSignals({429, {}, body}, {})), "hint 2");
     }
 
+    void aQuoteLeftOpenEndsWithItsRule()
+    {
+        const auto rules = parseRules("body ~ \"too busy -> throttled\r\nstatus 503 -> throttled\n"
+                                      "body ~ \"a;\nb\" -> permanent; status 418 -> permanent");
+        QCOMPARE(rules.size(), 4U);
+        QCOMPARE(rules[0].conditions[0].values[0], "too busy");
+        QCOMPARE(rules[2].conditions[0].values[0], "a;\nb");
+    }
+
     void badRulesNameTheirCause()
     {
         const auto errorOf = [](const char* rules) {
