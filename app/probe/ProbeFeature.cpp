@@ -43,7 +43,11 @@ public:
         connect(panel_, &ProbePanel::closeRequested, this, &ProbeFeature::clear);
         connect(&bench_.run, &RunModel::replaced, this, &ProbeFeature::followRun);
         connect(&bench_.run, &RunModel::stateChanged, this, &ProbeFeature::followRun);
-        connect(&bench_.document, &ProfileDocument::loaded, this, [this] { probed_.reset(); });
+        connect(&bench_.document, &ProfileDocument::loaded, this, [this] {
+            probed_.reset();
+            if (bench_.run.state() == RunState::Empty)
+                showProfilesLimit();
+        });
         panel_->hide();
         followRun();
     }
@@ -111,6 +115,15 @@ private:
             clear();
         shown_ = run;
         explain_->setEnabled(!bench_.run.isUnderWay() && !run->rows().empty());
+    }
+
+    void showProfilesLimit()
+    {
+        clear();
+        if (const auto& found = bench_.document.profile().found; !found.summary.empty()) {
+            panel_->showEarlier(found);
+            makeRoom(true);
+        }
     }
 
     void clear()

@@ -142,7 +142,7 @@ ExitCode compare(const CompareOptions& options)
         return ExitCode::Interrupted;
 
     const auto heading = fmt::format("Simulated against {}: mean and range of {} from {}.\n\n",
-                                     describeSimulatedLimit(profile), counted(seeds, "seed"), seed);
+                                     describeSimulatedApi(profile), counted(seeds, "seed"), seed);
     if (report != "-")
         fmt::print("{}", options.json ? comparisonJson(standings, seed)
                                       : comparisonText(standings, simulates ? heading : ""));

@@ -61,8 +61,10 @@ class Comparing final : public QObject {
 public:
     Comparing(Workbench& bench, QObject& owner) : QObject(&owner), bench_(bench)
     {
-        bench_.runs->addStarter("compare", "&Compare", Qt::CTRL | Qt::Key_K, [this] { open(); })
-            ->setToolTip("Set policies, or runs already made, side by side (Ctrl+K)");
+        auto* command = bench_.runs->addStarter("compare", "&Compare", Qt::CTRL | Qt::Key_K,
+                                                [this] { open(); });
+        command->setToolTip("Set policies, or runs already made, side by side (Ctrl+K)");
+        command->setShortcutContext(Qt::ApplicationShortcut);
         connect(bench_.runs.get(), &RunController::finished, this, &Comparing::rememberRun);
         connect(&bench_.document, &ProfileDocument::changed, this, &Comparing::refresh);
     }

@@ -87,7 +87,7 @@ std::string tuningText(const Tuning& tuning, const Profile& profile)
     return fmt::format(
         "Simulated {} policies against {}.\nRanges are over seeds and over the doubt "
         "about the limit.\n\n{}\n{}\n{}\n{}\n",
-        tuning.tried, describeSimulatedLimit(profile), textPlot(tuning), standingsTable(standings),
+        tuning.tried, describeSimulatedApi(profile), textPlot(tuning), standingsTable(standings),
         tuningVerdict(tuning),
         changes.empty() ? "That is the current policy."
                         : fmt::format("To use it, add: --set {}", fmt::join(changes, " --set ")));

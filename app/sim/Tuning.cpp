@@ -27,8 +27,10 @@ class TuningFeature final : public QObject {
 public:
     TuningFeature(Workbench& bench, QObject& owner) : QObject(&owner), bench_(bench)
     {
-        bench_.runs->addStarter("tune", "&Tune", Qt::CTRL | Qt::Key_T, [this] { open(); })
-            ->setToolTip("Search for the best policy for this limit and traffic (Ctrl+T)");
+        auto* command =
+            bench_.runs->addStarter("tune", "&Tune", Qt::CTRL | Qt::Key_T, [this] { open(); });
+        command->setToolTip("Search for the best policy for this limit and traffic (Ctrl+T)");
+        command->setShortcutContext(Qt::ApplicationShortcut);
     }
 
 private:

@@ -82,7 +82,9 @@ std::vector<Setting> callSettings()
             {.key = "policy.hint",
              .label = "Server's hint",
              .help = "Wait the longer of hint and back-off, prefer the hint, prefer it when above "
-                     "zero, or ignore it."},
+                     "zero, or ignore it.",
+             .captions = {"wait at least that long", "replaces the back-off",
+                          "replaces it, unless zero", "ignore it"}},
             choiceOf<HintUse>()),
         settingAt<policy, backoff, &Backoff::growth>(
             {.key = "policy.backoff",

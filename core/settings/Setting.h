@@ -41,6 +41,8 @@ struct SettingInfo {
     /// Whether it has any effect, given the other settings. Null means always.
     bool (*applies)(const Profile&) = nullptr;
     std::optional<SliderRange> slider;
+    /// What the editor shows for each choice whose name would not explain itself there.
+    std::vector<std::string_view> captions;
 };
 
 /// One row of the table behind the editors, --set, profile files and the reference page.

@@ -1,5 +1,6 @@
 #include "core/sim/Simulation.h"
 
+#include "core/base/Units.h"
 #include "core/retry/Engine.h"
 #include "core/sim/VirtualDriver.h"
 
@@ -63,6 +64,25 @@ std::string describeSimulatedLimit(const Profile& profile)
         return "the demo API with no limit";
     const auto* owner = profile.found.limit ? "the probe's " : "the demo API's ";
     return (profile.simulation.limit ? "" : owner) + formatLimiterSpec(api.limiter);
+}
+
+std::string describeSimulatedFaults(const Profile& profile)
+{
+    const auto& api = profile.demo;
+    std::vector<std::string> faults;
+    if (api.errorShare > 0)
+        faults.push_back(describeShare(api.errorShare) + " errors");
+    if (api.dropShare > 0)
+        faults.push_back(describeShare(api.dropShare) + " drops");
+    if (api.down || api.outageStart)
+        faults.emplace_back("an outage");
+    return faults.empty() ? "" : fmt::format("with {}", fmt::join(faults, " and "));
+}
+
+std::string describeSimulatedApi(const Profile& profile)
+{
+    const auto faults = describeSimulatedFaults(profile);
+    return describeSimulatedLimit(profile) + (faults.empty() ? "" : " ") + faults;
 }
 
 ApiSettings simulatedApi(const Profile& profile)

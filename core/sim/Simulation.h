@@ -23,6 +23,10 @@ struct SimulationSink {
 bool knowsLimit(const Profile& profile);
 /// "the probe's token-bucket:rate=20/s,capacity=11"
 std::string describeSimulatedLimit(const Profile& profile);
+/// "with 6% errors", or empty.
+std::string describeSimulatedFaults(const Profile& profile);
+/// The limit and the faults.
+std::string describeSimulatedApi(const Profile& profile);
 /// The API that the profile's simulation settings describe. Its faults are the demo API's.
 ApiSettings simulatedApi(const Profile& profile);
 

@@ -165,12 +165,13 @@ void TimeChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
         painter->setPen(theme().mutedText);
         painter->drawText(map_.area, Qt::AlignCenter, text);
     }
+    paintEvents(*painter);
     for (const auto& overlay : overlays_) {
         painter->save();
+        painter->setBrush(Qt::NoBrush);
         overlay(*painter, map_);
         painter->restore();
     }
-    paintEvents(*painter);
     paintPointers(*painter);
     painter->restore();
 }

@@ -13,6 +13,18 @@
 #include <QToolButton>
 
 namespace ratescope {
+namespace {
+
+void retarget(Profile& profile, const std::string& url)
+{
+    profile.request.url = url;
+    // Simulations of the user's own API must not inherit the errors of the first-launch demo.
+    const bool leavesDemo = !isDemoTarget(url) && !demoTarget.starts_with(trimmed(url));
+    if (leavesDemo && profile.demo == demoProfile().demo)
+        profile.demo = Profile().demo;
+}
+
+} // namespace
 
 RequestBar::RequestBar(ProfileDocument& document)
     : document_(document), row_(new QHBoxLayout), method_(new QComboBox), url_(new QLineEdit),
@@ -88,7 +100,7 @@ void RequestBar::handleUrlEdit(const QString& text)
     const bool typed = std::abs(text.size() - before.size()) == 1 &&
                        (text.startsWith(before) || before.startsWith(text));
     if (start < 0 || typed) {
-        document_.edit("URL", [&](Profile& profile) { profile.request.url = text.toStdString(); });
+        document_.edit("URL", [&](Profile& profile) { retarget(profile, text.toStdString()); });
         return showUrlProblem({});
     }
     const auto pasted = text.mid(start, url_->cursorPosition() - start);

@@ -90,13 +90,14 @@ void SettingField::addSwitch(QHBoxLayout& row)
 void SettingField::addChoice(QHBoxLayout& row)
 {
     auto* choice = new QComboBox;
-    for (const auto name : setting_.choices)
-        choice->addItem(qt(name));
-    connect(choice, &QComboBox::textActivated, this, [this](const QString& text) {
-        apply(text);
+    const auto& captions = setting_.captions.empty() ? setting_.choices : setting_.captions;
+    for (std::size_t index = 0; index < captions.size(); ++index)
+        choice->addItem(qt(captions[index]), qt(setting_.choices[index]));
+    connect(choice, &QComboBox::activated, this, [this, choice] {
+        apply(choice->currentData().toString());
         document_.endStep();
     });
-    show_ = [choice](const QString& text) { choice->setCurrentText(text); };
+    show_ = [choice](const QString& text) { choice->setCurrentIndex(choice->findData(text)); };
     row.addWidget(input_ = ignoringWheel(choice));
 }
 

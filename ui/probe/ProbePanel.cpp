@@ -28,6 +28,7 @@ ProbePanel::ProbePanel(RunModel& run)
     details_->setStyleSheet("border: none; padding: 0");
     details_->document()->setDocumentMargin(0);
     details_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    details_->setMinimumHeight(3 * fontMetrics().lineSpacing());
 
     auto* close = new QToolButton;
     close_ = close;
@@ -82,8 +83,18 @@ void ProbePanel::showWorking(const QString& text)
     headline_->setText(text);
     details_->clear();
     candidates_->reset();
+    candidates_->show();
     show();
     showBudgets();
+}
+
+void ProbePanel::showEarlier(const FoundLimit& found)
+{
+    const auto summary = qt(found.summary);
+    const auto headline = summary.section(". ", 0, 0, QString::SectionIncludeTrailingSep).left(300);
+    showWorking("Found earlier. " + headline);
+    details_->setPlainText(summary.mid(headline.size()));
+    candidates_->hide();
 }
 
 void ProbePanel::showResult(const ProbeResult& result)

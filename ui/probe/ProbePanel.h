@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/probe/FoundLimit.h"
 #include "core/probe/ProbeResult.h"
 #include "ui/run/RunModel.h"
 
@@ -22,6 +23,8 @@ public:
 
     void showWorking(const QString& text);
     void showResult(const ProbeResult& result);
+    /// An answer that was kept in a profile.
+    void showEarlier(const FoundLimit& found);
 
 Q_SIGNALS:
     void closeRequested();

@@ -29,11 +29,16 @@ SimulationBar::SimulationBar(ProfileDocument& document) : row_(new QHBoxLayout(t
     auto* limit = addField("simulation.limit", 8);
     auto* latency = addField("simulation.latency", 1);
     addField("simulation.clients", 1);
+    auto* faults = plainLabel({}, TextRole::Muted);
+    faults->setObjectName("simulatedFaults");
+    faults->setToolTip("Faults are set under Demo API");
+    row_->addWidget(faults);
 
     // An empty field shows what stands in for it.
-    const auto showDefaults = [&document, limit, latency] {
+    const auto showDefaults = [&document, limit, latency, faults] {
         limit->setPlaceholderText(qt(describeSimulatedLimit(document.profile())));
         latency->setPlaceholderText(qt(formatDuration(simulatedApi(document.profile()).latency)));
+        faults->setText(qt(describeSimulatedFaults(document.profile())));
     };
     connect(&document, &ProfileDocument::changed, this, showDefaults);
     showDefaults();

@@ -25,6 +25,16 @@
 #include <QVBoxLayout>
 
 namespace ratescope {
+namespace {
+
+/// Simulations of any API take their faults from the demo's settings.
+bool usesDemoSettings(const Profile& profile)
+{
+    return isDemoTarget(profile.request.url) || profile.simulation.on ||
+           profile.demo != Profile().demo;
+}
+
+} // namespace
 
 MainWindow::MainWindow(ProfileDocument& document, RunModel& run)
     : document_(document), run_(run), requestBar_(new RequestBar(document)), banner_(new Banner),
@@ -94,6 +104,12 @@ QWidget* MainWindow::makeSidebar()
     editorTabs_->addTab(traffic, "&Traffic");
     editorTabs_->addTab(demo, "&Demo API");
     editorTabs_->setCurrentWidget(traffic);
+    connect(&document_, &ProfileDocument::changed, this, [this, demo, traffic] {
+        const bool shown = usesDemoSettings(document_.profile());
+        if (!shown && editorTabs_->currentWidget() == demo)
+            editorTabs_->setCurrentWidget(traffic);
+        editorTabs_->setTabVisible(editorTabs_->indexOf(demo), shown);
+    });
 
     auto* policy = new QTabWidget;
     auto* panel = new PolicyPanel(document_);

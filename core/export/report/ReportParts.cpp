@@ -30,7 +30,7 @@ Html reportHeading(std::string_view kind, const Profile& profile, std::string_vi
 Html simulationNotice(const Profile& profile)
 {
     return Html::of("<p>Nothing was sent. The API is a model: {}.</p>\n",
-                    describeSimulatedLimit(profile));
+                    describeSimulatedApi(profile));
 }
 
 std::optional<Rate> knownLimit(const RunInfo& info)

@@ -1,5 +1,7 @@
 #include "app/window/RunController.h"
+#include "core/profile/ProfileFormat.h"
 #include "tests/support/world/Live.h"
+#include "tests/support/world/Program.h"
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
 
@@ -39,6 +41,19 @@ private Q_SLOTS:
 
         window.click("closeProbePanel");
         QVERIFY(!window.find("probePanel").isVisible());
+    }
+
+    void showsTheLimitOfAProfileThatIsOpened()
+    {
+        WindowDriver window;
+        const Profile profile{.request = {.url = "https://api.example.invalid/"},
+                              .found = {.summary = "Token bucket: 2.5 a second. Tested: 9."}};
+        window.bench.open(putFile(window.folder.filePath("a.ratescope.json"),
+                                  QByteArray::fromStdString(formatProfile(profile))));
+        QTRY_VERIFY(window.find("probePanel").isVisible());
+        VERIFY_CONTAINS(window.textOf("probeHeadline"),
+                        "Found earlier. Token bucket: 2.5 a second.");
+        QCOMPARE(window.textOf("probeDetails"), "Tested: 9.");
     }
 
     void stopKeepsThePartialAnswer()

@@ -7,6 +7,7 @@
 
 #include <QComboBox>
 #include <QSlider>
+#include <QTabWidget>
 #include <QTableWidget>
 
 namespace ratescope::test {
@@ -42,7 +43,7 @@ private Q_SLOTS:
         WindowDriver window;
         window.type("url", nginx.url());
         window.click("simulate button");
-        window.type("simulation.limit", "fixed-window:limit=10,window=1s");
+        window.type("simulation.limit", "fixed-window:limit=5,window=1s");
         QTRY_VERIFY_WITH_TIMEOUT(showsSimulationOfTheProfile(window), patienceMs);
         VERIFY_CONTAINS(window.textOf("simulationState"), "Simulated");
         const auto before = window.bench.run.wholeRun();
@@ -62,6 +63,33 @@ private Q_SLOTS:
         window.click("newSeed");
         QTRY_COMPARE_WITH_TIMEOUT(window.bench.run.store().info().seed, 2U, patienceMs);
         QCOMPARE(nginx.log().size(), 0);
+    }
+
+    void theDemosErrorsDoNotFollowTheUserToAnotherApi()
+    {
+        WindowDriver window;
+        window.click("simulate button");
+        QCOMPARE(window.textOf("simulatedFaults"), "with 6% errors");
+        window.type("url", "https://api.example.invalid/items");
+        QTRY_VERIFY_WITH_TIMEOUT(showsSimulationOfTheProfile(window), patienceMs);
+        QCOMPARE(window.textOf("simulatedFaults"), "");
+        QCOMPARE(window.bench.run.store().summary().totals.count(Outcome::Transient), 0U);
+
+        const auto& tabs = window.find<QTabWidget>("editorTabs");
+        const int demoTab = tabs.count() - 1;
+        QVERIFY(tabs.isTabVisible(demoTab));
+        window.click("simulate button");
+        QVERIFY(!tabs.isTabVisible(demoTab));
+    }
+
+    void tuneOpensByItsKeysFromCompare()
+    {
+        WindowDriver window;
+        window.press(Qt::CTRL | Qt::Key_K);
+        auto& compare = window.find("compareDialog");
+        QVERIFY(QTest::qWaitForWindowActive(&compare));
+        QTest::keySequence(&compare, Qt::CTRL | Qt::Key_T);
+        QVERIFY(window.find("tuneDialog").isVisible());
     }
 
     void aRealRequestEndsSimulateMode()
@@ -124,7 +152,6 @@ private Q_SLOTS:
         window.type("url", nginx.url());
         window.type("traffic.calls", "40");
         window.type("traffic.rate", "");
-        window.type("demo.errors", "0%");
         window.click("simulate button");
         window.paste("simulation.limit", "token-bucket:rate=20/s,capacity=11");
         window.click("tune button");

@@ -48,7 +48,7 @@ private Q_SLOTS:
         auto profile = demoProfile();
         QCOMPARE(simulatedApi(profile), profile.demo);
         profile.found.limit = parseLimiterSpec("concurrency:limit=3");
-        QCOMPARE(describeSimulatedLimit(profile), "the probe's concurrency:limit=3");
+        QCOMPARE(describeSimulatedApi(profile), "the probe's concurrency:limit=3 with 6% errors");
         applyAssignment(profile, "simulation.limit=concurrency:limit=4");
         QCOMPARE(simulatedApi(profile).limiter.capacity, 4U);
     }
