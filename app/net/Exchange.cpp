@@ -108,6 +108,11 @@ void Exchange::handleEncrypted()
         return abort(Fault::Dropped);
     awaitingHandshake_ = false;
     result_.sent = Stopwatch::Machine::now();
+    if (onNegotiated)
+        onNegotiated(reply_->sslConfiguration().nextNegotiatedProtocol() ==
+                             QSslConfiguration::ALPNProtocolHTTP2
+                         ? Protocol::Http2
+                         : Protocol::Http1);
 }
 
 void Exchange::handleRequestSent()

@@ -23,6 +23,9 @@ public:
 
     void abort(Fault fault);
 
+    /// Called if the request opens a TLS connection, with what the handshake agreed on.
+    std::function<void(Protocol)> onNegotiated;
+
 protected:
     void timerEvent(QTimerEvent* event) override;
 

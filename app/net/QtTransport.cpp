@@ -17,6 +17,8 @@ constexpr std::size_t mostLanes = 4000;
 /// one and any beyond. Moving on first keeps such failures, which say nothing about the API, out of
 /// a run.
 constexpr std::uint32_t requestsPerHttp2Lane = 999;
+/// One request goes ahead to open the next connection, so that the others need not wait for it.
+constexpr std::uint32_t usesBeforeSuccessor = 750;
 
 /// A server may write a 408 to an idle HTTP/1.1 connection, and Qt would take that for the answer
 /// to the next request. No server's patience is shorter than this.
@@ -48,7 +50,7 @@ QtTransport::QtTransport(NetworkSetup setup)
 
 bool QtTransport::hasRoom() const
 {
-    return !open_.empty() || lanes_.size() < maxLanes_;
+    return negotiation_ != Negotiation::UnderWay && (!open_.empty() || lanes_.size() < maxLanes_);
 }
 
 void QtTransport::addLane(bool knownHttp2)
@@ -63,12 +65,12 @@ void QtTransport::addLane(bool knownHttp2)
     open_.push_back(lane);
 }
 
-void QtTransport::send(const WireRequest& request, Duration timeout, Handler handler)
+QtTransport::LaneHandle QtTransport::takeLane(bool cleartext)
 {
-    // Over TLS the server may settle on HTTP/1.1, so lanes widen only once it has spoken HTTP/2.
-    if (open_.empty())
-        addLane(spokeHttp2_ ||
-                (setup_.protocol == Protocol::Http2 && request.url.starts_with("http:")));
+    const bool needsSuccessor = open_.size() == 1 && open_.back()->capacity > 1 &&
+                                open_.back()->uses == usesBeforeSuccessor;
+    if (open_.empty() || needsSuccessor)
+        addLane(spokeHttp2_ || (setup_.protocol == Protocol::Http2 && cleartext));
     const auto lane = open_.back();
     if (const auto since = std::exchange(lane->idleSince, std::nullopt);
         since && Stopwatch::Machine::now() - *since > longestSafeIdle)
@@ -76,13 +78,40 @@ void QtTransport::send(const WireRequest& request, Duration timeout, Handler han
     lane->retired = ++lane->uses >= requestsPerHttp2Lane && lane->capacity > 1;
     if (++lane->inFlight >= lane->capacity || lane->retired)
         open_.pop_back();
+    else if (needsSuccessor)
+        std::swap(open_.front(), open_.back());
+    return lane;
+}
 
-    new Exchange(*lane->manager, setup_, request, translator_.translated(request, setup_), timeout,
-                 [this, lane, handler = std::move(handler)](WireResult result) {
-                     if (!result.copyFollows)
-                         release(lane, result);
-                     handler(std::move(result));
-                 });
+void QtTransport::send(const WireRequest& request, Duration timeout, Handler handler)
+{
+    const bool cleartext = request.url.starts_with("http:");
+    const auto lane = takeLane(cleartext);
+    auto* exchange =
+        new Exchange(*lane->manager, setup_, request, translator_.translated(request, setup_),
+                     timeout, [this, lane, handler = std::move(handler)](WireResult result) {
+                         if (!result.copyFollows)
+                             release(lane, result);
+                         handler(std::move(result));
+                     });
+    if (setup_.protocol == Protocol::Http2 && !cleartext && negotiation_ == Negotiation::NotBegun) {
+        negotiation_ = Negotiation::UnderWay;
+        exchange->onNegotiated = [this, lane](Protocol protocol) {
+            handleNegotiated(lane, protocol);
+        };
+    }
+}
+
+void QtTransport::handleNegotiated(LaneHandle lane, Protocol protocol)
+{
+    negotiation_ = Negotiation::Over;
+    spokeHttp2_ = protocol == Protocol::Http2;
+    if (spokeHttp2_ && lane->capacity < setup_.streams) {
+        lane->capacity = setup_.streams;
+        open_.push_back(lane);
+    }
+    if (onRoom)
+        onRoom();
 }
 
 void QtTransport::release(LaneHandle lane, const WireResult& result)
@@ -90,6 +119,8 @@ void QtTransport::release(LaneHandle lane, const WireResult& result)
     if (!lane->retired && lane->inFlight < lane->capacity)
         std::erase(open_, lane);
     --lane->inFlight;
+    if (negotiation_ == Negotiation::UnderWay)
+        negotiation_ = Negotiation::Over;
     if (result.delivery == Delivery::Answered)
         spokeHttp2_ = result.protocol == Protocol::Http2;
     if (result.protocol == Protocol::Http2)

@@ -33,13 +33,20 @@ private:
     };
     using LaneHandle = std::list<Lane>::iterator;
 
+    /// Over TLS the server may settle on HTTP/1.1. The first handshake tells, and other requests
+    /// wait for it, since each would otherwise open a connection of its own.
+    enum class Negotiation : std::uint8_t { NotBegun, UnderWay, Over };
+
     void addLane(bool knownHttp2);
+    LaneHandle takeLane(bool cleartext);
+    void handleNegotiated(LaneHandle lane, Protocol protocol);
     void release(LaneHandle lane, const WireResult& result);
 
     NetworkSetup setup_;
     RequestTranslator translator_;
     std::size_t maxLanes_;
-    /// In the latest response.
+    Negotiation negotiation_ = Negotiation::NotBegun;
+    /// In the latest handshake or response.
     bool spokeHttp2_ = false;
     /// Owns retired managers until the event loop deletes them.
     QObject retired_;

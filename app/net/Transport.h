@@ -39,6 +39,9 @@ public:
     virtual void send(const WireRequest& request, Duration timeout, Handler handler) = 0;
     /// Ends every request in flight with Fault::Stopped, before it returns.
     virtual void abortAll() = 0;
+
+    /// Called when there is room again although no request has ended.
+    std::function<void()> onRoom;
 };
 
 } // namespace ratescope

@@ -11,6 +11,9 @@ namespace {
 
 /// Often enough for smooth charts; it also carries the run's clock to them during a wait.
 constexpr auto batchInterval = 33ms;
+/// A run this fast needs the processor time more than the charts need every frame.
+constexpr double busyPerSecond = 3000;
+constexpr auto busyBatchInterval = 100ms;
 constexpr std::size_t failedBodyKept = std::size_t{8} * 1024;
 /// Kept beyond the cut until redaction, so that no secret is cut in half unseen.
 constexpr std::size_t redactionMargin = std::size_t{16} * 1024;
@@ -25,6 +28,7 @@ LiveDriver::LiveDriver(RunPlan plan, Client& client, Outputs outputs)
       targetOrigin_(originOf(plan_.target())), transport_(plan_.makeTransport(plan_.network)),
       wake_([this] { pump(); })
 {
+    transport_->onRoom = [this] { pumpSoon(); };
     connect(&batchTimer_, &QTimer::timeout, this, &LiveDriver::flush);
     batchTimer_.start(batchInterval);
     if (plan_.tokenRequest) {
@@ -112,6 +116,19 @@ void LiveDriver::pump()
     }
 }
 
+void LiveDriver::pumpSoon()
+{
+    if (stopping_ || std::exchange(pumpDue_, true))
+        return;
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            pumpDue_ = false;
+            pump();
+        },
+        Qt::QueuedConnection);
+}
+
 void LiveDriver::launch(const Send& send)
 {
     if (send.slot >= slots_.size())
@@ -170,17 +187,9 @@ void LiveDriver::handleResult(const Send& send, const std::shared_ptr<const Wire
         keepDetail(attempt, *request, std::move(result), std::move(notes));
     batch_.attempts.push_back(attempt);
     if (inFlight_ == 0)
-        return pump();
-    // After the replies that have come with this one, so that their successors leave together.
-    if (!stopping_ && !std::exchange(pumpDue_, true)) {
-        QMetaObject::invokeMethod(
-            this,
-            [this] {
-                pumpDue_ = false;
-                pump();
-            },
-            Qt::QueuedConnection);
-    }
+        pump();
+    else
+        pumpSoon();
 }
 
 void LiveDriver::keepDetail(const Attempt& attempt, const WireRequest& request, WireResult result,
@@ -242,6 +251,11 @@ void LiveDriver::flush()
     std::ranges::move(client_.pollEvents(), std::back_inserter(batch_.events));
     batch_.progress = client_.progress();
     batch_.now = now();
+    const auto interval = batchTimer_.intervalAsDuration();
+    const bool busy =
+        static_cast<double>(batch_.attempts.size()) > busyPerSecond * toSeconds(interval);
+    if (const auto wanted = busy ? busyBatchInterval : batchInterval; wanted != interval)
+        batchTimer_.setInterval(wanted);
     outputs_.batch(std::exchange(batch_, {}));
 }
 

@@ -35,6 +35,9 @@ private:
     Instant now() const;
     bool canSend() const;
     void pump();
+    /// After the events that are already waiting, so that the requests they make room for leave
+    /// together.
+    void pumpSoon();
     void launch(const Send& send);
     void handleResult(const Send& send, const std::shared_ptr<const WireRequest>& request,
                       WireResult result);

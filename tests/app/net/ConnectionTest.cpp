@@ -153,6 +153,29 @@ private Q_SLOTS:
         QCOMPARE(nginx.log(calls).filter(logged).size(), calls);
     }
 
+    void anOpeningBurstOverHttp2SharesOneConnection()
+    {
+        const Nginx nginx(tlsDirectives() + "add_header X-Line $connection; return 204;", {},
+                          "ssl http2");
+        const auto run = runLive(
+            quickProfile(nginx.url("/", "https"), {trusting(), "connection.protocol=http2",
+                                                   "traffic.calls=40", "traffic.concurrency=40"}));
+        QCOMPARE(run.summary.progress.succeeded, 40U);
+        std::set<std::string> connections;
+        for (const auto& detail : run.details)
+            connections.insert(findHeader(detail.responseHeaders, "x-line")->value);
+        QCOMPARE(connections.size(), 1U);
+    }
+
+    void aFailedFirstHandshakeHoldsNoOtherCall()
+    {
+        const Nginx nginx(tlsDirectives() + "return 204;", {}, "ssl http2");
+        const auto run = runLive(
+            quickProfile(nginx.url("/", "https"), {"connection.protocol=http2", "traffic.calls=5",
+                                                   "traffic.concurrency=5"}));
+        QCOMPARE(std::ranges::count(run.attempts, Fault::Certificate, &Attempt::fault), 5);
+    }
+
     void http2KeepsTwoHundredInFlightAndOutlivesTimeouts()
     {
         QList<QTcpSocket*> held;
