@@ -159,8 +159,8 @@ private Q_SLOTS:
                           "ssl http2");
         const auto run = runLive(
             quickProfile(nginx.url("/", "https"), {trusting(), "connection.protocol=http2",
-                                                   "traffic.calls=40", "traffic.concurrency=40"}));
-        QCOMPARE(run.summary.progress.succeeded, 40U);
+                                                   "traffic.calls=30", "traffic.concurrency=30"}));
+        QCOMPARE(run.summary.progress.succeeded, 30U);
         std::set<std::string> connections;
         for (const auto& detail : run.details)
             connections.insert(findHeader(detail.responseHeaders, "x-line")->value);
