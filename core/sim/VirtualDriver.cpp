@@ -67,7 +67,12 @@ void VirtualDriver::launch(std::uint32_t client, const Send& send)
     }
     const auto flight = freeFlights_.back();
     freeFlights_.pop_back();
-    flights_[flight] = {.client = client, .send = send, .sent = now_};
+    // Field by field, which spares clearing the large response that arrive() replaces.
+    auto& launched = flights_[flight];
+    launched.client = client;
+    launched.send = send;
+    launched.sent = now_;
+    launched.serverDone = launched.clientDone = false;
 
     const auto travel = api_.travelTime(send);
     if (travel > send.timeout)

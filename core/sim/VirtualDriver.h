@@ -22,7 +22,8 @@ public:
     Instant now() const { return now_; }
 
 private:
-    enum class Step : std::uint8_t { Wake, Arrive, Depart, TimeOut };
+    /// As wide as the index beside it: an Event with padding is slow to copy.
+    enum class Step : std::uint32_t { Wake, Arrive, Depart, TimeOut };
 
     struct Event {
         Instant at;
