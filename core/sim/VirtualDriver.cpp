@@ -120,7 +120,11 @@ void VirtualDriver::reply(std::uint32_t flight, Fault fault)
     ended.clientDone = true;
     if (ended.serverDone)
         freeFlights_.push_back(flight);
-    poll(client);
+    // As in a live run, replies that come together are all read before more is sent.
+    if (events_.empty() || events_.top().at > now_)
+        poll(client);
+    else if (std::exchange(wakes_[client], now_) != now_)
+        schedule(now_, Step::Wake, client);
 }
 
 } // namespace ratescope

@@ -71,7 +71,7 @@ def agreement():
     servers = ("nginx", "express", "express-headers")
     for (server, policy), runs in all_live([(s, p) for s in servers for p in policies]).items():
         simulated = [ratescope(f"simulate --limit {SERVERS[server][2]} {JOB} --policy {policy} --seed {seed}")
-                     for seed in range(1, 21)]
+                     for seed in range(1, 101)]
         line = f"{server:16}{policy.split()[0]:13}"
         for field in ("attempts", "throttled", "elapsed_s"):
             measured, predicted = mean(runs, field), mean(simulated, field)
