@@ -20,10 +20,13 @@ namespace {
 
 constexpr int inFlight = 48;
 constexpr int usualCalls = 60'000;
+constexpr std::size_t rounds = 9;
 
 struct Figures {
     double perSecond = NAN;
     double megabytes = NAN;
+    /// Of the bare loop's rate.
+    double share = NAN;
 };
 
 /// As few managers as can carry the requests, and nothing done with the responses.
@@ -70,18 +73,23 @@ Figures measure(const QStringList& command, int calls = usualCalls)
             found("peak (\\d+)", result.err) / 1024};
 }
 
-/// The median of three runs of each, taken in turn so that all meet the same machine.
+/// The senders take turns, and each is set against the first in the same round, since the
+/// machine's speed drifts.
 std::vector<Figures> mediansOf(const std::vector<std::function<Figures()>>& senders)
 {
     std::vector<std::vector<Figures>> runs(senders.size());
-    for (int round = 0; round < 3; ++round) {
-        for (std::size_t sender = 0; sender < senders.size(); ++sender)
-            runs[sender].push_back(senders[sender]());
+    for (std::size_t round = 0; round < rounds; ++round) {
+        for (std::size_t sender = 0; sender < senders.size(); ++sender) {
+            auto& figures = runs[sender].emplace_back(senders[sender]());
+            figures.share = figures.perSecond / runs[0][round].perSecond;
+        }
     }
-    std::vector<Figures> medians;
-    for (auto& three : runs) {
-        std::ranges::sort(three, {}, &Figures::perSecond);
-        medians.push_back(three[1]);
+    std::vector<Figures> medians(senders.size());
+    for (std::size_t sender = 0; sender < senders.size(); ++sender) {
+        for (const auto figure : {&Figures::perSecond, &Figures::share, &Figures::megabytes}) {
+            std::ranges::sort(runs[sender], {}, figure);
+            medians[sender].*figure = runs[sender][rounds / 2].*figure;
+        }
     }
     return medians;
 }
@@ -145,13 +153,12 @@ int main(int argc, char** argv)
         const auto ours = medians[1];
         const auto window = medians[2];
         const auto k6 = medians[3];
-        const auto share = [&](Figures figures) {
-            return fmt::format("{:.0f}/s ({:.0f}%)", figures.perSecond,
-                               100 * figures.perSecond / bare.perSecond);
+        const auto share = [](Figures figures) {
+            return fmt::format("{:.0f}/s ({:.0f}%)", figures.perSecond, 100 * figures.share);
         };
-        fmt::print("| {} | {:.0f}/s | {} | {} | {:.0f}/s | {:.0f} MB; {:.0f} MB at 600,000 | "
+        fmt::print("| {} | {:.0f}/s | {} | {} | {} | {:.0f} MB; {:.0f} MB at 600,000 | "
                    "{:.0f} MB |\n",
-                   protocol.toStdString(), bare.perSecond, share(ours), share(window), k6.perSecond,
+                   protocol.toStdString(), bare.perSecond, share(ours), share(window), share(k6),
                    ours.megabytes, run(10 * usualCalls).megabytes, k6.megabytes);
     }
 }
