@@ -11,6 +11,14 @@ target_link_libraries(ratescope_app
     PRIVATE CLI11::CLI11 Qt6::Sql Qt6Keychain::Qt6Keychain)
 target_compile_definitions(ratescope_app PUBLIC RATESCOPE_VERSION="${PROJECT_VERSION}")
 
+# Qt frees most of a request's memory on another thread than took it, which costs glibc's allocator
+# a fifth of a fast run's time. Sanitizers bring an allocator of their own.
+find_library(TCMALLOC tcmalloc_minimal)
+if(TCMALLOC AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    target_link_libraries(ratescope_app PUBLIC ${TCMALLOC})
+    target_compile_definitions(ratescope_app PRIVATE RATESCOPE_TCMALLOC)
+endif()
+
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
 qt_add_resources(ratescope_app resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 

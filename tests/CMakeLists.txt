@@ -72,3 +72,4 @@ add_dependencies(ratescope_test_support ratescope)
 
 ratescope_add_tests(app ratescope_test_support)
 ratescope_add_programs(benchmarks bench_ bench/app ratescope_test_support)
+ratescope_add_programs(benchmarks bench_ bench/bare Qt6::Network)

@@ -19,6 +19,9 @@
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
 #endif
+#ifdef RATESCOPE_TCMALLOC
+#include <gperftools/malloc_extension.h>
+#endif
 
 namespace ratescope {
 
@@ -34,6 +37,11 @@ void prepareProcess()
     // time.
     if (!qEnvironmentVariableIsSet("TZ"))
         qputenv("TZ", ":/etc/localtime");
+#endif
+#ifdef RATESCOPE_TCMALLOC
+    // There is a thread for each request in flight, and their caches would add up to 32 MB.
+    MallocExtension::instance()->SetNumericProperty("tcmalloc.max_total_thread_cache_bytes",
+                                                    1 << 20);
 #endif
     // Each run chooses its own proxy.
     QNetworkProxy::setApplicationProxy(QNetworkProxy::NoProxy);

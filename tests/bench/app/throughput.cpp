@@ -6,9 +6,6 @@
 #include "tests/support/world/WindowDriver.h"
 
 #include <QApplication>
-#include <QElapsedTimer>
-#include <QNetworkAccessManager>
-#include <QNetworkReply>
 #include <QRegularExpression>
 
 #include <fmt/format.h>
@@ -28,38 +25,6 @@ struct Figures {
     /// Of the bare loop's rate.
     double share = NAN;
 };
-
-/// As few managers as can carry the requests, and nothing done with the responses.
-int bareLoop(const QString& url, bool http2)
-{
-    QNetworkRequest request{QUrl(url)};
-    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, http2);
-    if (http2) {
-        auto tls = QSslConfiguration::defaultConfiguration();
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-        request.setSslConfiguration(tls);
-    }
-    std::vector<QNetworkAccessManager> managers(http2 ? 1 : inFlight / 6);
-    int started = 0;
-    int finished = 0;
-    QEventLoop loop;
-    QElapsedTimer timer;
-    timer.start();
-    for (auto& manager : managers) {
-        QObject::connect(&manager, &QNetworkAccessManager::finished, [&](QNetworkReply* reply) {
-            reply->deleteLater();
-            if (++finished == usualCalls)
-                loop.quit();
-            else if (started++ < usualCalls)
-                manager.get(request);
-        });
-        for (std::size_t slot = 0; slot < inFlight / managers.size(); ++slot, ++started)
-            manager.get(request);
-    }
-    loop.exec();
-    fmt::print("{{\"elapsed_s\": {}}}\n", static_cast<double>(timer.nsecsElapsed()) / 1e9);
-    return 0;
-}
 
 /// The rate is the program's own figure, which leaves out its start.
 Figures measure(const QStringList& command, int calls = usualCalls)
@@ -110,10 +75,6 @@ Figures throughWindow(const QString& url, bool http2)
 
 int main(int argc, char** argv)
 {
-    if (argc == 3) {
-        const QCoreApplication application(argc, argv);
-        return bareLoop(argv[1], argv[2] == std::string_view("http2"));
-    }
     const Sandbox sandbox;
     const QApplication application(argc, argv);
     const auto key = QDir::home().filePath("key.pem");
@@ -132,7 +93,8 @@ int main(int argc, char** argv)
         const QString protocol = http2 ? "http2" : "http1";
         const auto run = [&](int calls) {
             return measure({PROGRAM, "run", url, "--calls", QString::number(calls), "--concurrency",
-                            QString::number(inFlight), "--set", "connection.verify=off", "--set",
+                            QString::number(inFlight), "--set",
+                            http2 ? "connection.verify=off" : "connection.verify=on", "--set",
                             "connection.protocol=" + protocol, "--json"},
                            calls);
         };
@@ -143,7 +105,8 @@ int main(int argc, char** argv)
         const auto medians = mediansOf({
             [&] {
                 return measure({"env", "-u", "QT_NO_THREADED_GLIB",
-                                QApplication::applicationFilePath(), url, protocol});
+                                QApplication::applicationDirPath() + "/bench_bare_loop", url,
+                                protocol, QString::number(usualCalls), QString::number(inFlight)});
             },
             [&] { return run(usualCalls); },
             [&] { return throughWindow(url, http2); },
