@@ -36,10 +36,6 @@ public:
         window.resultTabs().setCornerWidget(button);
 
         window.addAboveCharts(panel_);
-        window.charts().statuses().addOverlay(
-            [overlay = overlay_, &run = bench_.run](QPainter& painter, const PlotMap& map) {
-                overlay->paint(painter, map, run.store().now());
-            });
         connect(panel_, &ProbePanel::closeRequested, this, &ProbeFeature::clear);
         connect(&bench_.run, &RunModel::replaced, this, &ProbeFeature::followRun);
         connect(&bench_.run, &RunModel::stateChanged, this, &ProbeFeature::followRun);
@@ -104,8 +100,7 @@ private:
     void show(const ProbeResult& result)
     {
         panel_->showResult(result);
-        overlay_->fit(result);
-        bench_.window.charts().statuses().refresh();
+        bench_.window.charts().statuses().setOverlay(std::make_shared<LimitOverlay>(result));
     }
 
     void followRun()
@@ -129,7 +124,7 @@ private:
     void clear()
     {
         fitter_.cancel();
-        *overlay_ = {};
+        bench_.window.charts().statuses().setOverlay(nullptr);
         if (!panel_->isHidden())
             makeRoom(false);
         panel_->hide();
@@ -147,7 +142,6 @@ private:
     Workbench& bench_;
     ProbePanel* panel_;
     QAction* explain_ = nullptr;
-    std::shared_ptr<LimitOverlay> overlay_ = std::make_shared<LimitOverlay>();
     std::weak_ptr<const RunStore> shown_;
     std::optional<Request> probed_;
     RunInfo probeRun_;

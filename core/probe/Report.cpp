@@ -266,7 +266,7 @@ std::string describeProgress(const ProbeResult& result)
         rules.emplace_back("no model fits");
     return fmt::format("{}, {}, {} refused: {}", describeDuration(result.extent.span),
                        counted(result.extent.requests, "request"), grouped(result.extent.refusals),
-                       fmt::join(rules, " or "));
+                       fmt::join(rules, rules.size() > 2 ? ", " : "; or "));
 }
 
 std::string describeBudgets(const ProbeSettings& settings)

@@ -53,7 +53,7 @@ int AttemptsChart::paintMarks(QPainter& painter) const
     return layer.count();
 }
 
-std::vector<TimeChart::LegendEntry> AttemptsChart::legend() const
+std::vector<LegendEntry> AttemptsChart::legend() const
 {
     std::vector<LegendEntry> entries;
     entries.reserve(allOutcomes.size() + 1);

@@ -257,7 +257,7 @@ void StatusChart::paintLine(QPainter& painter, const Line& line) const
     painter.drawLines(segments);
 }
 
-std::vector<TimeChart::LegendEntry> StatusChart::legend() const
+std::vector<LegendEntry> StatusChart::legend() const
 {
     std::vector<LegendEntry> entries;
     entries.reserve(layers_.size() + lines_.size());

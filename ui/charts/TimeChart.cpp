@@ -62,9 +62,10 @@ void TimeChart::setLabels(bool markers, bool timeAxis)
     scheduleRefresh();
 }
 
-void TimeChart::addOverlay(Overlay overlay)
+void TimeChart::setOverlay(std::shared_ptr<const ChartOverlay> overlay)
 {
-    overlays_.push_back(std::move(overlay));
+    overlay_ = std::move(overlay);
+    scheduleRefresh();
 }
 
 void TimeChart::shareScaleWith(TimeChart& other)
@@ -165,13 +166,9 @@ void TimeChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
         painter->setPen(theme().mutedText);
         painter->drawText(map_.area, Qt::AlignCenter, text);
     }
+    if (overlay_)
+        overlay_->paint(*painter, map_, store().now());
     paintEvents(*painter);
-    for (const auto& overlay : overlays_) {
-        painter->save();
-        painter->setBrush(Qt::NoBrush);
-        overlay(*painter, map_);
-        painter->restore();
-    }
     paintPointers(*painter);
     painter->restore();
 }
@@ -192,7 +189,10 @@ void TimeChart::paintHeading(QPainter& painter) const
 
     painter.setFont(font());
     painter.setPen(theme().mutedText);
-    for (const auto& entry : legend()) {
+    auto entries = legend();
+    if (overlay_)
+        std::ranges::move(overlay_->legend(), std::back_inserter(entries));
+    for (const auto& entry : entries) {
         if (line.width() < zoomed(14) + painter.fontMetrics().horizontalAdvance(entry.text))
             return write("…", 0);
         paintSymbol(painter, entry.symbol, {line.left() + zoomed(4), line.center().y()}, zoomed(8));

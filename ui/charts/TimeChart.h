@@ -1,9 +1,8 @@
 #pragma once
 
-#include "ui/charts/PlotMap.h"
+#include "ui/charts/ChartOverlay.h"
 #include "ui/charts/TimeView.h"
 #include "ui/run/RunModel.h"
-#include "ui/theme/Symbols.h"
 
 #include <QChartView>
 #include <QPointer>
@@ -18,14 +17,11 @@ class TimeChart : public QChartView {
     Q_OBJECT
 
 public:
-    /// Paints over the marks, clipped to the plot.
-    using Overlay = std::function<void(QPainter&, const PlotMap&)>;
-
     TimeChart(QString title, RunModel& model, TimeView& view);
 
     /// Of charts that stand together, only the first labels the markers and the last the time axis.
     void setLabels(bool markers, bool timeAxis);
-    void addOverlay(Overlay overlay);
+    void setOverlay(std::shared_ptr<const ChartOverlay> overlay);
     /// The two then reach equally high on their value axes.
     void shareScaleWith(TimeChart& other);
     /// Brings the axes up to date, at once. Changes to the model and the view do so by themselves.
@@ -36,11 +32,6 @@ public:
     int marksDrawn() const { return marksDrawn_; }
 
 protected:
-    struct LegendEntry {
-        Symbol symbol;
-        QString text;
-    };
-
     struct Hit {
         QString text;
         std::optional<Row> row;
@@ -95,7 +86,7 @@ private:
     TimeView& view_;
     QValueAxis* timeAxis_;
     QValueAxis* valueAxis_;
-    std::vector<Overlay> overlays_;
+    std::shared_ptr<const ChartOverlay> overlay_;
     std::vector<QPointer<TimeChart>> peers_;
     double neededTop_ = 0;
     PlotMap map_;

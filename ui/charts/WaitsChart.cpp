@@ -61,7 +61,7 @@ int WaitsChart::paintMarks(QPainter& painter) const
     return layer.count();
 }
 
-std::vector<TimeChart::LegendEntry> WaitsChart::legend() const
+std::vector<LegendEntry> WaitsChart::legend() const
 {
     const auto symbols = waitSymbols();
     return {{symbols[1], "own back-off"},

@@ -20,20 +20,10 @@ QColor translucent(QColor colour, float opacity)
     return colour;
 }
 
-void paintTag(QPainter& painter, const QString& text, QPointF bottomRight, const QColor& colour)
-{
-    QRectF box(QPointF(), QSizeF(painter.fontMetrics().size(0, text)) + QSizeF(8, 0));
-    box.moveBottomRight(bottomRight);
-    painter.fillRect(box, translucent(theme().surface, 0.85F));
-    painter.setPen(colour);
-    painter.drawText(box, Qt::AlignCenter, text);
-}
-
 } // namespace
 
-void LimitOverlay::fit(const ProbeResult& result)
+LimitOverlay::LimitOverlay(const ProbeResult& result)
 {
-    *this = {};
     const auto& diagnosis = result.diagnosis;
     if (!areOneRule(diagnosis.candidates))
         return;
@@ -69,13 +59,15 @@ void LimitOverlay::paint(QPainter& painter, const PlotMap& map, Instant until) c
         translucent(theme().text, 0.12F));
     painter.setPen(QPen(theme().text, 1.5, Qt::DashLine));
     painter.drawLine(QLineF(area.left(), level(rate_), area.right(), level(rate_)));
-
-    const double lineHeight = painter.fontMetrics().height();
-    paintTag(painter, qt("fitted room left, of " + describeNumber(capacity_)),
-             {area.right(), area.top() + lineHeight}, theme().hint);
-    paintTag(painter, qt("fitted limit " + describeRate({rate_})),
-             {area.right(), std::max(level(rate_) - 2, area.top() + 2 * lineHeight)}, theme().text);
     painter.restore();
+}
+
+std::vector<LegendEntry> LimitOverlay::legend() const
+{
+    if (room_.empty())
+        return {};
+    return {{{Glyph::DashedLine, theme().text}, qt("fitted limit " + describeRate({rate_}))},
+            {{Glyph::Line, theme().hint}, qt("fitted room left, of " + describeNumber(capacity_))}};
 }
 
 } // namespace ratescope

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "core/probe/ProbeResult.h"
-#include "ui/charts/PlotMap.h"
-
-class QPainter;
+#include "ui/charts/ChartOverlay.h"
 
 namespace ratescope {
 
 /// The fitted limit, drawn over the chart of attempts a second: its rate, and the room it had.
-class LimitOverlay {
+class LimitOverlay final : public ChartOverlay {
 public:
     /// Draws nothing until a single rule is left.
-    void fit(const ProbeResult& result);
-    void paint(QPainter& painter, const PlotMap& map, Instant until) const;
+    explicit LimitOverlay(const ProbeResult& result);
+
+    void paint(QPainter& painter, const PlotMap& map, Instant until) const override;
+    std::vector<LegendEntry> legend() const override;
 
 private:
     std::vector<std::pair<Instant, double>> room_;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/charts/PlotMap.h"
+#include "ui/theme/Symbols.h"
+
+namespace ratescope {
+
+struct LegendEntry {
+    Symbol symbol;
+    QString text;
+};
+
+/// Something that a feature draws over a chart's marks. Its words go in the legend, where they
+/// hide no mark.
+class ChartOverlay {
+public:
+    virtual ~ChartOverlay() = default;
+
+    /// Clipped to the plot. `until` is how far the run on show has come.
+    virtual void paint(QPainter& painter, const PlotMap& map, Instant until) const = 0;
+    virtual std::vector<LegendEntry> legend() const = 0;
+};
+
+} // namespace ratescope
