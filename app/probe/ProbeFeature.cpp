@@ -81,8 +81,7 @@ private:
             return;
         bench_.document.edit("Limit found", [&](Profile& profile) { profile.found = *found; });
         bench_.document.endStep();
-        bench_.note("The limit is now part of the profile. Next, give your job under Traffic and "
-                    "press Tune.");
+        bench_.note("The limit is now part of the profile. Next, press Tune and give your job.");
     }
 
     void explain()

@@ -42,6 +42,18 @@ QWidget* ignoringWheel(QWidget* input)
     return input;
 }
 
+QWidget* addToRow(QHBoxLayout& row, std::string_view key, ProfileDocument& document, int stretch)
+{
+    const auto& setting = settingNamed(key);
+    auto* field = new SettingField(setting, document);
+    auto* label = plainLabel(qt(setting.label));
+    label->setBuddy(field->input());
+    row.addWidget(label);
+    row.addWidget(field, stretch);
+    field->input()->setMinimumWidth(field->fontMetrics().horizontalAdvance("100000") + 12);
+    return field->input();
+}
+
 SettingField::SettingField(const Setting& setting, ProfileDocument& document)
     : setting_(setting), document_(document), problem_(paragraph({}, TextRole::Problem))
 {
@@ -175,6 +187,13 @@ void SettingField::addSlider(QHBoxLayout& row)
     };
     connect(&document_, &ProfileDocument::changed, this, place);
     place();
+}
+
+void SettingField::hideEvent(QHideEvent* /*event*/)
+{
+    // A mistake left in a dialog that has closed would keep runs from starting, unseen.
+    if (!window()->isVisible())
+        refresh(true);
 }
 
 void SettingField::apply(const QString& text)

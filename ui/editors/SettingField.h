@@ -17,6 +17,9 @@ public:
 
     QWidget* input() const { return input_; }
 
+protected:
+    void hideEvent(QHideEvent* event) override;
+
 private:
     void addSwitch(QHBoxLayout& row);
     void addChoice(QHBoxLayout& row);
@@ -41,5 +44,8 @@ private:
 
 /// A choice that the scroll wheel passes over, so that scrolling a form changes no setting.
 QWidget* ignoringWheel(QWidget* input);
+
+/// Adds a setting's label and field to a row, and returns the input.
+QWidget* addToRow(QHBoxLayout& row, std::string_view key, ProfileDocument& document, int stretch);
 
 } // namespace ratescope

@@ -17,14 +17,7 @@ SimulationBar::SimulationBar(ProfileDocument& document) : row_(new QHBoxLayout(t
     setProperty("card", true);
     row_->setContentsMargins(8, 4, 6, 4);
     const auto addField = [&](std::string_view key, int stretch) {
-        const auto& setting = settingNamed(key);
-        auto* field = new SettingField(setting, document);
-        auto* label = plainLabel(qt(setting.label));
-        label->setBuddy(field->input());
-        row_->addWidget(label);
-        row_->addWidget(field, stretch);
-        field->input()->setMinimumWidth(fontMetrics().horizontalAdvance("100000") + 12);
-        return qobject_cast<QLineEdit*>(field->input());
+        return qobject_cast<QLineEdit*>(addToRow(*row_, key, document, stretch));
     };
     auto* limit = addField("simulation.limit", 8);
     auto* latency = addField("simulation.latency", 1);

@@ -3,6 +3,7 @@
 #include "core/base/Units.h"
 #include "core/tune/Candidates.h"
 #include "ui/charts/TradeOffPlot.h"
+#include "ui/editors/SettingField.h"
 #include "ui/sim/ScoreTable.h"
 #include "ui/sim/SimulationBar.h"
 #include "ui/sim/WorkBar.h"
@@ -82,7 +83,6 @@ QLayout* TuneDialog::makeGoalRow()
     connect(deadline_, &QLineEdit::returnPressed, this, &TuneDialog::searchRequested);
     auto* label = new QLabel("&Goal");
     label->setBuddy(aim_);
-    auto* job = plainLabel({}, TextRole::Muted);
 
     connect(aim_, &QComboBox::activated, this, [this](int aim) {
         deadline_->setVisible(static_cast<Aim>(aim) == Aim::Deadline);
@@ -92,20 +92,13 @@ QLayout* TuneDialog::makeGoalRow()
     });
     connect(search_, &QPushButton::clicked, this,
             [this] { Q_EMIT searching_ ? stopRequested() : searchRequested(); });
-    const auto showJob = [this, job] {
-        const auto& traffic = document_.profile().traffic;
-        job->setText(qt("The job: " + counted(traffic.calls, "call") + ", " +
-                        grouped(traffic.concurrency) + " at once" +
-                        (traffic.rate ? ", starting at " + describeRate(*traffic.rate) : "")));
-    };
-    connect(&document_, &ProfileDocument::changed, job, showJob);
-    showJob();
 
     auto* row = new QHBoxLayout;
     for (auto* part : std::initializer_list<QWidget*>{label, aim_, deadline_, search_})
         row->addWidget(part);
-    row->addStretch(1);
-    row->addWidget(job);
+    row->addStretch(3);
+    for (const auto* key : {"traffic.calls", "traffic.concurrency", "traffic.rate"})
+        addToRow(*row, key, document_, 1);
     return row;
 }
 

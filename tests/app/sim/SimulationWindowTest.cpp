@@ -6,6 +6,7 @@
 #include "ui/sim/TuneDialog.h"
 
 #include <QComboBox>
+#include <QLineEdit>
 #include <QSlider>
 #include <QTabWidget>
 #include <QTableWidget>
@@ -90,6 +91,24 @@ private Q_SLOTS:
         QVERIFY(QTest::qWaitForWindowActive(&compare));
         QTest::keySequence(&compare, Qt::CTRL | Qt::Key_T);
         QVERIFY(window.find("tuneDialog").isVisible());
+    }
+
+    void theJobIsEditedInTuneAndAMistakeThereEndsWithIt()
+    {
+        WindowDriver window;
+        window.click("tune button");
+        auto& dialog = window.find<TuneDialog>("tuneDialog");
+        auto* calls = dialog.findChild<QLineEdit*>("traffic.calls");
+        calls->selectAll();
+        QTest::keyClicks(calls, "7");
+        QTRY_VERIFY_WITH_TIMEOUT(dialog.choice(), patienceMs);
+        QVERIFY(dialog.choice()->score[Measure::Attempts].mean < 14);
+        QCOMPARE(window.profile().traffic.calls, 7U);
+
+        QTest::keyClicks(calls, "x");
+        VERIFY_CONTAINS(window.bench.document.problem(), "Calls");
+        QTest::keyClick(&dialog, Qt::Key_Escape);
+        QCOMPARE(window.bench.document.problem(), "");
     }
 
     void aRealRequestEndsSimulateMode()
