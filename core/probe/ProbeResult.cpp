@@ -61,6 +61,11 @@ ProbeVerdict verdictOf(const ProbeResult& result)
     if (!tested || result.ending == ProbeEnding::NothingFits || !areOneRule(diagnosis.candidates) ||
         !spansWindows(diagnosis))
         return ProbeVerdict::Inconclusive;
+    // A sliding counter can mimic any other rule for a while, so it has to have passed its tests.
+    const bool ranOut =
+        result.ending != ProbeEnding::NothingToLearn && result.ending != ProbeEnding::Explained;
+    if (ranOut && diagnosis.candidates.front().algorithm == Algorithm::SlidingCounter)
+        return ProbeVerdict::Inconclusive;
     const auto isClose = [&](const Candidate& candidate) {
         return spreadOf(candidate.rate) <=
                    std::max(0.05, 1.5 * wantedSpread(candidate, diagnosis.blur)) &&

@@ -59,6 +59,17 @@ class ProberTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aSlidingCounterIsNoAnswerUntilItHasPassedItsTests()
+    {
+        const auto quirks = limitedBy("sliding-counter:limit=20,window=4s");
+        const auto whole = probeWith(quirks);
+        QCOMPARE(whole.verdict, ProbeVerdict::Limited);
+        const auto cutShort = probeWith(quirks, {.maxTime = whole.extent.span - 100ms});
+        QCOMPARE(cutShort.ending, ProbeEnding::TimeBudget);
+        QCOMPARE(cutShort.verdict, ProbeVerdict::Inconclusive);
+        QCOMPARE(cutShort.algorithm(), Algorithm::SlidingCounter);
+    }
+
     void namesTheLimiter_data()
     {
         QTest::addColumn<QString>("spec");
