@@ -17,17 +17,18 @@ std::string commentOn(const std::vector<std::string>& notes, std::string_view ma
     return comment;
 }
 
+/// Parts go by number: notes become comments, which a name could break out of.
 void noteWhatK6Drops(std::vector<std::string>& notes, const RequestOutline& request)
 {
     std::set<std::string_view> seen;
-    for (const auto& part : request.parts) {
-        const auto& field = part.field;
+    for (std::size_t number = 1; number <= request.parts.size(); ++number) {
+        const auto& field = request.parts[number - 1].field;
         if (!seen.insert(field.name).second)
-            notes.push_back(fmt::format("request.body: k6 sends only the last part named {}.",
-                                        stringLiteral(field.name)));
+            notes.push_back(fmt::format(
+                "request.body: k6 sends only the last part named like part {}.", number));
         if (!field.isFile && !field.contentType.empty())
-            notes.push_back(fmt::format("request.body: k6 sends the part {} without its type.",
-                                        stringLiteral(field.name)));
+            notes.push_back(
+                fmt::format("request.body: k6 sends part {} without its type.", number));
     }
 }
 

@@ -139,6 +139,23 @@ private Q_SLOTS:
             VERIFY_CONTAINS(code, part);
     }
 
+    void aPartsNameStaysOutOfComments()
+    {
+        const Field part{.name = "a\u2028escaped", .value = "1", .contentType = "a/b"};
+        const Profile profile{
+            .request = {
+                .method = "POST",
+                .url = "https://h/",
+                .body = {.kind = BodyKind::Multipart,
+                         .fields = {part, part, {.name = "f", .value = "a.bin", .isFile = true}}}}};
+        const auto lines =
+            asQString(profileAsCode(profile, ExportFormat::K6).text).split('\n').filter("escaped");
+        QCOMPARE(lines.size(), 3);
+        for (const auto& line : lines.first(2))
+            QVERIFY2(line.trimmed().startsWith("[\"a"), qPrintable(line));
+        QVERIFY(lines.last().startsWith("const PROFILE = \""));
+    }
+
     void namesWhatATargetCannotExpress()
     {
         Profile profile{
