@@ -80,12 +80,13 @@ public:
     {
         const auto [entry, isNew] = inserts_.try_emplace(table, database_);
         auto& insert = entry->second;
-        // By name, since Qt formats a name afresh for each value that is bound by position.
-        while (placeholders_.size() < columns.size())
-            placeholders_.push_back(QString(":c%1").arg(placeholders_.size()));
-        if (isNew)
+        if (isNew) {
+            // By name, since Qt formats a name afresh for each value that is bound by position.
+            while (placeholders_.size() < columns.size())
+                placeholders_.push_back(QString(":c%1").arg(placeholders_.size()));
             insert.prepare("INSERT OR REPLACE INTO " + table + " VALUES (:id," +
                            placeholders_.first(columns.size()).join(',') + ")");
+        }
         insert.bindValue(QStringLiteral(":id"), id);
         for (int index = 0; index < columns.size(); ++index)
             insert.bindValue(placeholders_[index], columns[index]);

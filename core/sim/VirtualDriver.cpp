@@ -54,9 +54,13 @@ void VirtualDriver::poll(std::uint32_t client)
             break;
         job()(now_);
     }
-    const auto wake = std::max(polled.nextWake(), now_);
-    if (std::exchange(wakes_[client], wake) != wake && wake != never)
-        schedule(wake, Step::Wake, client);
+    wakeAt(std::max(polled.nextWake(), now_), client);
+}
+
+void VirtualDriver::wakeAt(Instant at, std::uint32_t client)
+{
+    if (std::exchange(wakes_[client], at) != at && at != never)
+        schedule(at, Step::Wake, client);
 }
 
 void VirtualDriver::launch(std::uint32_t client, const Send& send)
@@ -123,8 +127,8 @@ void VirtualDriver::reply(std::uint32_t flight, Fault fault)
     // As in a live run, replies that come together are all read before more is sent.
     if (events_.empty() || events_.top().at > now_)
         poll(client);
-    else if (std::exchange(wakes_[client], now_) != now_)
-        schedule(now_, Step::Wake, client);
+    else
+        wakeAt(now_, client);
 }
 
 } // namespace ratescope

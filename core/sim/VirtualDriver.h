@@ -52,6 +52,7 @@ private:
     void schedule(Instant at, Step step, std::uint32_t index);
     void handle(const Event& event);
     void poll(std::uint32_t client);
+    void wakeAt(Instant at, std::uint32_t client);
     void launch(std::uint32_t client, const Send& send);
     void arrive(std::uint32_t flight);
     void depart(std::uint32_t flight);
