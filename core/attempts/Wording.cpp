@@ -90,6 +90,29 @@ std::string_view wordsFor(Fault fault)
     return words[static_cast<std::size_t>(fault)];
 }
 
+std::string_view wordsFor(ProbeEnding ending)
+{
+    switch (ending) {
+    case ProbeEnding::Settled: return "the answer is settled";
+    case ProbeEnding::NothingToLearn: return "nothing more to learn";
+    case ProbeEnding::NothingFits: return "no model fits";
+    case ProbeEnding::RequestBudget: return "out of requests";
+    case ProbeEnding::RefusalBudget: return "too many refusals";
+    case ProbeEnding::TimeBudget: return "out of time";
+    case ProbeEnding::LongHint: return "asked to wait too long";
+    case ProbeEnding::Stopped: return "stopped";
+    case ProbeEnding::Unauthorised: return "credentials refused";
+    case ProbeEnding::Banned: return "perhaps banned";
+    case ProbeEnding::Rejected: return "the request is rejected";
+    case ProbeEnding::Unreachable: return "server not reached";
+    case ProbeEnding::Failing: return "the server is failing";
+    case ProbeEnding::Slowed: return "the server slowed down";
+    case ProbeEnding::Running:
+    case ProbeEnding::Explained: break;
+    }
+    return "done";
+}
+
 std::string fillIn(const char* pattern, const Attempt& attempt)
 {
     return fmt::format(fmt::runtime(pattern),
@@ -120,7 +143,7 @@ struct EventWords {
 
     std::string operator()(const RunEvent::ProbeEnd& end) const
     {
-        return fmt::format("probe ended: {}", nameOf(end.ending));
+        return fmt::format("probe ended: {}", wordsFor(end.ending));
     }
 
     std::string operator()(const RunEvent::Hold& hold) const

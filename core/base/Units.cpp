@@ -68,6 +68,16 @@ std::string withoutGrouping(std::string_view text)
     return inThrees ? fmt::format("{}", fmt::join(groups, "")) : std::string(text);
 }
 
+/// "5 min 13 s", or "5 min" where that is all.
+std::string inTwoUnits(Duration duration, Duration large, std::string_view largeName,
+                       Duration small, std::string_view smallName)
+{
+    const auto rounded = duration + small / 2;
+    const auto rest = rounded % large / small;
+    return fmt::format("{} {}{}", grouped(static_cast<std::uint64_t>(rounded / large)), largeName,
+                       rest > 0 ? fmt::format(" {} {}", rest, smallName) : "");
+}
+
 } // namespace
 
 std::optional<double> readDecimal(std::string_view text)
@@ -231,11 +241,11 @@ std::string describeDuration(Duration duration)
         return describeNumber(seconds * 1000) + " ms";
     if (duration <= 2min)
         return describeNumber(seconds) + " s";
-    if (duration < 2h)
-        return describeNumber(seconds / 60) + " min";
-    if (duration < 72h)
-        return describeNumber(seconds / 3600) + " h";
-    return describeNumber(seconds / 86400) + " days";
+    if (duration < 1h - 500ms)
+        return inTwoUnits(duration, 1min, "min", 1s, "s");
+    if (duration < 72h - 30s)
+        return inTwoUnits(duration, 1h, "h", 1min, "min");
+    return inTwoUnits(duration, 24h, "days", 1h, "h");
 }
 
 std::string describeRate(Rate rate)

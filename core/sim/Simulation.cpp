@@ -2,7 +2,7 @@
 
 #include "core/base/Units.h"
 #include "core/engine/Engine.h"
-#include "core/limits/LimitText.h"
+#include "core/limits/LimitWords.h"
 #include "core/profile/Job.h"
 #include "core/profile/Requests.h"
 #include "core/provenance/Provenance.h"
@@ -59,7 +59,7 @@ std::string describeSimulatedLimit(const Profile& profile)
         return "the demo API with no limit";
     const auto limits = profile.simulation.limit.value_or(api.limits());
     const auto* owner = ownFoundLimit(profile).limit ? "the probe's " : "the demo API's ";
-    return (profile.simulation.limit ? "" : owner) + formatLimits(limits) +
+    return (profile.simulation.limit ? "" : owner) + describeLimits(limits) +
            (hasUnmeasuredRequests(profile) ? " (no limit is known for the other requests)" : "");
 }
 

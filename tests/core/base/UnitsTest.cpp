@@ -48,10 +48,24 @@ private Q_SLOTS:
         }));
     }
 
+    void longTimesReadAsOnAClock()
+    {
+        for (const auto& [duration, text] : {std::pair<Duration, std::string>(90s, "90 s"),
+                                             {312'600ms, "5 min 13 s"},
+                                             {299'700ms, "5 min"},
+                                             {1h - 200ms, "1 h"},
+                                             {90min + 20s, "1 h 30 min"},
+                                             {72h - 1s, "3 days"},
+                                             {100h, "4 days 4 h"}}) {
+            QCOMPARE(describeDuration(duration), text);
+            QCOMPARE(describeDuration(parseDuration(text)), text);
+        }
+    }
+
     void descriptionsAreShort()
     {
         QCOMPARE(describeDuration(41'449us) + describeDuration(999'700us) + describeDuration(150s),
-                 std::string("41.4 ms1 s2.5 min"));
+                 std::string("41.4 ms1 s2 min 30 s"));
         QCOMPARE(describeRate({0.1}) + describeShare(0.00001), std::string("6/min<0.1%"));
     }
 };
