@@ -7,6 +7,7 @@
 #include "app/storage/RecordingFile.h"
 #include "core/base/Units.h"
 #include "core/limits/LimitText.h"
+#include "core/profile/Requests.h"
 #include "core/retry/Presets.h"
 #include "core/secrets/Selection.h"
 #include "core/settings/Setting.h"
@@ -122,7 +123,7 @@ void ProfileOptions::addApiOptions(CLI::App& command)
     addRepeatable(
         command, "--limit", limits_, "SPEC",
         fmt::format(
-            "A limit of the demo or simulated API; repeat for more. One of:\n"
+            "A limit of the demo or simulated API, or one to pace by; repeat for more. One of:\n"
             "  100/min\n"
             "  token-bucket:rate=20/s,capacity=11[,step=200ms]\n"
             "  fixed-window:limit=40,window=2s[,align=first|clock]\n"
@@ -271,6 +272,19 @@ Limits ProfileOptions::givenLimits() const
 {
     return inField("--limit",
                    [&] { return parseLimits(fmt::format("{}", fmt::join(limits_, ";"))); });
+}
+
+void ProfileOptions::makeLimitsKnown(Profile& profile) const
+{
+    if (!hasLimit())
+        return;
+    profile.found = {};
+    if (isDemoJob(profile.requests))
+        return;
+    if (profile.policy.pacing != Pacing::Known && profile.policy.pacing != Pacing::Learned)
+        throw InputError("--limit", "needs the target demo, or a policy that paces by it, as in "
+                                    "--policy known");
+    profile.found.limit = givenLimits();
 }
 
 std::uint64_t ProfileOptions::seed() const

@@ -65,8 +65,7 @@ Action defineRun(CLI::App& command)
         for (const auto& check : options->checks)
             applyAssignment(profile, "checks." + std::string(trimmed(check)) +
                                          (check.find('=') == std::string::npos ? "=on" : ""));
-        if (options->profile.hasLimit() && !isDemoJob(profile.requests))
-            throw InputError("--limit", "sets the demo API's limit, so it needs the target demo");
+        options->profile.makeLimitsKnown(profile);
 
         auto plan = options->profile.plan(profile, {.details = options->output.detailsNeeded()});
         RunOutput output(options->output, plan.info, options->profile.profilePath());

@@ -6,6 +6,7 @@
 #include "core/engine/Engine.h"
 #include "core/profile/Job.h"
 #include "core/profile/RowTraffic.h"
+#include "core/provenance/KnownLimits.h"
 
 namespace ratescope {
 namespace {
@@ -27,7 +28,7 @@ LiveRun::LiveRun(RunPlan plan, std::unique_ptr<Client> client)
         demands = Demands([this](std::uint32_t call) { return rows_->demandOf(call); });
     }
     auto engine = std::make_unique<Engine>(profile.traffic, profile.policy, std::move(demands),
-                                           Random(plan_.info.seed));
+                                           Random(plan_.info.seed), knownLimits(profile));
     engine_ = engine.get();
     client_ = std::move(engine);
 }
@@ -104,7 +105,12 @@ void LiveRun::applyEdit(const Profile& profile)
         return;
     auto edited = profile;
     edited.traffic = withRowsOf(plan_.info.profile.traffic, profile.traffic);
-    act([this, edited](Instant now) {
+    // The run's requests stay as they were planned, and so does what was found of them.
+    auto planned = plan_.info.profile;
+    planned.policy = profile.policy;
+    planned.demo = profile.demo;
+    act([this, edited, known = knownLimits(planned)](Instant now) {
+        engine_->handleLimits(now, known);
         engine_->handleEdit(now, edited.traffic, edited.policy);
         driver_->noteEdit(edited, now);
     });

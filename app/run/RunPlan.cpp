@@ -7,6 +7,7 @@
 #include "app/run/RowCalls.h"
 #include "app/storage/Files.h"
 #include "core/profile/Job.h"
+#include "core/provenance/KnownLimits.h"
 #include "core/provenance/Provenance.h"
 #include "core/secrets/Selection.h"
 
@@ -128,6 +129,8 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
                  .provenance = provenanceOf(profile, variables),
                  .details = options.details};
     settleFoundLimit(plan.info.profile, variables);
+    if (options.kind != RunKind::Probe)
+        checkKnownLimits(plan.info.profile);
     plan.redactor = Redactor(profile.secrets);
     Secrets secrets;
     for (const auto& name : variables.secret)

@@ -4,9 +4,10 @@
 
 namespace ratescope {
 
-Engine::Engine(const Traffic& traffic, Policy policy, Demands demands, const Random& random)
+Engine::Engine(const Traffic& traffic, Policy policy, Demands demands, const Random& random,
+               Limits known)
     : policy_(std::move(policy)), schedule_(traffic), demands_(std::move(demands)), random_(random),
-      gates_(traffic, policy_)
+      gates_(traffic, policy_, std::move(known))
 {
 }
 

@@ -17,7 +17,9 @@ namespace ratescope {
 /// they stood, so nothing bursts on resuming.
 class Engine final : public Client {
 public:
-    Engine(const Traffic& traffic, Policy policy, Demands demands, const Random& random);
+    /// `known` are the limits that its pacing may start from.
+    Engine(const Traffic& traffic, Policy policy, Demands demands, const Random& random,
+           Limits known = {});
 
     std::optional<Send> pollSend(Instant now) override;
     Thought pollThought() override { return gates_.pollThought(); }
@@ -26,6 +28,7 @@ public:
     Attempt handleReply(const Send& send, const Reply& reply) override;
     /// Applies from the next decision. Waits already chosen stay as they are.
     void handleEdit(Instant now, const Traffic& traffic, const Policy& policy);
+    void handleLimits(Instant now, const Limits& known) { gates_.handleLimits(now, known); }
     void handlePause(Instant now) override;
     void handleResume(Instant now) override;
     void handleStop(Instant now) override;

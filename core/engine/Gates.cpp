@@ -4,6 +4,7 @@
 #include "core/pacing/Breaker.h"
 #include "core/pacing/FixedPacer.h"
 #include "core/pacing/HeaderPacer.h"
+#include "core/pacing/KnownPacer.h"
 #include "core/pacing/RetryBudget.h"
 #include "core/pacing/SharedPause.h"
 #include "core/pacing/learned/LearnedPacer.h"
@@ -31,7 +32,7 @@ bool isPaced(const Policy& policy)
     return policy.pacing == pacing;
 }
 
-constexpr std::array<GateKind, 7> gateKinds{{
+constexpr std::array<GateKind, 8> gateKinds{{
     {[](const Policy& p) { return p.retryBudget.has_value(); }, makeGate<RetryBudget>},
     {[](const Policy& p) { return p.breaker.enabled; }, makeGate<Breaker>},
     {[](const Policy& p) { return p.sharedPause; }, makeGate<SharedPause>},
@@ -39,11 +40,12 @@ constexpr std::array<GateKind, 7> gateKinds{{
     {isPaced<Pacing::Headers>, makeGate<HeaderPacer>},
     {isPaced<Pacing::AwsAdaptive>, makeGate<AdaptivePacer>},
     {isPaced<Pacing::Learned>, makeGate<LearnedPacer>},
+    {isPaced<Pacing::Known>, makeGate<KnownPacer>},
 }};
 
 } // namespace
 
-Gates::Gates(const Traffic& traffic, const Policy& policy)
+Gates::Gates(const Traffic& traffic, const Policy& policy, Limits known) : known_(std::move(known))
 {
     handleEdit({}, traffic, policy);
 }
@@ -74,6 +76,15 @@ Thought Gates::pollThought()
     return {};
 }
 
+void Gates::handleLimits(Instant now, const Limits& known)
+{
+    if (known == std::exchange(known_, known))
+        return;
+    for (const auto& entry : entries_)
+        entry.gate->handleLimits(now, known_);
+    refresh(now);
+}
+
 void Gates::handleEdit(Instant now, const Traffic& traffic, const Policy& policy)
 {
     std::erase_if(entries_, [&](const Entry& entry) {
@@ -89,6 +100,7 @@ void Gates::handleEdit(Instant now, const Traffic& traffic, const Policy& policy
         if (!log_)
             log_ = std::make_unique<GateLog>();
         entries_.push_back({kind, gateKinds[kind].make(*log_, traffic)});
+        entries_.back().gate->handleLimits(now, known_);
     }
     for (const auto& entry : entries_)
         entry.gate->handleEdit(now, policy);

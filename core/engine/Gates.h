@@ -11,13 +11,14 @@ namespace ratescope {
 /// The gates that a policy asks for, acting as one. An attempt leaves when all are open.
 class Gates {
 public:
-    Gates(const Traffic& traffic, const Policy& policy);
+    Gates(const Traffic& traffic, const Policy& policy, Limits known);
 
     Instant opensAt() const { return opensAt_; }
     Instant opensFor(const Demand& demand) const;
     Thought pollThought();
     GateLog pollEvents() { return log_ ? std::exchange(*log_, {}) : GateLog(); }
 
+    void handleLimits(Instant now, const Limits& known);
     /// A gate that stays switched on keeps what it has learned.
     void handleEdit(Instant now, const Traffic& traffic, const Policy& policy);
     void handleSend(Instant now, const Send& send);
@@ -34,6 +35,7 @@ private:
 
     std::unique_ptr<GateLog> log_;
     std::vector<Entry> entries_;
+    Limits known_;
     Instant opensAt_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/limits/Limit.h"
 #include "core/retry/Decision.h"
 
 namespace ratescope {
@@ -17,12 +18,14 @@ public:
 
     /// When the next attempt may leave; `never` while only a reply or a thought can open the gate.
     virtual Instant opensAt() const { return {}; }
-    /// The same for one call, which may have to wait longer. It holds up no call of another
-    /// request.
+    /// The same for one call, which may have to wait longer. Others may pass it meanwhile, and
+    /// the engine sees to it that none starves.
     virtual Instant opensFor(const Demand& /*demand*/) const { return {}; }
     virtual Thought pollThought() { return {}; }
 
-    /// Also called once before anything else.
+    /// The limits that are known beforehand. Called first of all, and again when they change.
+    virtual void handleLimits(Instant /*now*/, const Limits& /*known*/) {}
+    /// Also called once before the first send.
     virtual void handleEdit(Instant now, const Policy& policy) = 0;
     /// An edit has switched the gate off.
     virtual void handleRemoval(Instant /*now*/) {}

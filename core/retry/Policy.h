@@ -26,10 +26,10 @@ constexpr auto namesOf(SignalScope)
 }
 
 /// How attempts are spaced before any refusal makes them wait.
-enum class Pacing : std::uint8_t { Off, Fixed, Headers, AwsAdaptive, Learned };
+enum class Pacing : std::uint8_t { Off, Fixed, Headers, AwsAdaptive, Learned, Known };
 constexpr auto namesOf(Pacing)
 {
-    return names("off", "fixed", "headers", "aws-adaptive", "learned");
+    return names("off", "fixed", "headers", "aws-adaptive", "learned", "known");
 }
 
 /// Opens when `failureShare` of at least `minimum` attempts within `window` have failed, and

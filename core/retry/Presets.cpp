@@ -18,6 +18,17 @@ Policy awsPolicy(Pacing pacing)
     };
 }
 
+/// Its pacing does the waiting, so a retry may come soon, and a call is not given up lightly.
+Policy pacedPolicy(Pacing pacing)
+{
+    return {
+        .attempts = 16,
+        .backoff = {.base = 100ms, .cap = 30s},
+        .hintCeiling = 2h,
+        .pacing = pacing,
+    };
+}
+
 } // namespace
 
 std::span<const Preset> presets()
@@ -66,12 +77,9 @@ std::span<const Preset> presets()
                awsPolicy(Pacing::AwsAdaptive)},
         Preset{"learned",
                "Infers the limiter from the job's own responses, and rides just under it.",
-               {
-                   .attempts = 16,
-                   .backoff = {.base = 100ms, .cap = 30s},
-                   .hintCeiling = 2h,
-                   .pacing = Pacing::Learned,
-               }},
+               pacedPolicy(Pacing::Learned)},
+        Preset{"known", "Keeps to all the limits that were typed, advertised or measured.",
+               pacedPolicy(Pacing::Known)},
     };
     return all;
 }

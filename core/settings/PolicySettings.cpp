@@ -195,7 +195,7 @@ std::vector<Setting> gateSettings()
             {.key = "policy.pacing",
              .label = "Pacing",
              .help = "Space attempts out: at a fixed rate, by the quota headers, by AWS's adaptive "
-                     "rule, or by a limiter learned from the responses."},
+                     "rule, by a limiter learned from the responses, or by the known limits."},
             choiceOf<Pacing>()),
         settingAt<policy, &Policy::paceRate>(
             {.key = "policy.pace",

@@ -5,6 +5,7 @@
 #include "core/limits/LimitWords.h"
 #include "core/profile/Job.h"
 #include "core/profile/Requests.h"
+#include "core/provenance/KnownLimits.h"
 #include "core/provenance/Provenance.h"
 #include "core/sim/VirtualDriver.h"
 
@@ -130,11 +131,14 @@ Progress simulate(const Profile& profile, const ApiSettings& api, std::uint64_t 
     checkSimulation(profile);
     const auto count = profile.simulation.clients;
     const auto demands = demandsOf(profile);
+    const auto& given = profile.simulation.limit;
+    const auto known =
+        given && profile.policy.pacing == Pacing::Known ? *given : knownLimits(profile);
     std::deque<Engine> engines;
     std::vector<Client*> clients;
     for (std::uint32_t client = 0; client < count; ++client)
-        clients.push_back(
-            &engines.emplace_back(profile.traffic, profile.policy, demands, Random(seed, client)));
+        clients.push_back(&engines.emplace_back(profile.traffic, profile.policy, demands,
+                                                Random(seed, client), known));
 
     RunBatch batch;
     Observer observer(namesOfJob(profile), sink.wantsEvents);

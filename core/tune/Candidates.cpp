@@ -143,6 +143,7 @@ std::string describePolicy(const Policy& policy)
     case Pacing::Headers: return "pacing by quota headers";
     case Pacing::AwsAdaptive: return "AWS's adaptive pacing";
     case Pacing::Learned: return "learned pacing";
+    case Pacing::Known: return "pacing by the known limits";
     case Pacing::Off: break;
     }
     return fmt::format("back-off {} to {}, {} jitter, {}{}", describeDuration(policy.backoff.base),

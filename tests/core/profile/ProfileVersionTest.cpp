@@ -88,7 +88,7 @@ private Q_SLOTS:
         auto profile = demoProfile();
         for (const auto& preset : presets()) {
             profile.policy = preset.policy;
-            QCOMPARE(versionOf(formatProfile(profile)), 1);
+            QCOMPARE(versionOf(formatProfile(profile)), preset.name == "known" ? 2 : 1);
         }
     }
 
