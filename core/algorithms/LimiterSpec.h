@@ -25,6 +25,8 @@ struct LimiterSpec {
 
 inline constexpr std::uint32_t maxCapacity = 100'000'000;
 inline constexpr Duration maxWindow = 31 * 24h;
+inline constexpr Rate slowestRate{1.0 / 86400};
+inline constexpr Rate fastestRate{1e6};
 
 /// `clockOffset` is what the server's clock reads at the run's start. It places the windows
 /// that are aligned to the clock.

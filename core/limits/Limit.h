@@ -39,6 +39,13 @@ constexpr auto namesOf(Charging)
     return names("accepted", "reached", "always");
 }
 
+/// How a limit came to be known.
+enum class LimitSource : std::uint8_t { Typed, Advertised, Measured };
+constexpr auto namesOf(LimitSource)
+{
+    return names("typed", "advertised", "measured");
+}
+
 /// One rule of an API. A request must pass every limit that covers it.
 struct Limit {
     LimiterSpec rule;
@@ -58,6 +65,10 @@ struct Limit {
     Charging charging = Charging::Accepted;
     /// False for one written as "100/min", whose rule is only the strictest that fits.
     bool statesAlgorithm = true;
+    /// These two are stated only among a profile's known limits, and change nothing in a model.
+    std::optional<LimitSource> source;
+    /// How long a probe sent under it and found it true.
+    std::optional<Duration> tested;
 
     bool covers(const Demand& demand) const;
     /// What it charges a request that it covers. A cost that is not given is 1.

@@ -44,7 +44,7 @@ void readCapacity(Limit& limit, std::string_view value)
 void readRate(Limit& limit, std::string_view value)
 {
     limit.rule.rate = parseRate(value);
-    if (limit.rule.rate.perSecond < 1.0 / 86400 || limit.rule.rate.perSecond > 1e6)
+    if (limit.rule.rate < slowestRate || limit.rule.rate > fastestRate)
         throw InputError("must be from 1/day to 1000000/s");
 }
 
@@ -82,7 +82,7 @@ constexpr auto isTimed = [](const Limit& l) { return !limitsConcurrency(l.rule.a
 using Value = std::string_view;
 
 /// In the order they are written.
-constexpr std::array<Parameter, 15> parameters{{
+constexpr std::array<Parameter, 17> parameters{{
     {"rate", isBucket, readRate,
      [](const Limit& l) { return std::optional(formatRate(l.rule.rate)); }, true},
     {"capacity", isBucket, readCapacity, writeCapacity, true},
@@ -118,6 +118,10 @@ constexpr std::array<Parameter, 15> parameters{{
      }},
     {"hint", anyLimit, [](Limit& l, Value v) { l.hint = parseName<HintStyle>(v); },
      [](const Limit& l) { return writtenIf(l.hint != HintStyle::None, nameOf(l.hint)); }},
+    {"source", anyLimit, [](Limit& l, Value v) { l.source = parseName<LimitSource>(v); },
+     [](const Limit& l) { return l.source ? writtenIf(true, nameOf(*l.source)) : std::nullopt; }},
+    {"tested", anyLimit, [](Limit& l, Value v) { l.tested = checkedSpan(parseDuration(v)); },
+     [](const Limit& l) { return writtenSpan(l.tested); }},
 }};
 
 std::string shortFormOf(const LimiterSpec& rule)

@@ -96,8 +96,11 @@ FoundLimit foundLimitFor(const Profile& profile, Resolution variables)
             break;
         }
     }
-    if (!measured || isAmbiguous || measured->share == 0)
-        return {};
+    if (!measured || isAmbiguous || measured->share == 0) {
+        const auto origin = provenanceOfSome(profile, job, variables).origin;
+        const bool isSameOrigin = isSameTarget({found.measuredOn.origin}, {origin});
+        return isSameOrigin ? typedPartOf(found) : FoundLimit();
+    }
     return scopedTo(found, profile.requests.size() > 1 ? measured->name : "");
 }
 
@@ -149,8 +152,10 @@ FoundLimit scopedTo(FoundLimit found, const std::string& request)
     for (auto* limits : {&found.limit, &found.tightest, &found.loosest}) {
         if (!*limits)
             continue;
-        for (auto& limit : **limits)
-            limit.on = request.empty() ? std::vector<std::string>() : std::vector{request};
+        for (auto& limit : **limits) {
+            if (limit.source != LimitSource::Typed)
+                limit.on = request.empty() ? std::vector<std::string>() : std::vector{request};
+        }
     }
     return found;
 }

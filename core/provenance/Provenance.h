@@ -17,11 +17,11 @@ bool areOneSubject(const Profile& a, const Profile& b);
 /// "GET https://api.example.com/items", with no secret, and short enough for a line.
 std::string describeTarget(const Profile& profile);
 
-/// The limit, said to cover only the request of that name, or all with no name.
+/// With all but the typed limits said to cover only the request of that name, or all with no name.
 FoundLimit scopedTo(FoundLimit found, const std::string& request);
 
-/// The profile's found limit if it was measured on one of the job's requests, and else an empty
-/// one. Of several requests it covers only that one.
+/// The profile's known limits that hold for its job. Those measured on one of several requests
+/// cover only that one, and typed ones hold for any request to their origin.
 FoundLimit ownFoundLimit(const Profile& profile);
 
 /// Decides that once, for a copy of the profile that goes on without its variables.

@@ -1,6 +1,33 @@
+#include "core/base/Text.h"
+#include "core/limits/LimitText.h"
 #include "core/settings/SettingBuilder.h"
 
 namespace ratescope {
+namespace {
+
+Codec<Amounts> anyAmounts()
+{
+    const auto parse = [](std::string_view text) {
+        Amounts amounts;
+        for (const auto piece : split(text, ";")) {
+            const auto [word, count] = splitOnce(piece, '=');
+            const auto unit = parseUnit(word);
+            if (unit.empty() || count.empty() || amountIn(amounts, unit))
+                throw InputError("needs each unit once with its amount, as in tokens=90000");
+            amounts.push_back({unit, static_cast<double>(parseCount(count))});
+        }
+        return amounts;
+    };
+    const auto format = [](const Amounts& amounts) {
+        std::string text;
+        for (const auto& [unit, value] : amounts)
+            text += (text.empty() ? "" : "; ") + unit + "=" + formatNumber(value);
+        return text;
+    };
+    return {SettingKind::Text, parse, format, "UNIT=AMOUNT; …"};
+}
+
+} // namespace
 
 std::vector<Setting> probeSettings()
 {
@@ -26,22 +53,37 @@ std::vector<Setting> probeSettings()
         settingAt<probe, &ProbeSettings::maxTime>(
             {.key = "probe.max-time",
              .label = "Time",
-             .help = "The longest a probe may take. It needs about six of the limiter's windows."},
+             .help = "The longest a probe may take. It needs about three of the longest window, "
+                     "and then the hold."},
             timeFrom(100ms, 24h)),
+        settingAt<probe, &ProbeSettings::maxCosts>(
+            {.key = "probe.max-cost",
+             .label = "Cost",
+             .help = "The most a probe may spend of a cost, as in tokens=90000. For any other "
+                     "unit, three times the capacity that the API advertises.",
+             .writtenOnlyIfChanged = true},
+            anyAmounts()),
+        settingAt<probe, &ProbeSettings::horizon>(
+            {.key = "probe.horizon",
+             .label = "Hold for",
+             .help = "How long a probe then holds just under the rate it found, which exposes a "
+                     "longer limit. 0s stops at the first answer.",
+             .writtenOnlyIfChanged = true},
+            timeFrom(0s, 24h)),
         settingAt<&Profile::found, &FoundLimit::limit>(
             {.key = "found.limit",
-             .label = "Limit found",
-             .help = "The limiter that the last probe found."},
+             .label = "Known limits",
+             .help = "The limits known for this API: typed, advertised or measured."},
             spec),
         settingAt<&Profile::found, &FoundLimit::tightest>(
             {.key = "found.tightest",
              .label = "At its tightest",
-             .help = "That limiter at the strict end of the probe's intervals."},
+             .help = "Those limits at the strict end of the probe's intervals."},
             spec),
         settingAt<&Profile::found, &FoundLimit::loosest>(
             {.key = "found.loosest",
              .label = "At its loosest",
-             .help = "That limiter at the generous end of the probe's intervals."},
+             .help = "Those limits at the generous end of the probe's intervals."},
             spec),
         settingAt<&Profile::found, &FoundLimit::latency>(
             {.key = "found.latency",
