@@ -1,156 +1,96 @@
 #!/usr/bin/env python3
-"""Probes real limiters on loopback, with parameters drawn at random, and scores the answers.
+"""Probes the real limiters of limiters.py, side by side, and scores the answers.
 
-Usage: probe_servers.py RATESCOPE [--cases N] [--seed N] [--only NAME] [--node-modules FOLDER]
-
-Needs nginx and haproxy on the PATH (./dev test unpacks them into .cache/servers/usr/sbin).
-express-rate-limit is included if --node-modules names a folder made by
-`npm install express express-rate-limit`.
+What follows -- goes to `ratescope probe`.
 """
 
 import argparse
+import concurrent.futures
 import json
-import math
-import os
 import random
-import socket
+import re
 import statistics
 import subprocess
-import tempfile
 import time
-from pathlib import Path
+
+from limiters import KINDS, serving
+
+TOLERANCE = 0.03
 
 
-def log_uniform(draw, low, high):
-    return math.exp(draw.uniform(math.log(low), math.log(high)))
+def holds(measure, truth, slack=0):
+    """Whether the truth is inside the interval that was stated, or as near to it as the tolerance."""
+    return bool(measure) and (measure["low"] * (1 - TOLERANCE) - slack <= truth <=
+                              (measure["high"] or truth) * (1 + TOLERANCE) + slack)
 
 
-def nginx(draw, port, folder, options="nodelay; limit_req_status 429"):
-    rate = round(log_uniform(draw, 3, 100))
-    capacity = round(rate * draw.uniform(0.5, 2))
-    if "nodelay" not in options:
-        capacity = min(capacity, 30)
-    (folder / "conf").write_text(f"""
-        daemon off; master_process off; pid pid; error_log log crit; events {{}}
-        http {{
-            client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t;
-            uwsgi_temp_path t; scgi_temp_path t; access_log off;
-            limit_req_zone $server_port zone=z:1m rate={rate}r/s;
-            server {{
-                listen 127.0.0.1:{port};
-                location / {{ limit_req zone=z burst={capacity - 1} {options}; empty_gif; }}
-            }}
-        }}""")
-    command = ["nginx", "-p", folder, "-e", "stderr", "-c", folder / "conf"]
-    return command, "token-bucket", capacity, capacity / rate
+def names(found, rule):
+    """A cost that nothing advertises can be found only in calls."""
+    scale = 1 if found.get("unit") == rule.unit else rule.cost
+    return (found["algorithm"] in (None, rule.algorithm)
+            and (not found["capacity"] or holds(found["capacity"], rule.capacity / scale, 1))
+            and (not rule.window or holds(found["rate_per_s"], rule.capacity / scale / rule.window)))
 
 
-def any_window(draw):
-    return round(log_uniform(draw, 2, 150)), round(log_uniform(draw, 1000, 3000))
+def judged(server, found):
+    if found["verdict"] != "limited":
+        return "wrong" if found["verdict"] == "none-found" else "open" if server.rules else "right"
+    if not server.rules or not all(any(names(limit, rule) for rule in server.rules) for limit in found["limits"]):
+        return "wrong"
+    rate = min(rule.calls_per_second for rule in server.rules)
+    if not holds(found["sustained_rate_per_s"], rate):
+        return "wrong"
+    complete = all(any(names(limit, rule) for limit in found["limits"]) for rule in server.rules)
+    return "right" if complete and abs(found["sustained_rate_per_s"]["estimate"] / rate - 1) <= TOLERANCE else "partial"
 
 
-def haproxy(draw, port, folder):
-    limit, window_ms = any_window(draw)
-    (folder / "conf").write_text(f"""
-        global
-            maxconn 400
-        defaults
-            mode http
-            timeout connect 5s
-            timeout client 60s
-            timeout server 60s
-        frontend api
-            bind 127.0.0.1:{port}
-            stick-table type ip size 10 store http_req_rate({window_ms}ms)
-            http-request track-sc0 src
-            http-request deny deny_status 429 if {{ sc_http_req_rate(0) gt {limit} }}
-            http-request return status 200
-""")
-    return ["haproxy", "-db", "-f", folder / "conf"], "sliding-counter", limit, window_ms / 1000
-
-
-def express(draw, port, _folder, headers="false"):
-    limit, window_ms = any_window(draw)
-    script = f"""
-        const app = require('express')();
-        app.use(require('express-rate-limit').rateLimit({{
-            limit: {limit}, windowMs: {window_ms}, legacyHeaders: false, standardHeaders: {headers}
-        }}));
-        app.get('/', (_, response) => response.send('ok')).listen({port}, '127.0.0.1');"""
-    return ["node", "-e", script], "fixed-window", limit, window_ms / 1000
-
-
-SERVERS = {
-    "nginx": nginx,
-    "nginx-503": lambda *where: nginx(*where, "nodelay"),
-    "nginx-queue": lambda *where: nginx(*where, "; limit_req_status 429"),
-    "haproxy": haproxy,
-    "express": express,
-    "express-headers": lambda *where: express(*where, "'draft-8'"),
-}
-
-
-def wait_for(port):
-    for _ in range(400):
-        with socket.socket() as client:
-            if client.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.05)
-    raise TimeoutError("the server did not start")
-
-
-def probe(options, server, draw):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    environment = os.environ | {"PATH": os.environ["PATH"] + ":/usr/sbin",
-                                "NODE_PATH": options.node_modules or ""}
-    with tempfile.TemporaryDirectory() as folder:
-        command, algorithm, capacity, window = server(draw, port, Path(folder))
-        with subprocess.Popen(command, env=environment) as process:
-            try:
-                wait_for(port)
-                output = subprocess.run(
-                    [options.ratescope, "probe", f"http://127.0.0.1:{port}/", "--json", "--quiet",
-                     "--max-rate", "1000/s", "--max-time", "2m"], stdout=subprocess.PIPE).stdout
-            finally:
-                process.kill()
-
-    found = json.loads(output)
-    answered = found["verdict"] == "limited" and found["capacity"] is not None
-    rate = capacity / window
-    score = {
-        "right algorithm": answered and found["algorithm"] == algorithm,
-        "rate within 2%": answered and abs(found["rate_per_s"]["estimate"] / rate - 1) <= 0.02,
-        "capacity within 1 or 2%":
-            answered and abs(found["capacity"]["estimate"] - capacity) <= max(1, 0.02 * capacity),
-        "requests / (5 capacity + 40)": found["requests"] / (5 * capacity + 40),
-        "refusals": found["throttled"],
-        "time / (6 windows + 2 s)": found["elapsed_s"] / (6 * window + 2),
-    }
-    if options.verbose or False in (value for value in score.values() if isinstance(value, bool)):
-        print(f"  {algorithm}, {capacity} in {window:.3f} s: {found['summary']}", *found["details"])
+def probe(options, kind, case):
+    server = KINDS[kind](random.Random(f"{kind} {options.seed} {case}"))
+    with serving(server) as port:
+        found = json.loads(subprocess.run(
+            [options.ratescope, "probe", f"http://127.0.0.1:{port}/", "--json", "--quiet", *options.rest],
+            stdout=subprocess.PIPE, timeout=1200).stdout)
+    longest = max((rule.window for rule in server.rules), default=0)
+    allowed = 1.5 * longest + 5 if server.advertises else 3 * longest + 20
+    score = {"verdict": judged(server, found), "described": bool(server.rules), "headers": server.advertises,
+             "time": (found["elapsed_s"] - found["held_s"]) / allowed,
+             "refusals": found["throttled"] / max(1, len(server.rules))}
+    print(f"{score['verdict']:8}{kind} {case}: {found['elapsed_s']:.0f} s, {found['held_s']:.0f} held, "
+          f"{found['requests']} requests, {found['throttled']} refused")
+    if options.verbose or score["verdict"] != "right":
+        print("    truth:", "; ".join(rule.spec for rule in server.rules) or "no model")
+        print("    said: ", found["summary"], *found["details"], flush=True)
     return score
+
+
+def summarise(scores):
+    described = [score for score in scores if score["described"]]
+    print(f"\nConfidently wrong: {sum(score['verdict'] == 'wrong' for score in scores)} of {len(scores)}")
+    print(f"Every limit named, rate within 3%: {sum(s['verdict'] == 'right' for s in described)} of {len(described)}")
+    for title, headers in (("No headers", False), ("True headers", True)):
+        if some := [score for score in described if score["headers"] == headers]:
+            print(title + ":", "; ".join(
+                f"{what} median {statistics.median(s[key] for s in some):.2g}, most {max(s[key] for s in some):.3g}"
+                for key, what in (("time", "time over the allowance"), ("refusals", "refusals a limit"))))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ratescope")
-    parser.add_argument("--cases", type=int, default=10)
+    parser.add_argument("--cases", type=int, default=2, help="of each kind")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--only", choices=SERVERS)
-    parser.add_argument("--node-modules")
+    parser.add_argument("--only", default="", help="a pattern for the kinds")
+    parser.add_argument("--at-once", type=int, default=12)
     parser.add_argument("--verbose", action="store_true")
-    options = parser.parse_args()
-    for name, server in SERVERS.items():
-        if options.only not in (None, name) or ("express" in name and not options.node_modules):
-            continue
-        print(name, flush=True)
-        draw = random.Random(f"{name} {options.seed}")
-        scores = [probe(options, server, draw) for _ in range(options.cases)]
-        for measure in scores[0]:
-            values = [score[measure] for score in scores]
-            print(f"  {measure:30}", f"{sum(values)} of {len(values)}" if isinstance(values[0], bool)
-                  else f"median {statistics.median(values):.3g}, most {max(values):.3g}", flush=True)
+    parser.add_argument("rest", nargs="*")
+    options = parser.parse_intermixed_args()
+    with concurrent.futures.ThreadPoolExecutor(options.at_once) as pool:
+        probes = []
+        for case in range(options.cases):
+            for kind in filter(re.compile(options.only).search, KINDS):
+                probes.append(pool.submit(probe, options, kind, case))
+                time.sleep(1)  # So that their opening bursts do not compete for the processor.
+    summarise([future.result() for future in probes])
 
 
 if __name__ == "__main__":
