@@ -2,6 +2,7 @@
 
 #include "app/run/RunPlan.h"
 #include "core/probe/Prober.h"
+#include "core/probe/SearchStage.h"
 
 namespace ratescope {
 
@@ -10,7 +11,8 @@ inline std::unique_ptr<Prober> makeProber(const RunPlan& plan, Prober::Listener 
 {
     const auto& profile = plan.info.profile;
     return std::make_unique<Prober>(ProbeBudget(profile.probe), profile.policy.timeout,
-                                    Random(plan.info.seed), std::move(listener));
+                                    Stages{std::make_shared<SearchStage>(Random(plan.info.seed))},
+                                    std::move(listener));
 }
 
 } // namespace ratescope

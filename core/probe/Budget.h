@@ -20,6 +20,7 @@ public:
     void handleSent() { ++requests_; }
     void handleAnswer(Instant ended, bool refused);
 
+    const ProbeSettings& settings() const { return settings_; }
     std::uint32_t requests() const { return requests_; }
     std::uint32_t refusals() const { return refusals_; }
     std::uint32_t requestsLeft() const;

@@ -1,6 +1,5 @@
 #include "core/probe/ProbeResult.h"
 
-#include "core/algorithms/Description.h"
 #include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Trace.h"
 
@@ -8,6 +7,9 @@
 
 namespace ratescope {
 namespace {
+
+/// The budget counts a request until its answer, so a probe never quite reaches the rate allowed.
+constexpr double nearlyAllOfRate = 0.9;
 
 ProbeExtent extentOf(std::span<const Attempt> attempts, Trace trace)
 {
@@ -39,47 +41,59 @@ bool endedInTrouble(ProbeEnding ending)
     return ending >= ProbeEnding::Unauthorised && ending <= ProbeEnding::Failing;
 }
 
-ProbeVerdict verdictOf(const ProbeResult& result)
+ProbeVerdict verdictOf(const ProbeResult& result, const ProbeSettings& settings)
 {
-    const auto& diagnosis = result.diagnosis;
-    if (endedInTrouble(result.ending) || result.ending == ProbeEnding::Running)
+    if (endedInTrouble(result.ending) || result.incomplete)
         return ProbeVerdict::Inconclusive;
-    if (result.extent.refusals == 0) {
-        if (diagnosis.queueing && !diagnosis.queueing->maybeJustBusy)
-            return ProbeVerdict::Limited;
-        const bool cutShort =
-            result.ending == ProbeEnding::Stopped || result.ending == ProbeEnding::Slowed;
-        return cutShort || result.extent.accepted == 0 ? ProbeVerdict::Inconclusive
-                                                       : ProbeVerdict::NoneFound;
-    }
-    if (result.ending == ProbeEnding::Settled)
+    if (!result.limits.empty())
         return ProbeVerdict::Limited;
-
-    // Cut short, only a plain rule that has been seen to recover several times is an answer.
-    const bool tested = result.ending == ProbeEnding::NothingToLearn ||
-                        (diagnosis.assumption <= Assumption::SecondLimit &&
-                         streaksOf(diagnosis.explained).size() > 3);
-    if (!tested || result.ending == ProbeEnding::NothingFits || !areOneRule(diagnosis.candidates) ||
-        !spansWindows(diagnosis))
+    if (result.ending == ProbeEnding::Running || result.extent.refusals > 0)
         return ProbeVerdict::Inconclusive;
-    // A sliding counter can mimic any other rule for a while, so it has to have passed its tests.
-    const bool ranOut =
-        result.ending != ProbeEnding::NothingToLearn && result.ending != ProbeEnding::Explained;
-    if (ranOut && descriptionOf(diagnosis.candidates.front().algorithm).mimicsOthers)
-        return ProbeVerdict::Inconclusive;
-    const auto isClose = [&](const Candidate& candidate) {
-        return spreadOf(candidate.rate) <=
-                   std::max(0.05, 1.5 * wantedSpread(candidate, diagnosis.blur)) &&
-               (candidate.capacity.width() <= 2 || spreadOf(candidate.capacity) <= 0.1);
-    };
-    return std::ranges::all_of(diagnosis.candidates, isClose) ? ProbeVerdict::Limited
-                                                              : ProbeVerdict::Inconclusive;
+    if (const auto& queue = result.diagnosis.queueing; queue && !queue->maybeJustBusy)
+        return ProbeVerdict::Limited;
+    const bool spentBudget =
+        result.ending == ProbeEnding::RequestBudget || result.ending == ProbeEnding::TimeBudget;
+    const double allowed = std::min<double>(settings.maxRate.perSecond, settings.maxRequests);
+    const bool reachedRate =
+        static_cast<double>(result.extent.mostInOneSecond) >= std::floor(nearlyAllOfRate * allowed);
+    return spentBudget && reachedRate && result.extent.accepted > 0 ? ProbeVerdict::NoneFound
+                                                                    : ProbeVerdict::Inconclusive;
 }
 
 } // namespace
 
+const ProbedLimit* ProbeResult::binding() const
+{
+    if (verdict != ProbeVerdict::Limited || limits.empty())
+        return nullptr;
+    return &*std::ranges::min_element(limits, {}, [](const ProbedLimit& found) {
+        return sustainedRate(found.limit.rule).value_or(Rate{unbounded}).perSecond /
+               found.costPerCall;
+    });
+}
+
+std::optional<SustainedRate> ProbeResult::sustained() const
+{
+    const auto* found = binding();
+    if (!found && verdict == ProbeVerdict::Limited && diagnosis.queueing)
+        return SustainedRate{diagnosis.queueing->rate.middle(), diagnosis.queueing->rate};
+    const auto rate = found ? sustainedRate(found->limit.rule) : std::nullopt;
+    if (!rate)
+        return std::nullopt;
+    Range range = Range::exactly(unbounded);
+    for (const auto& each : limits) {
+        if (!each.rate.empty())
+            range = {std::min(range.low, each.rate.low / each.costPerCall),
+                     std::min(range.high, each.rate.high / each.costPerCall)};
+    }
+    return SustainedRate{std::clamp(rate->perSecond / found->costPerCall, range.low, range.high),
+                         range};
+}
+
 std::optional<Algorithm> ProbeResult::algorithm() const
 {
+    if (const auto* found = binding())
+        return found->limit.rule.algorithm;
     if (areOneRule(diagnosis.candidates))
         return diagnosis.candidates.front().algorithm;
     if (verdict == ProbeVerdict::Limited && diagnosis.queueing)
@@ -89,28 +103,49 @@ std::optional<Algorithm> ProbeResult::algorithm() const
 
 std::optional<Limit> ProbeResult::limit() const
 {
-    if (verdict != ProbeVerdict::Limited || diagnosis.candidates.empty())
+    const auto* found = binding();
+    if (!found)
         return std::nullopt;
-    Limit found{estimateOf(diagnosis.candidates.front()), headers.style()};
-    if (const auto& locked = diagnosis.lockOut) {
-        const double seconds = locked->high < unbounded ? locked->middle() : locked->low;
-        found.lockOut = std::clamp<Duration>(
-            std::chrono::round<std::chrono::milliseconds>(fromSeconds(seconds)), 1ms, maxWindow);
+    auto hinted = found->limit;
+    if (hinted.hint == HintStyle::None)
+        hinted.hint = headers.style();
+    return hinted;
+}
+
+ProbedLimit probedLimitOf(const Diagnosis& diagnosis)
+{
+    const auto& first = diagnosis.candidates.front();
+    ProbedLimit found{.limit = {.rule = estimateOf(first), .source = LimitSource::Measured},
+                      .capacity = first.capacity,
+                      .lockOut = diagnosis.lockOut.value_or(Range::nothing()),
+                      .countsRefusals = first.countsRefusals,
+                      .alignment = first.alignment};
+    for (const auto& candidate : diagnosis.candidates) {
+        found.rate.include(candidate.rate);
+        found.window.include(candidate.window);
+        if (&candidate != &first)
+            found.alike.push_back(candidate.algorithm);
     }
+    if (diagnosis.lockOut)
+        found.limit.lockOut =
+            std::chrono::ceil<std::chrono::milliseconds>(fromSeconds(found.lockOut.middle()));
     return found;
 }
 
-ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, ProbeEnding ending)
+ProbeResult resultOf(std::span<const Attempt> attempts, ProbeFindings findings, ProbeEnding ending,
+                     const ProbeSettings& settings)
 {
-    ProbeResult result{
-        .ending = ending, .trace = traceOf(attempts), .diagnosis = std::move(diagnosis)};
+    ProbeResult result;
+    static_cast<ProbeFindings&>(result) = std::move(findings);
+    result.ending = ending;
+    result.trace = traceOf(attempts);
     result.extent = extentOf(attempts, result.trace);
     result.headers = checkHeaders(attempts, result.diagnosis);
     if (result.extent.refusals > 0) {
         const auto refusal = std::ranges::find(attempts, Outcome::Throttled, &Attempt::outcome);
         result.refusalStatus = refusal != attempts.end() ? refusal->status : 503;
     }
-    result.verdict = verdictOf(result);
+    result.verdict = verdictOf(result, settings);
     return result;
 }
 
@@ -122,7 +157,12 @@ ProbeResult explainRun(std::span<const Attempt> attempts)
         std::ranges::stable_sort(read, {}, &Attempt::sent);
         read.resize(mostAttemptsExplained);
     }
-    return resultOf(read, diagnose(traceOf(read), {FitEffort::thorough}), ProbeEnding::Explained);
+    ProbeFindings findings{.diagnosis = diagnose(traceOf(read), {FitEffort::thorough})};
+    const auto& diagnosis = findings.diagnosis;
+    if (areOneRule(diagnosis.candidates) && spansWindows(diagnosis) &&
+        isTight(diagnosis.candidates.front(), diagnosis.blur))
+        findings.limits = {probedLimitOf(diagnosis)};
+    return resultOf(read, std::move(findings), ProbeEnding::Explained, {});
 }
 
 } // namespace ratescope

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/limits/Limit.h"
 #include "core/probe/Ending.h"
+#include "core/probe/FoundLimit.h"
 #include "core/probe/HeaderCheck.h"
+#include "core/probe/ProbeFindings.h"
 
 namespace ratescope {
 
@@ -23,12 +24,19 @@ struct ProbeExtent {
     Duration span{};
 };
 
-/// What a probe knows, whether it has ended or not.
-struct ProbeResult {
+/// The calls a second that all the limits allow in the long run.
+struct SustainedRate {
+    double estimate = 0;
+    Range range;
+};
+
+/// What a probe knows, whether it has ended or not. `ending` is Running until it has.
+struct ProbeResult : ProbeFindings {
+    ProbeResult() { ending = ProbeEnding::Running; }
+
+    /// Limited as soon as a limit has passed its test. A refused hold takes that back.
     ProbeVerdict verdict = ProbeVerdict::Inconclusive;
-    ProbeEnding ending = ProbeEnding::Running;
     std::vector<Observation> trace;
-    Diagnosis diagnosis;
     HeaderCheck headers;
     ProbeExtent extent;
     /// Zero if nothing was refused.
@@ -36,13 +44,21 @@ struct ProbeResult {
     /// The attempt that the ending is about, such as a 401 or a long hint.
     std::optional<Attempt> culprit;
 
+    /// The limit that binds a long job; null unless the verdict is Limited and names a limit.
+    const ProbedLimit* binding() const;
+    /// Set when the verdict is Limited, unless only concurrency is.
+    std::optional<SustainedRate> sustained() const;
     /// Set when only one rule is left, however loosely its numbers are known.
     std::optional<Algorithm> algorithm() const;
-    /// Set when the verdict is Limited and the capacity is known.
+    /// The binding limit, with a hint if the headers proved true.
     std::optional<Limit> limit() const;
 };
 
-ProbeResult resultOf(std::span<const Attempt> attempts, Diagnosis diagnosis, ProbeEnding ending);
+/// The answer that a diagnosis gives, once one rule is left.
+ProbedLimit probedLimitOf(const Diagnosis& diagnosis);
+
+ProbeResult resultOf(std::span<const Attempt> attempts, ProbeFindings findings, ProbeEnding ending,
+                     const ProbeSettings& settings);
 
 /// More than this many attempts of a run are not read: they would add time, not knowledge.
 inline constexpr std::size_t mostAttemptsExplained = 20'000;

@@ -1,6 +1,7 @@
 #include "core/probe/Prober.h"
 
 #include "core/probe/diagnosis/Trace.h"
+#include "core/probe/plan/Rehearsal.h"
 
 namespace ratescope {
 namespace {
@@ -10,50 +11,35 @@ constexpr std::uint32_t mostInFlight = 256;
 constexpr Duration alarmingDelay = 3s;
 /// 503s that last this long are an outage.
 constexpr Duration longestUnavailable = 2min;
-
-Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnosis)
-{
-    // A refusal does not wait in the queue.
-    conditions.latency = std::max<Duration>(
-        latencyQuantile(trace, Admission::Accepted, diagnosis.queueing ? 0 : 0.5), 1us);
-    conditions.blur = fromSeconds(diagnosis.blur);
-    conditions.unknownShare = static_cast<double>(std::ranges::count(trace, Admission::Unknown,
-                                                                     &Observation::admission)) /
-                              static_cast<double>(trace.size());
-    // A quota that always reads zero says nothing, unless there is room for only one request.
-    conditions.readsRemaining =
-        diagnosis.trustsRemaining() && std::ranges::any_of(trace, [](const Observation& seen) {
-            return seen.remaining > 0U || (seen.reset && seen.reset->limit == 1);
-        });
-    return conditions;
-}
+/// A round is planned to begin after as long as the last thought took, and a little more.
+constexpr double timeToThink = 1.25;
 
 } // namespace
 
-Prober::Prober(ProbeBudget budget, Duration timeout, const Random& random, Listener listener)
+Prober::Prober(ProbeBudget budget, Duration timeout, Stages stages, Listener listener)
     : timeout_(timeout), listener_(std::move(listener)), budget_(std::move(budget)),
-      strategy_(random)
+      stages_(std::move(stages))
 {
-    runner_.start(rampPlan({}));
+}
+
+bool Prober::hasMoreToSend() const
+{
+    return inRound_ && stages_.front()->hasMoreToSend();
 }
 
 Instant Prober::nextDue() const
 {
-    // A ramp leaves most of the refusals for what follows, until there are no requests for that.
-    const bool sparing = runner_.isRamping() && budget_.requests() < budget_.requestsLeft() * 5 / 4;
-    const auto allowed =
-        std::min(sparing ? budget_.refusalsLeft() / 3 + 1 : mostInFlight, mostInFlight);
-    if (paused_ || runner_.inFlight() >= allowed)
+    if (paused_ || !hasMoreToSend() || inFlight_ >= mostInFlight)
         return never;
     return std::max(
-        {runner_.nextDue(), budget_.nextAllowed(runner_.inFlight()), heldUntil_, volleyAt_});
+        {stages_.front()->nextDue(budget_), budget_.nextAllowed(inFlight_), heldUntil_});
 }
 
 Instant Prober::nextWake() const
 {
     if (finished_ || thinking_)
         return never;
-    if (runner_.inFlight() > 0)
+    if (inFlight_ > 0)
         return nextDue() < budget_.deadline() ? nextDue() : never;
     if (paused_ && ending_ == ProbeEnding::Running)
         return budget_.deadline();
@@ -62,7 +48,7 @@ Instant Prober::nextWake() const
 
 std::optional<Send> Prober::pollSend(Instant now)
 {
-    if (runner_.inFlight() == 0 && !thinking_ && !finished_)
+    if (inFlight_ == 0 && !thinking_ && !finished_)
         moveOn(now);
     if (nextDue() > now)
         return std::nullopt;
@@ -74,23 +60,19 @@ std::optional<Send> Prober::pollSend(Instant now)
 
 Send Prober::send(Instant now)
 {
-    if (freeSlots_.empty()) {
-        freeSlots_.push_back(static_cast<std::uint32_t>(stepOfSlot_.size()));
-        stepOfSlot_.emplace_back();
-    }
+    if (freeSlots_.empty())
+        freeSlots_.push_back(inFlight_);
     const auto slot = freeSlots_.back();
     freeSlots_.pop_back();
-    stepOfSlot_[slot] = runner_.handleSent(now);
+    ++inFlight_;
     budget_.handleSent();
-    // Held to the rate budget, a ramp spends each second's share at once: an even pace would
-    // pass under a limit on concurrency, and under a quick bucket's refill.
-    if (runner_.isRamping() && budget_.nextWithinRate(runner_.inFlight()) > now)
-        volleyAt_ = now + 1s;
+    const auto call = static_cast<std::uint32_t>(++progress_.started);
     progress_.lastStart = now;
     return {.slot = slot,
-            .call = static_cast<std::uint32_t>(++progress_.started),
+            .call = call,
             .due = now,
-            .timeout = std::min(timeout_, budget_.deadline() - now)};
+            .timeout = std::min(timeout_, budget_.deadline() - now),
+            .demand = stages_.front()->handleSent(now, call, budget_)};
 }
 
 Attempt Prober::handleReply(const Send& send, const Reply& reply)
@@ -107,7 +89,8 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
     classify(attempt);
     const bool refused = attempt.outcome == Outcome::Throttled;
     budget_.handleAnswer(reply.ended, refused || (attempt.status == 503 && !plainlyThrottled_));
-    runner_.handleAnswer(stepOfSlot_[send.slot], observationOf(attempt));
+    stages_.front()->handleReply(attempt, reply);
+    --inFlight_;
     freeSlots_.push_back(send.slot);
     if (attempt.fault != Fault::Stopped)
         ++(attempt.outcome == Outcome::Success ? progress_.succeeded : progress_.failed);
@@ -135,7 +118,7 @@ void Prober::watch(const Attempt& attempt)
 
     if (attempt.outcome == Outcome::Success) {
         quickest_ = std::min(quickest_, attempt.latency);
-        if (runner_.isRamping() && budget_.refusals() == 0 &&
+        if (result_.stage != ProbeStage::Hold && budget_.refusals() == 0 &&
             attempt.latency > 4 * quickest_ + alarmingDelay)
             end(ProbeEnding::Slowed, attempt);
         return;
@@ -157,7 +140,7 @@ void Prober::watch(const Attempt& attempt)
                 {attempt.ended(), RunEvent::Hold{RunEvent::Hold::Cause::Hint, *attempt.hint}});
         }
         heldUntil_ = std::max(heldUntil_, until);
-        runner_.abandon();
+        abandonRound();
     }
 }
 
@@ -167,7 +150,7 @@ void Prober::end(ProbeEnding ending, std::optional<Attempt> culprit)
         ending_ = ending;
         culprit_ = culprit;
     }
-    runner_.abandon();
+    abandonRound();
 }
 
 void Prober::moveOn(Instant now)
@@ -179,70 +162,52 @@ void Prober::moveOn(Instant now)
     else if (heldUntil_ >= budget_.deadline())
         end(ProbeEnding::LongHint, hinted_);
     else if (now >= budget_.deadline() ||
-             (!paused_ && runner_.hasMoreToSend() && nextDue() >= budget_.deadline()))
+             (!paused_ && hasMoreToSend() && nextDue() >= budget_.deadline()))
         end(ProbeEnding::TimeBudget);
-    if (runner_.hasMoreToSend() || (paused_ && ending_ == ProbeEnding::Running))
+    if (hasMoreToSend() || (paused_ && ending_ == ProbeEnding::Running))
         return;
-
-    volleyAt_ = {};
-    auto trace = traceOf(attempts_);
-    std::optional<Instant> hintEnd;
-    if (hinted_)
-        hintEnd = std::max(now, hinted_->ended() + *hinted_->hint);
-    if (ending_ == ProbeEnding::Running) {
-        if (auto move = Strategy::openingMove(trace, {.start = now}, hintEnd))
-            return follow(std::move(*move));
-    }
-    think(std::move(trace), now);
+    think(now);
 }
 
-void Prober::follow(Strategy::Move move)
+void Prober::abandonRound()
 {
-    if (move.ending != ProbeEnding::Running)
-        end(move.ending);
-    else if (ending_ == ProbeEnding::Running)
-        runner_.start(std::move(move.plan));
+    if (inRound_)
+        stages_.front()->abandonRound();
 }
 
-void Prober::think(std::vector<Observation> trace, Instant now)
+void Prober::think(Instant now)
 {
     thinking_ = true;
-    const Conditions given{.start = std::max(now + thinkingTime_ * 5 / 4, heldUntil_),
-                           .deadline = budget_.deadline(),
-                           .requestsLeft = budget_.requestsLeft(),
-                           .refusalsLeft = budget_.refusalsLeft(),
-                           .refusalsSoFar = budget_.refusals(),
-                           .requestsInOneSecond = static_cast<double>(budget_.inOneSecond()),
-                           .givesHints = hinted_.has_value()};
-    thought_ = [this, now, given, trace = std::move(trace), attempts = attempts_,
-                strategy = strategy_, ending = ending_]() mutable -> Insight {
-        Diagnosis diagnosis;
-        Strategy::Move move{.ending = ending};
-        // A quick search can miss a limiter that fits, so the last word goes to a thorough one.
-        for (const auto before = strategy;
-             const auto effort : {FitEffort::quick, FitEffort::thorough}) {
-            diagnosis = diagnose(trace, {effort, trace.size()});
-            strategy = before;
-            if (ending == ProbeEnding::Running)
-                move = strategy.nextMove(trace, diagnosis, measured(given, trace, diagnosis));
-            if (move.ending == ProbeEnding::Running || diagnosis.candidates.empty())
-                break;
-        }
-        auto result = resultOf(attempts, std::move(diagnosis), move.ending);
+    inRound_ = false;
+    Situation situation{.attempts = attempts_,
+                        .budget = budget_,
+                        .start = std::max(now + scaled(thinkingTime_, timeToThink), heldUntil_),
+                        .isOver = ending_ != ProbeEnding::Running};
+    if (hinted_)
+        situation.hintEnd = hinted_->ended() + *hinted_->hint;
+    thought_ = [this, now, situation = std::move(situation), stages = stages_, findings = findings_,
+                ending = ending_]() mutable -> Insight {
+        while (!stages.empty() &&
+               (!stages.front()->review(situation, findings) || situation.isOver))
+            stages.erase(stages.begin());
+        if (stages.empty() && ending == ProbeEnding::Running)
+            ending = findings.ending;
+        auto result = resultOf(situation.attempts, findings, ending, situation.budget.settings());
         // Only this part touches the prober, and it runs on the sending thread.
-        return [this, now, strategy, move = std::move(move),
-                result = std::move(result)](Instant then) {
+        return [this, now, stages, findings, result = std::move(result)](Instant then) {
             thinking_ = false;
             thinkingTime_ = then - now;
-            strategy_ = strategy;
+            stages_ = stages;
+            findings_ = findings;
             result_ = result;
             result_.culprit = culprit_;
-            finished_ = move.ending != ProbeEnding::Running;
-            runner_.heedRemaining(result_.diagnosis.trustsRemaining());
-            follow(move);
+            finished_ = stages_.empty();
+            inRound_ = !finished_;
             if (finished_)
-                events_.push_back({then, RunEvent::ProbeEnd{move.ending}});
-            if (listener_)
+                events_.push_back({then, RunEvent::ProbeEnd{result_.ending}});
+            else if (ending_ != ProbeEnding::Running)
+                abandonRound();
+            if (listener_ && (finished_ || !attempts_.empty()))
                 listener_(result_);
         };
     };
@@ -257,7 +222,7 @@ void Prober::handleResume(Instant /*now*/)
 {
     // A plan's moments have passed by now.
     if (std::exchange(paused_, false))
-        runner_.abandon();
+        abandonRound();
 }
 
 void Prober::handleStop(Instant /*now*/)

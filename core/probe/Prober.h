@@ -1,21 +1,17 @@
 #pragma once
 
-#include "core/attempts/Client.h"
-#include "core/probe/Budget.h"
 #include "core/probe/ProbeResult.h"
-#include "core/probe/Strategy.h"
-#include "core/probe/plan/PlanRunner.h"
+#include "core/probe/Stage.h"
 
 namespace ratescope {
 
-/// Finds an API's limit. It sends a short plan, fits the limiter models to everything seen so
-/// far, and plans again, until one model is left or a budget runs out.
+/// Finds an API's limits by running its stages in turn, within the budgets and until a danger.
 class Prober final : public Client {
 public:
-    /// Told what is known after each fit, on the sending thread.
+    /// Told what is known after each round, on the sending thread.
     using Listener = std::function<void(const ProbeResult&)>;
 
-    Prober(ProbeBudget budget, Duration timeout, const Random& random, Listener listener = {});
+    Prober(ProbeBudget budget, Duration timeout, Stages stages, Listener listener = {});
 
     std::optional<Send> pollSend(Instant now) override;
     Thought pollThought() override { return std::exchange(thought_, {}); }
@@ -34,24 +30,26 @@ public:
     const ProbeResult& result() const { return result_; }
 
 private:
+    bool hasMoreToSend() const;
     Instant nextDue() const;
     Send send(Instant now);
     void classify(Attempt& attempt);
     void watch(const Attempt& attempt);
     void end(ProbeEnding ending, std::optional<Attempt> culprit = {});
     void moveOn(Instant now);
-    void follow(Strategy::Move move);
-    void think(std::vector<Observation> trace, Instant now);
+    void abandonRound();
+    void think(Instant now);
 
     Duration timeout_;
     Listener listener_;
     ProbeBudget budget_;
-    Strategy strategy_;
-    PlanRunner runner_;
+    /// The first is under way.
+    Stages stages_;
+    ProbeFindings findings_;
+    bool inRound_ = false;
 
     std::vector<Attempt> attempts_;
-    /// For each slot in use, the step that its request belongs to.
-    std::vector<std::size_t> stepOfSlot_;
+    std::uint32_t inFlight_ = 0;
     std::vector<std::uint32_t> freeSlots_;
     Duration quickest_ = forever;
     bool anyAccepted_ = false;
@@ -60,7 +58,6 @@ private:
     /// The latest refusal that carried a hint, and until when a long one is being waited out.
     std::optional<Attempt> hinted_;
     Instant heldUntil_;
-    Instant volleyAt_;
 
     Thought thought_;
     bool thinking_ = false;

@@ -2,6 +2,7 @@
 
 #include "core/api/Advertising.h"
 #include "core/probe/Prober.h"
+#include "core/probe/SearchStage.h"
 #include "core/sim/VirtualDriver.h"
 
 namespace ratescope::test {
@@ -98,11 +99,16 @@ private:
     LimitSet advertised_;
 };
 
+inline Stages searchAlone(std::uint64_t seed = 1)
+{
+    return {std::make_shared<SearchStage>(Random(seed))};
+}
+
 /// A whole probe, on virtual time.
 inline ProbeResult probeOf(VirtualApi& api, const ProbeSettings& settings = {},
                            std::uint64_t seed = 1, Prober::Listener listener = {})
 {
-    Prober prober(ProbeBudget(settings), 30s, Random(seed), std::move(listener));
+    Prober prober(ProbeBudget(settings), 30s, searchAlone(seed), std::move(listener));
     VirtualDriver({&prober}, api, [](std::size_t, const Attempt&) {}).run();
     return prober.result();
 }

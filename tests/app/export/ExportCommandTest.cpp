@@ -4,6 +4,7 @@
 #include "core/import/Import.h"
 #include "core/limits/LimitText.h"
 #include "core/probe/Prober.h"
+#include "core/probe/SearchStage.h"
 #include "core/sim/VirtualDriver.h"
 #include "tests/support/Test.h"
 #include "tests/support/world/Program.h"
@@ -105,7 +106,8 @@ private Q_SLOTS:
     void reportsTheLimitThatAProbeFound()
     {
         const RunInfo info{.kind = RunKind::Probe};
-        Prober prober(ProbeBudget(info.profile.probe), 30s, Random(1), [](const ProbeResult&) {});
+        Prober prober(ProbeBudget(info.profile.probe), 30s,
+                      {std::make_shared<SearchStage>(Random(1))});
         ModelledApi api({.limit = parseLimit("token-bucket:rate=20/s,capacity=11"), .latency = 2ms},
                         2);
         RunBatch whole;

@@ -277,7 +277,7 @@ private Q_SLOTS:
     {
         for (const auto timeout : {100us, 30'000'000us}) {
             TurningApi api(1000, 200);
-            Prober prober(ProbeBudget({.maxTime = 500us}), timeout, Random(1));
+            Prober prober(ProbeBudget({.maxTime = 500us}), timeout, searchAlone());
             std::vector<Attempt> attempts;
             VirtualDriver({&prober}, api, [&](std::size_t, const Attempt& a) {
                 attempts.push_back(a);
@@ -289,7 +289,7 @@ private Q_SLOTS:
     void pausesAndStops()
     {
         QuirkyApi api(limitedBy("fixed-window:limit=10,window=4s"), 1);
-        Prober prober(ProbeBudget({}), 30s, Random(1));
+        Prober prober(ProbeBudget({}), 30s, searchAlone());
         VirtualDriver driver({&prober}, api, [](std::size_t, const Attempt&) {});
         driver.run(Instant{7s});
         prober.handlePause(driver.now());
@@ -319,7 +319,7 @@ private Q_SLOTS:
         const auto fit =
             std::ranges::find(candidates, Algorithm::FixedWindow, &Candidate::algorithm);
         QVERIFY(fit != candidates.end() && fit->capacity.holds(10) && fit->window.holds(2));
-        QCOMPARE(explainRun(std::span(attempts).first(5)).verdict, ProbeVerdict::NoneFound);
+        QCOMPARE(explainRun(std::span(attempts).first(5)).verdict, ProbeVerdict::Inconclusive);
     }
 };
 
