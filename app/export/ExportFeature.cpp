@@ -4,12 +4,9 @@
 #include "app/window/FileWork.h"
 #include "app/window/Recordings.h"
 #include "core/provenance/Provenance.h"
-#include "ui/exchange/CodeDialog.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QMenu>
@@ -17,14 +14,6 @@
 
 namespace ratescope {
 namespace {
-
-constexpr std::array<std::pair<ExportFormat, const char*>, 5> codeTabs{{
-    {ExportFormat::Fetch, "JavaScript fetch"},
-    {ExportFormat::AppsScript, "Apps Script"},
-    {ExportFormat::Python, "Python requests"},
-    {ExportFormat::K6, "k6"},
-    {ExportFormat::Curl, "curl"},
-}};
 
 class Exporting final : public QObject {
 public:
@@ -42,22 +31,6 @@ public:
             window_.addCommand(menu, "exportBodies", "Include response &bodies", {}, [] {});
         withBodies_->setCheckable(true);
         window_.menu(menu).addSeparator();
-        window_.addCommand(menu, "exportCode", "&Policy as code…", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
-                           [this] { showCode(ExportFormat::Fetch); });
-        window_.addCommand(menu, "exportK6", "&k6 script…", {},
-                           [this] { showCode(ExportFormat::K6); });
-        window_.menu(menu).addSeparator();
-        window_.addCommand(
-            MainWindow::Menu::Edit, "copyCurl", "Copy as &curl", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
-            [this] {
-                window_.attempt([this] {
-                    QApplication::clipboard()->setText(
-                        qt(profileAsCode(openProfile(Subject::RequestOnShow), ExportFormat::Curl)
-                               .text));
-                    window_.note(
-                        "Copied the request as curl, with shell variables for its secrets");
-                });
-            });
     }
 
 private:
@@ -69,13 +42,6 @@ private:
         action->setEnabled(false);
         connect(&run_, &RunModel::stateChanged, this,
                 [this, action] { action->setEnabled(run_.state() >= RunState::Finished); });
-    }
-
-    Profile openProfile(Subject subject = Subject::Job) const
-    {
-        if (const auto problem = document_.problem(); !problem.isEmpty())
-            throw InputError(problem.toStdString());
-        return document_.profileOf(subject);
     }
 
     void saveRun(ExportFormat format)
@@ -111,33 +77,6 @@ private:
                 run.detail = recordedRun(recording).detail;
             exportRun(run, format, path);
             return [this, format, path] { announceExport(window_, format, path); };
-        });
-    }
-
-    void showCode(ExportFormat first)
-    {
-        window_.attempt([&] {
-            const auto profile = openProfile();
-            CodeDialog::Pages pages;
-            for (const auto& [format, title] : codeTabs)
-                pages.emplace_back(title, qt(profileAsCode(profile, format).text));
-            const auto* firstTab =
-                std::ranges::find(codeTabs, first, [](const auto& tab) { return tab.first; });
-            auto* dialog =
-                new CodeDialog(&window_, pages, static_cast<int>(firstTab - codeTabs.data()));
-            dialog->setAttribute(Qt::WA_DeleteOnClose);
-            connect(dialog, &CodeDialog::saveRequested, this, [this, dialog, pages](int page) {
-                const auto format = codeTabs[static_cast<std::size_t>(page)].first;
-                const auto path = chooseExportPath(dialog, document_, document_.profile(), format);
-                if (path.isEmpty())
-                    return;
-                dialog->accept();
-                window_.attempt([&] {
-                    exportText(pages[static_cast<std::size_t>(page)].second.toStdString(), path);
-                    announceExport(window_, format, path);
-                });
-            });
-            dialog->open();
         });
     }
 

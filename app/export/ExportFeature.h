@@ -7,7 +7,7 @@ namespace ratescope {
 
 class Recordings;
 
-/// The Export menu: the run on show as a report or as data, and the open profile as code.
+/// The Export menu: the run on show as a report or as data.
 std::unique_ptr<QObject> addExporting(MainWindow& window, ProfileDocument& document, RunModel& run,
                                       Recordings& recordings);
 

@@ -36,7 +36,8 @@ public:
         auto* import = window_.addCommand(MainWindow::Menu::File, "import", "&Import…",
                                           Qt::CTRL | Qt::Key_I, [this] { openDialog(); });
         import->setToolTip("Import curl commands, a .http file, HAR, Postman or OpenAPI");
-        window_.requestBar().addButton(import, window_.findChild<QAction*>("run"));
+        window_.page(PageId::Library).setPrimary(import);
+        window_.page(PageId::Request).addSecondary(import);
         window_.addCommand(MainWindow::Menu::File, "openK6", "Open k&6 results…", {}, [this] {
             openK6(QFileDialog::getOpenFileNames(&window_,
                                                  "k6's JSON output, from one machine or several"));

@@ -8,13 +8,17 @@
 #include "core/provenance/Provenance.h"
 #include "ui/charts/ChartStack.h"
 #include "ui/charts/TimeChart.h"
+#include "ui/editors/LimitCards.h"
 #include "ui/probe/LimitOverlay.h"
-#include "ui/probe/ProbeDialog.h"
 #include "ui/probe/ProbePanel.h"
+#include "ui/probe/ProbeSetup.h"
 
 #include <QAction>
+#include <QSplitter>
+#include <QStackedWidget>
 #include <QTabWidget>
 #include <QToolButton>
+#include <QVBoxLayout>
 
 namespace ratescope {
 namespace {
@@ -30,63 +34,80 @@ bool belongsTo(Profile profile, const FoundLimit& found)
 class ProbeFeature final : public QObject {
 public:
     ProbeFeature(MainWindow& window, ProfileDocument& document, RunModel& run, RunController& runs)
-        : window_(window), document_(document), run_(run), runs_(runs), panel_(new ProbePanel(run))
+        : window_(window), document_(document), run_(run), runs_(runs)
     {
-        runs_
-            .addStarter("findLimit", "&Find limit", Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                        [this] {
-                            runs_.prepare([this](const auto& makePlan) { offer(makePlan); },
-                                          Subject::RequestOnShow);
-                        })
-            ->setToolTip(
-                "Measure the API's limit, within budgets that you see first (Ctrl+Shift+F)");
+        auto& page = window_.page(PageId::Limits);
+        page.setContent([this] { return makePage(); });
+        auto* find = runs_.addStarter("findLimit", "&Find limits", Qt::CTRL | Qt::SHIFT | Qt::Key_F,
+                                      [this] { findLimits(); });
+        explainWithShortcut(*find, "Measure the API's limits, within budgets that you see first");
+        page.setPrimary(find);
         explain_ = window_.addCommand(MainWindow::Menu::Run, "explainRun", "E&xplain this run", {},
                                       [this] { explain(); });
         explain_->setToolTip("Find the limiter that fits these attempts. Nothing is sent.");
-        auto* button = new QToolButton;
-        button->setDefaultAction(explain_);
-        window_.resultTabs().setCornerWidget(button);
+        auto* button = buttonFor(explain_);
+        button->setProperty("flat", true);
+        window_.runView().tabs().setCornerWidget(button);
 
-        window_.addAboveCharts(panel_);
-        connect(panel_, &ProbePanel::closeRequested, this, &ProbeFeature::clear);
         connect(&run_, &RunModel::replaced, this, &ProbeFeature::followRun);
         connect(&run_, &RunModel::stateChanged, this, &ProbeFeature::followRun);
-        connect(&document_, &ProfileDocument::loaded, this, [this] {
-            probed_.reset();
-            if (run_.state() == RunState::Empty)
-                showProfilesLimit();
-        });
-        connect(&document_, &ProfileDocument::changed, this, [this] {
-            if (run_.state() == RunState::Empty && document_.aimedProfile().found != earlier_)
-                showProfilesLimit();
-        });
-        panel_->hide();
+        connect(&document_, &ProfileDocument::loaded, this, [this] { probed_.reset(); });
         followRun();
     }
 
     ~ProbeFeature() override { runs_.stopAndWait(); }
 
 private:
-    void offer(const RunController::PlanMaker& makePlan)
+    QWidget* makePage()
     {
-        const ProbeConsent consent(makePlan({.kind = RunKind::Probe}, nullptr));
-        if (ProbeDialog(&window_, document_, consent.target(), consent.statements()).exec() !=
-            QDialog::Accepted)
-            return;
-        consent.remember();
-        // Planned anew, with the budgets as the dialog left them.
-        auto plan = makePlan({.kind = RunKind::Probe}, [this](Profile& profile) {
-            profile.probe = document_.profile().probe;
+        setup_ = new ProbeSetup(document_);
+        panel_ = new ProbePanel(run_);
+        results_ = new QWidget;
+        auto* column = new QVBoxLayout(results_);
+        column->setContentsMargins({});
+        column->addWidget(panel_);
+        column->addWidget(window_.runView().makePlace(RunView::Extent::Charts), 1);
+        stage_ = new QStackedWidget;
+        stage_->addWidget(setup_);
+        stage_->addWidget(results_);
+        connect(setup_, &ProbeSetup::startRequested, this, &ProbeFeature::findLimits);
+        connect(setup_, &ProbeSetup::cancelled, this, [this] {
+            if (explained_)
+                stage_->setCurrentWidget(results_);
         });
+        connect(panel_, &ProbePanel::closeRequested, this, &ProbeFeature::clear);
+        return splitter("limitsPage", Qt::Horizontal, new LimitCards(document_), stage_, {350, 830},
+                        1);
+    }
+
+    void findLimits()
+    {
+        const bool budgetsSeen = setup_ && setup_->isVisible();
+        window_.showPage(PageId::Limits);
+        stage_->setCurrentWidget(setup_);
+        runs_.prepare(
+            [this, budgetsSeen](const RunController::PlanMaker& makePlan) {
+                auto plan = makePlan({.kind = RunKind::Probe}, nullptr);
+                const ProbeConsent consent(plan);
+                if (!budgetsSeen || !setup_->isAgreed(consent.statements()))
+                    return setup_->ask(consent.target(), consent.statements());
+                consent.remember();
+                setup_->withdrawQuestion();
+                start(std::move(plan));
+            },
+            Subject::RequestOnShow);
+    }
+
+    void start(RunPlan plan)
+    {
         auto prober = makeProber(plan, [this](const ProbeResult& known) {
             QMetaObject::invokeMethod(this, [this, known] { handleUpdate(known); });
         });
         auto& live = runs_.start(std::move(plan), std::move(prober));
         probed_ = live.plan().provenance;
         probeRun_ = live.plan().info;
-        panel_->showWorking("Sending faster and faster until the first refusal, then waiting for "
-                            "the API to recover…");
-        makeRoom(true);
+        showWorking("Sending faster and faster until the first refusal, then waiting for "
+                    "the API to recover…");
     }
 
     void handleUpdate(const ProbeResult& known)
@@ -105,19 +126,27 @@ private:
             return;
         document_.edit("Limit found", [&](Profile& profile) { profile.found = *found; });
         document_.endStep();
-        window_.note("The limit is now part of the profile. Next, press Tune and give your job.");
     }
 
     void explain()
     {
-        panel_->showWorking("Fitting the limiter models to this run…");
-        makeRoom(true);
+        showWorking("Fitting the limiter models to this run…");
         fitter_.request([this, run = run_.wholeRun()](const WorkWatcher&) {
             return
                 [this, result = explainRun(std::vector(run->rows().begin(), run->rows().end()))] {
                     show(result);
                 };
         });
+    }
+
+    void showWorking(const QString& text)
+    {
+        window_.showPage(PageId::Limits);
+        explained_ = true;
+        stage_->setCurrentWidget(results_);
+        panel_->showWorking(text);
+        // The chart of waits has nothing to say about a limit.
+        window_.charts().showWaits(false);
     }
 
     void show(const ProbeResult& result)
@@ -137,39 +166,31 @@ private:
         explain_->setEnabled(!run_.isUnderWay() && !run->rows().empty());
     }
 
-    void showProfilesLimit()
-    {
-        clear();
-        earlier_ = document_.aimedProfile().found;
-        if (!earlier_.summary.empty()) {
-            panel_->showEarlier(earlier_);
-            makeRoom(true);
-        }
-    }
-
     void clear()
     {
         fitter_.cancel();
         window_.charts().statuses().setOverlay(nullptr);
         window_.charts().setExtraLane(std::nullopt);
-        if (!panel_->isHidden())
-            makeRoom(false);
-        panel_->hide();
+        if (!std::exchange(explained_, false))
+            return;
+        window_.charts().showWaits(true);
+        stage_->setCurrentWidget(setup_);
     }
-
-    /// The panel takes the place of the chart of waits, which has nothing to say about a limit.
-    void makeRoom(bool forPanel) { window_.charts().showWaits(!forPanel); }
 
     MainWindow& window_;
     ProfileDocument& document_;
     RunModel& run_;
     RunController& runs_;
-    ProbePanel* panel_;
+    /// Null until the page is made.
+    QStackedWidget* stage_ = nullptr;
+    ProbeSetup* setup_ = nullptr;
+    QWidget* results_ = nullptr;
+    ProbePanel* panel_ = nullptr;
+    /// The panel speaks of the run on show.
+    bool explained_ = false;
     QAction* explain_ = nullptr;
     std::weak_ptr<const RunStore> shown_;
     std::optional<Provenance> probed_;
-    /// The profile's limit as last shown, while there is no run to show.
-    FoundLimit earlier_;
     RunInfo probeRun_;
     Background fitter_;
 };

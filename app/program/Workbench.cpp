@@ -3,9 +3,8 @@
 #include "app/export/ExportFeature.h"
 #include "app/import/ImportFeature.h"
 #include "app/probe/ProbeFeature.h"
-#include "app/sim/Comparing.h"
+#include "app/sim/Planning.h"
 #include "app/sim/SimulateMode.h"
-#include "app/sim/Tuning.h"
 #include "app/storage/RecordingFile.h"
 #include "app/window/Library.h"
 #include "app/window/Recovery.h"
@@ -21,14 +20,13 @@ namespace ratescope {
 Workbench::Workbench()
 {
     // Their commands stand in the menus in this order.
+    features_.push_back(addExporting(window, document, run, recordings));
     features_.push_back(addProbing(window, document, run, runs));
     features_.push_back(addSimulateMode(window, document, run, secrets, runs));
-    features_.push_back(addComparing(window, document, run, secrets, runs));
-    features_.push_back(addTuning(window, document, run, secrets, runs));
+    features_.push_back(addPlanning(window, document, run, secrets, runs));
     features_.push_back(addLibrary(window, document, secrets, profiles));
     features_.push_back(addScenarios(window, profiles, runs));
     features_.push_back(addImporting(window, document, secrets, profiles, recordings));
-    features_.push_back(addExporting(window, document, run, recordings));
     features_.push_back(addViewing(window, run));
     features_.push_back(addRecovery(window, document, profiles));
 
@@ -39,7 +37,7 @@ Workbench::Workbench()
                       [this] { window.close(); });
     // Last, since with a style sheet in force each widget is styled again whenever it is moved.
     applyAppearance(savedAppearance());
-    window.restoreLayout(QSettings().value("window/layout").toByteArray());
+    window.restoreLayout(QSettings().value("window/layout").toMap());
 
     connect(&profiles, &ProfileController::fileChosen, this, &Workbench::open);
     connect(&window, &MainWindow::filesDropped, this,

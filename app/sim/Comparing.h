@@ -1,14 +1,45 @@
 #pragma once
 
+#include "app/platform/Background.h"
+#include "app/sim/Contest.h"
+#include "ui/sim/ComparePane.h"
 #include "ui/window/MainWindow.h"
+
+#include <deque>
 
 namespace ratescope {
 
 class RunController;
 class SecretsController;
 
-/// The Compare dialog: policies and runs side by side.
-std::unique_ptr<QObject> addComparing(MainWindow& window, ProfileDocument& document, RunModel& run,
-                                      SecretsController& secrets, RunController& runs);
+/// Sets policies and runs side by side.
+class Comparing final : public QObject {
+public:
+    Comparing(MainWindow& window, ProfileDocument& document, RunModel& run,
+              SecretsController& secrets, RunController& runs);
+
+    /// Once, for the Plan page.
+    QWidget* makePane();
+    void open();
+
+private:
+    using Contender = ComparePane::Contender;
+
+    void rememberRun();
+    void addRecording();
+    void exportReport();
+    void refresh();
+    void compare(const std::vector<Contender>& contenders);
+
+    MainWindow& window_;
+    ProfileDocument& document_;
+    RunModel& run_;
+    SecretsController& secrets_;
+    std::deque<Contender> recent_;
+    Contest shown_;
+    ComparePane* pane_ = nullptr;
+    Background comparer_{400ms};
+    Background files_;
+};
 
 } // namespace ratescope

@@ -8,6 +8,7 @@
 #include "ui/sim/SimulationBar.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
+#include "ui/window/RunPage.h"
 
 #include <QAction>
 #include <QLabel>
@@ -23,11 +24,14 @@ public:
         : window_(window), document_(document), run_(run), secrets_(secrets), runs_(runs),
           bar_(new SimulationBar(document)), state_(plainLabel({}, TextRole::Heading))
     {
-        toggle_ = runs_.addStarter("simulate", "S&imulate", Qt::CTRL | Qt::Key_M,
-                                   [this] { setOn(toggle_->isChecked()); });
+        toggle_ = runs_.addStarter("simulate", "S&imulate", Qt::CTRL | Qt::Key_M, [this] {
+            window_.showPage(PageId::Run);
+            setOn(toggle_->isChecked());
+        });
         toggle_->setCheckable(true);
         toggle_->setToolTip(
             "Redraw from a model of the limit as you edit, sending nothing (Ctrl+M)");
+        window_.page(PageId::Run).addSecondary(toggle_);
         makeBar();
 
         runs_.runInstead = [this] {
@@ -64,7 +68,7 @@ private:
         bar_->setObjectName("simulationBar");
         bar_->prepend(state_);
         bar_->append(reseed);
-        window_.addAboveCharts(bar_);
+        window_.runPage().addAboveCharts(bar_);
     }
 
     bool isOn() const { return document_.profile().simulation.on; }

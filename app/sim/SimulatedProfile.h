@@ -8,8 +8,7 @@
 namespace ratescope {
 
 /// How to give a limit in the window.
-inline constexpr std::string_view adviceInWindow =
-    "Type one as the Limit, such as token-bucket:rate=20/s,capacity=11, or use Find limit.";
+inline constexpr std::string_view adviceInWindow = "Find it or type it on the Limits page.";
 
 /// The profile at `path`, ready to simulate: checked, and with its credentials as {{variables}}.
 /// Throws InputError, which ends with `advice` if the limit of the profile's request is unknown.

@@ -8,10 +8,10 @@
 #include "app/window/SecretsController.h"
 #include "core/provenance/Provenance.h"
 #include "core/sim/BestPossible.h"
+#include "core/sim/Simulation.h"
 #include "core/tune/Candidates.h"
-#include "ui/sim/TuneDialog.h"
+#include "ui/sim/PlanPage.h"
 #include "ui/theme/PlainText.h"
-#include "ui/window/Dialogs.h"
 
 #include <QAction>
 
@@ -31,48 +31,58 @@ auto questionOf(const Profile& profile)
 
 class TuningFeature final : public QObject {
 public:
-    TuningFeature(MainWindow& window, ProfileDocument& document, RunModel& run,
-                  SecretsController& secrets, RunController& runs)
-        : window_(window), document_(document), run_(run), secrets_(secrets), runs_(runs)
+    TuningFeature(MainWindow& window, PlanPage& view, QAction& use, ProfileDocument& document,
+                  RunModel& run, SecretsController& secrets, RunController& runs)
+        : window_(window), view_(view), use_(use), document_(document), run_(run),
+          secrets_(secrets), runs_(runs)
     {
-        auto* command = runs_.addStarter("tune", "&Tune", Qt::CTRL | Qt::Key_T, [this] { open(); });
-        command->setToolTip("Search for the best policy for this limit and traffic (Ctrl+T)");
-        command->setShortcutContext(Qt::ApplicationShortcut);
+        connect(&view_, &PlanPage::searchRequested, this, &TuningFeature::search);
+        connect(&view_, &PlanPage::choiceChanged, this, &TuningFeature::offerChoice);
+        connect(&view_, &PlanPage::confirmRequested, this, &TuningFeature::confirm);
+        connect(&view_, &PlanPage::stopRequested, this, [this] {
+            searcher_.cancel();
+            view_.showNothing("The search was stopped", {}, {{"Search", [this] { search(); }}});
+        });
+        connect(&use_, &QAction::triggered, this, [this] { apply(view_.choice()->policy); });
+        connect(&searcher_, &Background::progressed, &view_, &PlanPage::showProgress);
+        connect(&searcher_, &Background::failed, this, &TuningFeature::showProblem);
+        connect(&run_, &RunModel::stateChanged, this,
+                [this] { view_.setLiveRunUnderWay(run_.isUnderWay()); });
+        view_.setLiveRunUnderWay(run_.isUnderWay());
+        // Even with the same question, the policies found keep the last profile's other settings.
+        connect(&document_, &ProfileDocument::loaded, this, [this] { asked_.reset(); });
+        connect(&document_, &ProfileDocument::changed, this, &TuningFeature::follow);
+        connect(&window_.page(PageId::Plan), &Page::opened, this, &TuningFeature::follow);
     }
 
 private:
-    void open()
+    void follow()
     {
-        if (!dialog_)
-            makeDialog();
-        bringForward(*dialog_);
-        if (!dialog_->choice() || isOutdated())
+        if (window_.currentPage() == PageId::Plan && isOutdated())
             search();
+        offerChoice();
     }
 
-    void makeDialog()
+    void offerChoice()
     {
-        dialog_ = std::make_unique<TuneDialog>(document_, &window_);
-        auto* dialog = dialog_.get();
-        connect(dialog, &TuneDialog::searchRequested, this, &TuningFeature::search);
-        connect(dialog, &TuneDialog::applyRequested, this,
-                [this] { apply(dialog_->choice()->policy); });
-        connect(dialog, &TuneDialog::confirmRequested, this, &TuningFeature::confirm);
-        connect(dialog, &TuneDialog::stopRequested, this, [this] {
-            searcher_.cancel();
-            dialog_->showNothing("The search was stopped.");
-        });
-        connect(dialog, &QDialog::finished, &searcher_, &Background::cancel);
-        connect(&searcher_, &Background::progressed, dialog, &TuneDialog::showProgress);
-        connect(&searcher_, &Background::failed, dialog, &TuneDialog::showNothing);
-        connect(&run_, &RunModel::stateChanged, dialog,
-                [this] { dialog_->setLiveRunUnderWay(run_.isUnderWay()); });
-        // Even with the same question, the policies found keep the last profile's other settings.
-        connect(&document_, &ProfileDocument::loaded, dialog, [this] { asked_.reset(); });
-        connect(&document_, &ProfileDocument::changed, dialog, [this] {
-            if (dialog_->isVisible() && isOutdated())
-                search();
-        });
+        const auto* trial = isOutdated() ? nullptr : view_.choice();
+        const bool inUse = trial && trial->policy == document_.profile().policy;
+        use_.setEnabled(trial && !inUse);
+        auto& page = window_.page(PageId::Plan);
+        if (inUse)
+            page.setNextStep("This policy is in use. Confirm it, take its code, or",
+                             window_.linkTo(PageId::Run, "Run the job"));
+        else
+            page.clearNextStep();
+    }
+
+    void showProblem(const QString& problem)
+    {
+        if (knowsLimit(document_.aimedProfile()))
+            view_.showNothing("No plan yet", problem);
+        else
+            view_.showNothing("A plan needs the API's limits", problem,
+                              {window_.linkTo(PageId::Limits, "Go to Limits")});
     }
 
     bool isOutdated() const
@@ -90,16 +100,16 @@ private:
             const auto profile =
                 simulatedProfile(document_.profile(), document_.path(), secrets_.atHand());
             searcher_.request([this, profile, path = document_.path(), atHand = secrets_.atHand(),
-                               goal = dialog_->goal()](const WorkWatcher& watcher) {
+                               goal = view_.goal()](const WorkWatcher& watcher) {
                 const auto job = withRowsRead(profile, path, atHand, watcher);
                 return [this, job, tuning = tune(job, goal, tuningSeed, watcher, runOnAllCores)] {
                     job_ = job;
-                    dialog_->showTuning(tuning.value_or(Tuning()));
+                    view_.showTuning(tuning.value_or(Tuning()));
                 };
             });
-            dialog_->showSearching();
+            view_.showSearching();
         } catch (const InputError& error) {
-            dialog_->showNothing(error.what());
+            showProblem(error.what());
         }
     }
 
@@ -117,8 +127,8 @@ private:
     void confirm()
     {
         auto brief = job_;
-        brief.policy = dialog_->choice()->policy;
-        const auto& whole = dialog_->choice()->score;
+        brief.policy = view_.choice()->policy;
+        const auto& whole = view_.choice()->score;
         brief.caption =
             fmt::format("A short live test of {}, chosen for a job of {}. Simulated, that job "
                         "takes {}; refusals {}, lost calls {}.",
@@ -137,8 +147,6 @@ private:
 
     void runLive(const Profile& brief, const Standing& predicted)
     {
-        // Whatever keeps the run from starting is said in the main window.
-        window_.raise();
         runs_.prepare([this, brief, predicted](const RunController::PlanMaker& makePlan) {
             auto plan = makePlan({}, [&](Profile& profile) {
                 profile.policy = brief.policy;
@@ -152,19 +160,18 @@ private:
             // Else the report would show one policy, and the profile and its code another.
             apply(brief.policy);
             const auto number = ++confirmation_;
-            dialog_->showConfirmation(predicted, std::nullopt);
-            dialog_->raise();
+            view_.showConfirmation(predicted, std::nullopt);
             const auto& live = runs_.start(std::move(plan));
             connect(&live, &LiveRun::batchReady, this,
                     [this, number, calls = brief.traffic.calls](const RunBatch& batch) {
                         if (number == confirmation_)
-                            dialog_->showProgress(static_cast<double>(batch.progress.succeeded +
-                                                                      batch.progress.failed) /
-                                                  calls);
+                            view_.showProgress(static_cast<double>(batch.progress.succeeded +
+                                                                   batch.progress.failed) /
+                                               calls);
                     });
             connect(&live, &LiveRun::finished, this, [this, brief, predicted, number] {
                 if (number == confirmation_)
-                    dialog_->showConfirmation(predicted, measured(brief));
+                    view_.showConfirmation(predicted, measured(brief));
             });
         });
     }
@@ -179,12 +186,12 @@ private:
     }
 
     MainWindow& window_;
+    PlanPage& view_;
+    QAction& use_;
     ProfileDocument& document_;
     RunModel& run_;
     SecretsController& secrets_;
     RunController& runs_;
-    /// Made when first asked for.
-    std::unique_ptr<TuneDialog> dialog_;
     /// The open profile when the last search began, and that profile as it is simulated.
     std::optional<Profile> asked_;
     Profile job_;
@@ -196,10 +203,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<QObject> addTuning(MainWindow& window, ProfileDocument& document, RunModel& run,
+std::unique_ptr<QObject> addTuning(MainWindow& window, PlanPage& view, QAction& use,
+                                   ProfileDocument& document, RunModel& run,
                                    SecretsController& secrets, RunController& runs)
 {
-    return std::make_unique<TuningFeature>(window, document, run, secrets, runs);
+    return std::make_unique<TuningFeature>(window, view, use, document, run, secrets, runs);
 }
 
 } // namespace ratescope

@@ -4,11 +4,14 @@
 
 namespace ratescope {
 
+class PlanPage;
 class RunController;
 class SecretsController;
 
-/// The Tune dialog: the search for a policy, and its confirmation by a live run.
-std::unique_ptr<QObject> addTuning(MainWindow& window, ProfileDocument& document, RunModel& run,
+/// The search for a policy behind the Plan page, and its confirmation by a live run.
+/// `use` is the command that takes the choice.
+std::unique_ptr<QObject> addTuning(MainWindow& window, PlanPage& view, QAction& use,
+                                   ProfileDocument& document, RunModel& run,
                                    SecretsController& secrets, RunController& runs);
 
 } // namespace ratescope

@@ -14,7 +14,6 @@
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QSettings>
-#include <QTabWidget>
 #include <QTimer>
 
 namespace ratescope {
@@ -44,8 +43,7 @@ public:
         : window_(window), document_(document), secrets_(secrets), profiles_(profiles),
           list_(new EntryList("Profiles", "Profiles that you save or import are listed here."))
     {
-        window_.libraryTabs().insertTab(0, list_, "Profiles");
-        window_.libraryTabs().setCurrentIndex(0);
+        window_.addToLibrary(list_, 0);
         list_->addButton("New", [this] { create(); });
         list_->addButton("Folder…", [this] { chooseFolder(); });
         list_->addEntryAction("Rename…", Qt::Key_F2, [this](const QString& path) { rename(path); });

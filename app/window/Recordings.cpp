@@ -14,7 +14,6 @@
 #include <QAction>
 #include <QFileDialog>
 #include <QMenu>
-#include <QTabWidget>
 
 namespace ratescope {
 namespace {
@@ -47,7 +46,7 @@ Recordings::Recordings(MainWindow& window, RunModel& run, ProfileController& pro
     connect(&run_, &RunModel::stateChanged, this, enable);
     enable();
 
-    window_.libraryTabs().addTab(history_, "History");
+    window_.addToLibrary(history_, 1);
     history_->addEntryAction("Delete…", QKeySequence::Delete,
                              [this](const QString& path) { deleteFromHistory(path); });
     connect(history_, &EntryList::chosen, this, &Recordings::open);
@@ -198,6 +197,7 @@ void Recordings::open(const QString& path)
 void Recordings::show(const QString& path, const std::shared_ptr<RunStore>& store)
 {
     run_.show(store);
+    window_.showPage(PageId::Run);
     attach(path, std::nullopt);
     const auto& info = store->info();
     const auto started = QDateTime::fromMSecsSinceEpoch(info.started.time_since_epoch() / 1ms);
@@ -215,7 +215,7 @@ void Recordings::fetchDetail()
         return;
     recorder_->fetchDetail(*row, [this, row](const std::optional<AttemptDetail>& detail) {
         if (detail && isAttached())
-            window_.detailPane().showDetail(*row, *detail);
+            window_.runView().detailPane().showDetail(*row, *detail);
     });
 }
 

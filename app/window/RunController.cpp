@@ -19,11 +19,6 @@ namespace {
 /// Each edit leaves a marker on the charts, and a held slider makes dozens a second.
 constexpr auto gapBetweenEdits = 350ms;
 
-void explainWithShortcut(QAction& action, const QString& help)
-{
-    action.setToolTip(help + " (" + action.shortcut().toString(QKeySequence::NativeText) + ")");
-}
-
 } // namespace
 
 RunController::RunController(MainWindow& window, ProfileDocument& document, RunModel& run,
@@ -43,13 +38,18 @@ RunController::RunController(MainWindow& window, ProfileDocument& document, RunM
     explainWithShortcut(*pause_, "Send nothing, and stop the clock of waits and deadlines");
     explainWithShortcut(*stop_, "End the run at once");
 
+    window_.page(PageId::Run).setPrimary(runAction);
     auto& bar = window_.requestBar();
-    setStyleProperty(*bar.addButton(runAction), "primary", true);
-    bar.addButton(pause_)->setMinimumWidth(window_.fontMetrics().horizontalAdvance("Resume") + 34);
-    bar.addButton(stop_);
+    for (const auto& [action, icon] : {std::pair(stop_, Icon::Stop), {pause_, Icon::Pause}}) {
+        action->setIcon(iconOf(icon));
+        auto* button = buttonFor(action);
+        bar.insertAfterUrl(button);
+        connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
+    }
     auto* once =
         addStarter("sendOnce", "Send &once", Qt::CTRL | Qt::Key_Return, [this] { sendOnce(); });
     explainWithShortcut(*once, "Send one request and show its response");
+    window_.page(PageId::Request).setPrimary(once);
     connect(&bar, &RequestBar::returnPressed, once, &QAction::trigger);
 
     editGap_.setSingleShot(true);
@@ -75,7 +75,6 @@ QAction* RunController::addStarter(const QString& name, const QString& text,
                                    const std::function<void()>& action)
 {
     auto* starter = window_.addCommand(MainWindow::Menu::Run, name, text, shortcut, action);
-    window_.requestBar().addButton(starter, pause_);
     starters_.push_back(starter);
     return starter;
 }
@@ -83,8 +82,10 @@ QAction* RunController::addStarter(const QString& name, const QString& text,
 void RunController::prepare(const std::function<void(const PlanMaker&)>& then, Subject subject)
 {
     stopCheckingRows();
-    if (const auto problem = document_.problem(); !problem.isEmpty())
-        return window_.banner().complain("Nothing was sent. " + problem);
+    if (auto* editor = qobject_cast<QWidget*>(document_.editorWithProblem())) {
+        window_.banner().complain("Nothing was sent. " + document_.problem());
+        return window_.reveal(*editor);
+    }
     window_.banner().hide();
     secrets_.resolve(subject, [this, then, subject,
                                shown = document_.shownIndex()](const Resolution& variables) {
@@ -145,6 +146,7 @@ LiveRun& RunController::start(RunPlan plan, std::unique_ptr<Client> client)
 
 void RunController::run()
 {
+    window_.showPage(PageId::Run);
     if (runInstead && runInstead())
         return;
     prepare([this](const PlanMaker& makePlan) {
@@ -192,6 +194,7 @@ void RunController::sendOnce()
                 run_.select(static_cast<Row>(rows - 1));
         });
     };
+    window_.showPage(PageId::Request);
     prepare(send, Subject::RequestOnShow);
 }
 
@@ -249,7 +252,7 @@ void RunController::handleFinish(const QString& failure)
         window_.banner().complain("The run could not go on: " + failure);
     const auto* focus = window_.focusWidget();
     updateActions();
-    if (focusBefore_ && focus && !focus->isEnabled())
+    if (focusBefore_ && focusBefore_->isVisible() && focus && !focus->isEnabled())
         focusBefore_->setFocus();
     Q_EMIT finished();
 }

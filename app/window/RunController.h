@@ -37,7 +37,7 @@ public:
     bool mayAbandon();
     bool isRunning() const { return running_; }
 
-    /// Adds a button between Run and Pause, for a command that is off while a run is under way.
+    /// Adds a command to the Run menu that is off while a run is under way.
     QAction* addStarter(const QString& name, const QString& text, const QKeySequence& shortcut,
                         const std::function<void()>& action);
 

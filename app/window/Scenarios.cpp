@@ -7,7 +7,6 @@
 #include "ui/window/EntryList.h"
 
 #include <QDir>
-#include <QTabWidget>
 
 namespace ratescope {
 
@@ -22,12 +21,9 @@ std::unique_ptr<QObject> addScenarios(MainWindow& window, ProfileController& pro
     auto* list = new EntryList("Scenarios", {});
     list->setEntries(entries);
 
-    window.libraryTabs().addTab(list, "Scenarios");
+    window.addToLibrary(list, 2);
     window.addCommand(MainWindow::Menu::Help, "scenarios", "Guided &scenarios", Qt::Key_F1,
-                      [&window, list] {
-                          window.editorTabs().setCurrentWidget(&window.libraryTabs());
-                          window.libraryTabs().setCurrentWidget(list);
-                      });
+                      [&window, list] { window.reveal(*list); });
 
     auto feature = std::make_unique<QObject>();
     QObject::connect(list, &EntryList::chosen, feature.get(),

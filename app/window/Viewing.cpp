@@ -57,9 +57,12 @@ private:
     void addPresenting()
     {
         auto* bar = new ReplayBar(run_);
-        window_.addBelowCharts(bar);
-        auto* replay = window_.addCommand(
-            view, "replay", "&Replay", Qt::CTRL | Qt::SHIFT | Qt::Key_R, [bar] { bar->start(); });
+        window_.runView().addBelowCharts(bar);
+        auto* replay = window_.addCommand(view, "replay", "&Replay",
+                                          Qt::CTRL | Qt::SHIFT | Qt::Key_R, [this, bar] {
+                                              window_.showPage(PageId::Run);
+                                              bar->start();
+                                          });
         replay->setEnabled(false);
         connect(&run_, &RunModel::stateChanged, this,
                 [this, replay] { replay->setEnabled(run_.state() >= RunState::Finished); });

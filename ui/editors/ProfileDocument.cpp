@@ -137,7 +137,7 @@ void ProfileDocument::markSaved(const QString& path, std::optional<Profile> save
     Q_EMIT savedStateChanged();
 }
 
-void ProfileDocument::setProblem(const QObject* editor, const QString& problem)
+void ProfileDocument::setProblem(QObject* editor, const QString& problem)
 {
     if (problem.isEmpty())
         problems_.erase(editor);

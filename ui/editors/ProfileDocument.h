@@ -56,9 +56,14 @@ public:
     void markUnsaved() { markSaved(path_, std::nullopt); }
 
     /// An editor holds text that it could not apply. An empty `problem` withdraws that.
-    void setProblem(const QObject* editor, const QString& problem);
+    void setProblem(QObject* editor, const QString& problem);
     /// The first of them, naming its field; or nothing.
     QString problem() const { return problems_.empty() ? QString() : problems_.begin()->second; }
+    /// The editor that holds it, or null.
+    QObject* editorWithProblem() const
+    {
+        return problems_.empty() ? nullptr : problems_.begin()->first;
+    }
 
     /// While a live run follows the edits, editors hold typed text back until it is committed:
     /// on the way to "500" lies "5", and on the way to any value lies none.
@@ -91,7 +96,7 @@ private:
     QUndoStack undo_;
     int step_ = 0;
     bool live_ = false;
-    std::map<const QObject*, QString> problems_;
+    std::map<QObject*, QString> problems_;
 };
 
 } // namespace ratescope

@@ -44,9 +44,9 @@ RequestBar::RequestBar(ProfileDocument& document)
     url_->setMaxLength(16 << 20);
     problem_->setObjectName("url problem");
     for (auto* input : std::initializer_list<QWidget*>{method_, url_})
-        input->setMinimumHeight(fontMetrics().height() + 13);
+        input->setMinimumHeight(fontMetrics().height() + 16);
 
-    row_->setSpacing(5);
+    row_->setSpacing(6);
     row_->addWidget(ignoringWheel(method_));
     row_->addWidget(url_, 1);
     addPathLock();
@@ -81,6 +81,7 @@ RequestBar::RequestBar(ProfileDocument& document)
 void RequestBar::addPathLock()
 {
     auto* lock = new LockButton(document_);
+    lock_ = lock;
     lock->setObjectName("url lock");
     lock->setAccessibleName("The URL's path is secret");
     lock->setText("Path");
@@ -93,18 +94,14 @@ void RequestBar::addPathLock()
             [this, lock] { lock->setVisible(!isDemoTarget(document_.request().url)); });
 }
 
-QToolButton* RequestBar::addButton(QAction* action, QAction* before)
+void RequestBar::append(QWidget* buttons)
 {
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
-    button->setObjectName(action->objectName() + " button");
-    button->setProperty("bar", true);
-    button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    const int position =
-        before ? row_->indexOf(findChild<QToolButton*>(before->objectName() + " button"))
-               : row_->count();
-    row_->insertWidget(position, button);
-    return button;
+    row_->addWidget(buttons);
+}
+
+void RequestBar::insertAfterUrl(QWidget* button)
+{
+    row_->insertWidget(row_->indexOf(lock_) + 1, button);
 }
 
 void RequestBar::focusUrl()

@@ -8,7 +8,6 @@ class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
-class QToolButton;
 
 namespace ratescope {
 
@@ -21,8 +20,9 @@ class RequestBar final : public QWidget {
 public:
     explicit RequestBar(ProfileDocument& document);
 
-    /// Its button has the action's name, with " button" added.
-    QToolButton* addButton(QAction* action, QAction* before = nullptr);
+    /// At the end of the row, or else straight after the URL.
+    void append(QWidget* buttons);
+    void insertAfterUrl(QWidget* button);
     RequestChooser& chooser() const { return *chooser_; }
     void focusUrl();
     /// Shown under the URL until that is next changed.
@@ -42,6 +42,7 @@ private:
     QHBoxLayout* row_;
     QComboBox* method_;
     QLineEdit* url_;
+    QWidget* lock_ = nullptr;
     QLabel* problem_;
 };
 

@@ -152,6 +152,8 @@ void RequestPanel::addNoted(const QString& title, Section::ContentMaker makeCont
                             const std::function<QString(const Profile&)>& note)
 {
     auto* section = addSection(title, std::move(makeContent));
+    section->setNote(note(document_.profile()));
+    section->setOpen(!note(document_.profile()).isEmpty());
     connect(&document_, &ProfileDocument::requestChanged, section,
             [this, section, note] { section->setNote(note(document_.profile())); });
     connect(&document_, &ProfileDocument::requestSwitched, section,

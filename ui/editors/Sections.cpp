@@ -1,7 +1,9 @@
 #include "ui/editors/Sections.h"
 
 #include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
 
+#include <QLabel>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -63,6 +65,13 @@ ScrollingPanel::ScrollingPanel()
 void ScrollingPanel::add(QWidget* widget)
 {
     column_->insertWidget(column_->count() - 1, widget);
+}
+
+void ScrollingPanel::addHeading(const QString& text)
+{
+    auto* heading = plainLabel(text, TextRole::Heading);
+    heading->setContentsMargins(0, column_->count() > 1 ? 14 : 0, 0, 2);
+    add(heading);
 }
 
 Section* ScrollingPanel::addSection(const QString& title, Section::ContentMaker makeContent)

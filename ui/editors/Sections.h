@@ -35,6 +35,7 @@ public:
     ScrollingPanel();
 
     void add(QWidget* widget);
+    void addHeading(const QString& text);
     Section* addSection(const QString& title, Section::ContentMaker makeContent);
 
 private:

@@ -206,13 +206,6 @@ void SettingField::addSlider(QHBoxLayout& row)
     place();
 }
 
-void SettingField::hideEvent(QHideEvent* /*event*/)
-{
-    // A mistake left in a dialog that has closed would keep runs from starting, unseen.
-    if (!window()->isVisible())
-        refresh(true);
-}
-
 bool SettingField::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     if (event->type() != QEvent::FocusOut || !pending_)

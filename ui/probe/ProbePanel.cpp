@@ -34,7 +34,7 @@ ProbePanel::ProbePanel(RunModel& run)
     close_ = close;
     close->setObjectName("closeProbePanel");
     close->setText("Hide");
-    close->setToolTip("Put the fitted limit away, and bring back the chart of waits");
+    close->setToolTip("Put the fitted limit away, and show the budgets of a new probe");
     connect(close, &QToolButton::clicked, this, &ProbePanel::closeRequested);
 
     auto* top = new QHBoxLayout;
@@ -83,18 +83,7 @@ void ProbePanel::showWorking(const QString& text)
     headline_->setText(text);
     details_->clear();
     candidates_->reset();
-    candidates_->show();
-    show();
     showBudgets();
-}
-
-void ProbePanel::showEarlier(const FoundLimit& found)
-{
-    const auto summary = qt(found.summary);
-    const auto headline = summary.section(". ", 0, 0, QString::SectionIncludeTrailingSep).left(300);
-    showWorking("Found earlier. " + headline);
-    details_->setPlainText(summary.mid(headline.size()));
-    candidates_->hide();
 }
 
 void ProbePanel::showResult(const ProbeResult& result)
@@ -110,8 +99,6 @@ void ProbePanel::showResult(const ProbeResult& result)
 
 void ProbePanel::showBudgets()
 {
-    if (isHidden())
-        return;
     meters_->setVisible(run_.isUnderWay());
     details_->setVisible(!run_.isUnderWay());
     close_->setEnabled(!run_.isUnderWay());

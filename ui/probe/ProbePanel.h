@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/probe/FoundLimit.h"
 #include "core/probe/ProbeResult.h"
 #include "ui/run/RunModel.h"
 
@@ -23,8 +22,6 @@ public:
 
     void showWorking(const QString& text);
     void showResult(const ProbeResult& result);
-    /// An answer that was kept in a profile.
-    void showEarlier(const FoundLimit& found);
 
 Q_SIGNALS:
     void closeRequested();

@@ -17,11 +17,19 @@ class TwoLineCell final : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const auto widthOf = [&](int role) {
+            return option.fontMetrics.horizontalAdvance(index.data(role).toString());
+        };
+        return {std::max(widthOf(Qt::DisplayRole), widthOf(secondLineRole)) + 14, 1};
+    }
+
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override
     {
         const bool selected = option.state.testFlag(QStyle::State_Selected);
-        painter->fillRect(option.rect, selected ? theme().grid : theme().surface);
+        painter->fillRect(option.rect, selected ? theme().tint : theme().surface);
         const auto area = option.rect.adjusted(6, 2, -6, -2);
         const auto side = index.column() == 0 ? Qt::AlignLeft : Qt::AlignRight;
         const auto write = [&](const QString& text, Qt::Alignment place, const QColor& colour) {
@@ -68,7 +76,7 @@ ScoreTable::ScoreTable(const QString& name) : QTableWidget(0, allMeasures.size()
     header.setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     horizontalHeaderItem(0)->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header.setHighlightSections(false);
-    header.setDefaultSectionSize(fontMetrics().horizontalAdvance("41.7 min to 41.9 min") + 14);
+    header.setSectionResizeMode(QHeaderView::ResizeToContents);
     header.setSectionResizeMode(0, QHeaderView::Stretch);
     setStandings({});
 }

@@ -18,6 +18,7 @@ const Theme lightTheme{
     .grid = 0xe9ecf0,
     .accent = 0x0b63ad,
     .onAccent = 0xffffff,
+    .tint = 0xe2eef9,
     .problem = 0xb3261e,
     .waitBar = 0xc3cad4,
     .backoff = 0x46526a,
@@ -34,6 +35,7 @@ const Theme darkTheme{
     .grid = 0x242a33,
     .accent = 0x4aa3e8,
     .onAccent = 0x08131d,
+    .tint = 0x1a2e42,
     .problem = 0xff8578,
     .waitBar = 0x47515f,
     .backoff = 0xbac4d4,
@@ -75,11 +77,25 @@ QString styleSheetFor(const Theme& colours)
         QLineEdit:focus { border-color: %4; }
         QLineEdit[pending="true"], QPlainTextEdit[pending="true"] { border: 1px dashed %4; }
         QLineEdit[invalid="true"], QPlainTextEdit[invalid="true"] { border: 1px solid %3; }
-        QToolButton[bar="true"] { border: 1px solid %1; border-radius: 4px; padding: 4px 8px; }
-        QToolButton[bar="true"]:hover, QToolButton[bar="true"]:focus { border-color: %4; }
-        QToolButton[bar="true"]:checked { background: %1; }
-        QToolButton[primary="true"]:enabled { background: %4; color: %5; border-color: %4; font-weight: 600; }
-        QToolButton[primary="true"]:focus { border-color: %9; }
+        QPushButton, QToolButton[bar="true"] { background: %6; border: 1px solid %1; border-radius: 5px; padding: 4px 10px; }
+        QPushButton:hover, QPushButton:focus, QToolButton[bar="true"]:hover, QToolButton[bar="true"]:focus { border-color: %4; }
+        QPushButton:pressed, QToolButton[bar="true"]:pressed, QToolButton[bar="true"]:checked { background: %10; border-color: %4; }
+        QPushButton:disabled, QToolButton[bar="true"]:disabled { background: none; }
+        QToolButton[primary="true"] { font-weight: 600; }
+        QToolButton[primary="true"]:enabled, QPushButton:default:enabled { background: %4; color: %5; border-color: %4; }
+        QToolButton[primary="true"]:focus, QPushButton:default:focus { border-color: %9; }
+        QToolButton[flat="true"] { border: 1px solid transparent; border-radius: 5px; padding: 2px; }
+        QPushButton[link="true"] { background: none; border-color: transparent; color: %4; font-weight: 600; padding: 2px 6px; }
+        QToolButton[flat="true"]:hover, QPushButton[link="true"]:hover { background: %10; }
+        QToolButton[flat="true"]:focus, QPushButton[link="true"]:focus { border-color: %4; }
+        QMenuBar { background: %6; border-bottom: 1px solid %1; }
+        QMenuBar::item:selected { background: %10; }
+        QStatusBar { background: %6; border-top: 1px solid %1; color: %2; min-height: 28px; }
+        #rail { background: %6; border-right: 1px solid %1; }
+        #rail QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 6px 1px 3px; color: %2; }
+        #rail QToolButton:hover { background: %7; }
+        #rail QToolButton:checked { background: %10; color: %4; }
+        #rail QToolButton:focus { border-color: %4; }
         QFrame[card="true"] { background: %6; border: 1px solid %1; border-radius: 6px; }
         QFrame[card="problem"] { background: %6; border: 1px solid %3; border-radius: 6px; }
         QTabWidget::pane { border: none; border-top: 1px solid %1; }
@@ -100,7 +116,7 @@ QString styleSheetFor(const Theme& colours)
         .arg(colours.line.name(), colours.mutedText.name(), colours.problem.name(),
              colours.accent.name(), colours.onAccent.name(), colours.surface.name(),
              colours.window.name(), QString::number(QApplication::font().pointSizeF() * 1.35),
-             colours.text.name());
+             colours.text.name(), colours.tint.name());
 }
 
 } // namespace

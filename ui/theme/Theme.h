@@ -25,6 +25,8 @@ struct Theme {
     QColor grid;
     QColor accent;
     QColor onAccent;
+    /// A wash of the accent, behind what is chosen.
+    QColor tint;
     QColor problem;
     QColor waitBar;
     QColor backoff;

@@ -5,7 +5,6 @@
 #include <QAccessible>
 #include <QHBoxLayout>
 #include <QLabel>
-#include <QPushButton>
 #include <QToolButton>
 
 namespace ratescope {
@@ -15,7 +14,7 @@ Banner::Banner() : label_(paragraph()), buttons_(new QHBoxLayout)
     auto* close = new QToolButton;
     close->setText("×");
     close->setAccessibleName("Dismiss");
-    close->setAutoRaise(true);
+    close->setProperty("flat", true);
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 4, 4);
@@ -31,29 +30,24 @@ void Banner::setText(const QString& text)
     label_->setText(text.size() > longest ? text.left(longest) + "…" : text);
 }
 
-void Banner::inform(const QString& text, const std::vector<Choice>& choices)
+void Banner::inform(const QString& text, const std::vector<Link>& choices)
 {
     setText(text);
-    while (const auto item = std::unique_ptr<QLayoutItem>(buttons_->takeAt(0))) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
-    for (const auto& choice : choices) {
-        auto* button = new QPushButton(choice.text);
-        button->setObjectName(choice.text);
-        connect(button, &QPushButton::clicked, this, [this, action = choice.action] {
+    auto links = choices;
+    for (auto& link : links) {
+        link.action = [this, action = link.action] {
             hide();
             action();
-        });
-        buttons_->addWidget(button);
+        };
     }
+    setButtons(*buttons_, links);
     setStyleProperty(*this, "card", true);
     show();
     QAccessibleEvent alert(label_, QAccessible::Alert);
     QAccessible::updateAccessibility(&alert);
 }
 
-void Banner::complain(const QString& text, const std::vector<Choice>& choices)
+void Banner::complain(const QString& text, const std::vector<Link>& choices)
 {
     inform(text, choices);
     setStyleProperty(*this, "card", "problem");

@@ -1,26 +1,18 @@
 #pragma once
 
+#include "ui/theme/Controls.h"
+
 #include <QFrame>
-
-#include <functional>
-
-class QHBoxLayout;
-class QLabel;
 
 namespace ratescope {
 
 /// A message across the window that does not stop the user's work, with the actions it calls for.
 class Banner final : public QFrame {
 public:
-    struct Choice {
-        QString text;
-        std::function<void()> action;
-    };
-
     Banner();
 
-    void inform(const QString& text, const std::vector<Choice>& choices = {});
-    void complain(const QString& text, const std::vector<Choice>& choices = {});
+    void inform(const QString& text, const std::vector<Link>& choices = {});
+    void complain(const QString& text, const std::vector<Link>& choices = {});
     /// Changes the words and keeps the choices.
     void setText(const QString& text);
     /// Empty while it is out of sight.

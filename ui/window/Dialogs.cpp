@@ -12,13 +12,6 @@
 
 namespace ratescope {
 
-void bringForward(QWidget& dialog)
-{
-    dialog.show();
-    dialog.raise();
-    dialog.activateWindow();
-}
-
 std::optional<int> ask(QWidget* parent, const QString& question, const QString& details,
                        const QStringList& choices, bool cautious)
 {

@@ -8,9 +8,6 @@ class QWidget;
 
 namespace ratescope {
 
-/// Shows a dialog that may be open already, behind the window.
-void bringForward(QWidget& dialog);
-
 /// Returns the index of the choice taken, or nothing for Cancel. The text is never markup.
 /// With `cautious`, Enter cancels.
 std::optional<int> ask(QWidget* parent, const QString& question, const QString& details,

@@ -67,8 +67,8 @@ EntryList::EntryList(const QString& name, QString emptyText)
     top_->setSpacing(3);
     top_->addWidget(search_);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 4, 0, 0);
-    column->setSpacing(3);
+    column->setContentsMargins({});
+    column->addWidget(plainLabel(name, TextRole::Figure));
     column->addLayout(top_);
     column->addWidget(list_);
     column->addWidget(footer_);

@@ -5,9 +5,6 @@
 #include <QKeyEvent>
 #include <QLayout>
 #include <QPushButton>
-#include <QTabBar>
-#include <QTabWidget>
-#include <QTimer>
 #include <QToolButton>
 
 namespace ratescope {
@@ -44,12 +41,6 @@ bool pressesButton(QObject* watched, const QKeyEvent& key)
            (qobject_cast<QToolButton*>(watched) || qobject_cast<QPushButton*>(watched));
 }
 
-void focusPage(QTabWidget& tabs)
-{
-    if (const auto inputs = inputsWithin(*tabs.currentWidget()); !inputs.isEmpty())
-        inputs.first()->setFocus(Qt::TabFocusReason);
-}
-
 } // namespace
 
 QList<QWidget*> inputsWithin(QWidget& area)
@@ -64,6 +55,11 @@ QList<QWidget*> inputsWithin(QWidget& area)
             inputs += inputsWithin(*child);
     }
     return inputs;
+}
+
+void focusFirstInput(QWidget& area)
+{
+    inputsWithin(area).value(0, &area)->setFocus(Qt::TabFocusReason);
 }
 
 Keyboard::Keyboard(QWidget& window) : QObject(&window), window_(window)
@@ -86,11 +82,6 @@ bool Keyboard::eventFilter(QObject* watched, QEvent* event)
         pressesButton(watched, *static_cast<QKeyEvent*>(event))) {
         static_cast<QAbstractButton*>(watched)->click();
         return true;
-    }
-    // A tab's Alt key would show its page, yet leave the typing where it was.
-    if (event->type() == QEvent::Shortcut && qobject_cast<QTabBar*>(watched)) {
-        if (auto* tabs = qobject_cast<QTabWidget*>(watched->parent()))
-            QTimer::singleShot(0, tabs, [tabs] { focusPage(*tabs); });
     }
     return false;
 }

@@ -1,153 +1,177 @@
 #include "ui/window/MainWindow.h"
 
-#include "ui/charts/ChartStack.h"
-#include "ui/editors/DemoPanel.h"
-#include "ui/editors/PolicyPanel.h"
 #include "ui/editors/RequestBar.h"
 #include "ui/editors/RequestChooser.h"
 #include "ui/editors/RequestPanel.h"
-#include "ui/editors/SettingsForm.h"
-#include "ui/run/AttemptTable.h"
-#include "ui/run/DetailPane.h"
-#include "ui/run/FindingsPane.h"
-#include "ui/run/LogPane.h"
-#include "ui/run/SourceLine.h"
-#include "ui/run/SummaryStrip.h"
+#include "ui/editors/Sections.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
 #include "ui/window/Keyboard.h"
+#include "ui/window/RunPage.h"
 
-#include <QApplication>
+#include <QActionGroup>
+#include <QBoxLayout>
 #include <QDragEnterEvent>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QSplitter>
 #include <QStatusBar>
 #include <QTabWidget>
-#include <QVBoxLayout>
+#include <QToolButton>
 
 namespace ratescope {
 namespace {
 
-/// Simulations of any API take their faults from the demo's settings.
-bool usesDemoSettings(const Profile& profile)
+struct RailEntry {
+    const char* title;
+    Icon icon;
+    const char* keys;
+    const char* purpose;
+};
+
+/// In the order of PageId.
+constexpr std::array<RailEntry, 6> railEntries{{
+    {"Library", Icon::Library, "Alt+L", "Your profiles, earlier runs and the scenarios"},
+    {"Request", Icon::Request, "Ctrl+1; Alt+Q", "Write the requests, and see a response"},
+    {"Limits", Icon::Limits, "Ctrl+2", "Find, adopt or type the API's limits"},
+    {"Plan", Icon::Plan, "Ctrl+3", "Choose a policy for the job, and take it as code"},
+    {"Run", Icon::Run, "Ctrl+4", "Make the calls, and watch them"},
+    {"Client", Icon::Client, "Ctrl+5", "See how your own program behaves"},
+}};
+
+QToolButton* railButton(QAction* action)
 {
-    return std::ranges::any_of(profile.requests, isDemoTarget, &Request::url) ||
-           profile.simulation.on || profile.demo != Profile().demo;
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(action->objectName() + " button");
+    button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    button->setIconSize({22, 22});
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    button->hide();
+    QObject::connect(action, &QAction::visibleChanged, button, &QWidget::show);
+    return button;
 }
 
 } // namespace
 
 MainWindow::MainWindow(ProfileDocument& document, RunModel& run)
-    : document_(document), run_(run), requestBar_(new RequestBar(document)), banner_(new Banner),
-      caption_(paragraph()), charts_(new ChartStack(run)), detail_(new DetailPane(run)),
-      editorTabs_(new QTabWidget), resultTabs_(new QTabWidget), libraryTabs_(new QTabWidget)
+    : document_(document), rail_(new QFrame), requestBar_(new RequestBar(document)),
+      banner_(new Banner), runView_(new RunView(document, run)),
+      runPage_(new RunPage(document, *runView_)), library_(new QWidget)
 {
     setWindowIcon(QIcon(":/icons/ratescope.svg"));
     setAcceptDrops(true);
     resize(1280, 720);
     makeMenus();
 
-    auto* central = new QWidget;
-    auto* column = new QVBoxLayout(central);
-    column->setContentsMargins(8, 6, 8, 0);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins(gap, gap - 2, gap, gap - 2);
+    column->setSpacing(gap - 2);
+    auto* row = new QHBoxLayout(centralWidget());
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(rail_);
+    row->addLayout(column, 1);
     column->addWidget(requestBar_);
     column->addWidget(banner_);
-    auto* sidebar = makeSidebar();
-    column->addWidget(makeSplitter(Qt::Horizontal, sidebar, makeResults(), {335, 930}, 1), 1);
-    setCentralWidget(central);
     statusBar()->setSizeGripEnabled(false);
+    makePages(*column);
+
+    (new QHBoxLayout(library_))->setContentsMargins({});
+    library_->layout()->setSpacing(gap);
+    page(PageId::Library).setContent([this] { return library_; });
+    page(PageId::Library).content();
+    page(PageId::Request).setContent([this] {
+        auto* request = new RequestPanel(document_, *requestBar_->chooser().addingAction());
+        connect(request, &RequestPanel::secretsRequested, this, &MainWindow::secretsRequested);
+        return splitter("requestPage", Qt::Horizontal, request,
+                        runView_->makePlace(RunView::Extent::ChartsAndAttempts), {400, 780});
+    });
+    page(PageId::Run).setContent([this] { return runPage_; });
+    showPage(PageId::Run);
 
     new Keyboard(*this);
     connect(&document_, &ProfileDocument::savedStateChanged, this, &MainWindow::showDocumentState);
     showDocumentState();
 }
 
-QSplitter* MainWindow::makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* second,
-                                    const QList<int>& sizes, int growing)
+void MainWindow::makePages(QVBoxLayout& column)
 {
-    auto* splitter = new QSplitter(orientation);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(7);
-    if (growing >= 0)
-        splitter->setStretchFactor(growing, 1);
-    splitter->setSizes(sizes);
-    splitters_.push_back(splitter);
-    return splitter;
+    rail_->setObjectName("rail");
+    rail_->setAccessibleName("Pages");
+    auto* rail = new QVBoxLayout(rail_);
+    rail->setContentsMargins(5, gap - 2, 6, gap);
+    rail->setSpacing(4);
+    auto* group = new QActionGroup(this);
+    for (std::size_t index = 0; const auto& [title, icon, keys, purpose] : railEntries) {
+        const auto id = static_cast<PageId>(index);
+        auto* made = pages_[index++] = new Page(title, icon);
+        auto* turn = addCommand(Menu::View, QString("go to ") + title, title, {},
+                                [this, id] { showPage(id); });
+        turn->setShortcuts(QKeySequence::listFromString(keys));
+        turn->setIcon(iconOf(icon));
+        turn->setIconVisibleInMenu(false);
+        turn->setCheckable(true);
+        turn->setVisible(false);
+        group->addAction(turn);
+        explainWithShortcut(*turn, purpose);
+        rail->addWidget(railButton(turn));
+        if (id == PageId::Library)
+            rail->addSpacing(gap);
+
+        column.addWidget(made, 1);
+        requestBar_->append(made->buttons());
+        statusBar()->addPermanentWidget(made->nextStep());
+        connect(made, &Page::filled, turn, [turn] { turn->setVisible(true); });
+        connect(made, &Page::opened, turn, [turn] { turn->setChecked(true); });
+        connect(made, &Page::contentMade, this, [this, made] { restoreSplitters(*made); });
+    }
+    rail->addStretch();
+    menu(Menu::View).addSeparator();
 }
 
-QWidget* MainWindow::makeSidebar()
+void MainWindow::showPage(PageId id)
 {
-    auto* request = new RequestPanel(document_, *requestBar_->chooser().addingAction());
-    connect(request, &RequestPanel::secretsRequested, this, &MainWindow::secretsRequested);
-
-    auto* traffic = new ScrollingPanel;
-    traffic->add(new SettingsForm(document_, "traffic"));
-    auto* shape =
-        traffic->addSection("Duration and ramp", SettingsForm::maker(document_, "traffic",
-                                                                     SettingsForm::Part::Advanced));
-    auto* checks = traffic->addSection("Checks", SettingsForm::maker(document_, "checks"));
-    connect(&document_, &ProfileDocument::loaded, this, [this, shape, checks] {
-        const auto& profile = document_.profile();
-        shape->setOpen(profile.traffic.duration || profile.traffic.rampTo);
-        checks->setOpen(profile.checks != Checks());
-    });
-
-    auto* demo = new DemoPanel(document_);
-
-    editorTabs_->setObjectName("editorTabs");
-    editorTabs_->addTab(libraryTabs_, "&Library");
-    editorTabs_->addTab(request, "Re&quest");
-    editorTabs_->addTab(traffic, "&Traffic");
-    editorTabs_->addTab(demo, "&Demo API");
-    editorTabs_->setCurrentWidget(traffic);
-    connect(&document_, &ProfileDocument::changed, this, [this, demo, traffic] {
-        const bool shown = usesDemoSettings(document_.profile());
-        if (!shown && editorTabs_->currentWidget() == demo)
-            editorTabs_->setCurrentWidget(traffic);
-        editorTabs_->setTabVisible(editorTabs_->indexOf(demo), shown);
-    });
-
-    auto* policy = new QTabWidget;
-    auto* panel = new PolicyPanel(document_);
-    policy->addTab(panel, "Policy");
-    addCommand(Menu::Edit, "focusPolicy", "Go to the &policy", Qt::ALT | Qt::Key_P,
-               [panel] { panel->setFocus(Qt::ShortcutFocusReason); });
-    return makeSplitter(Qt::Vertical, editorTabs_, policy, {265, 365}, -1);
+    auto& shown = page(id);
+    if (shown.isVisible())
+        return;
+    current_ = id;
+    shown.content();
+    QWidget* focus = focusWidget();
+    // The old page goes first, or for a moment the window would need room for both.
+    for (const bool visible : {false, true}) {
+        for (auto* each : pages_) {
+            if ((each == &shown) == visible) {
+                for (auto* part : {static_cast<QWidget*>(each), each->buttons(), each->nextStep()})
+                    part->setVisible(visible);
+            }
+        }
+    }
+    if (focus && !focus->isVisible())
+        focusFirstInput(shown);
+    Q_EMIT shown.opened();
 }
 
-QWidget* MainWindow::makeResults()
+Link MainWindow::linkTo(PageId id, const QString& text)
 {
-    auto* top = new QWidget;
-    chartColumn_ = new QVBoxLayout(top);
-    chartColumn_->setContentsMargins({});
-    caption_->setObjectName("caption");
-    caption_->setProperty("card", true);
-    caption_->setMargin(6);
-    chartColumn_->addWidget(caption_);
-    chartColumn_->addWidget(makeSourceLine(document_, run_));
-    chartColumn_->addWidget(new SummaryStrip(run_));
-    chartColumn_->addWidget(charts_, 1);
+    return {text, [this, id] { showPage(id); }};
+}
 
-    auto* findings = new FindingsPane(run_);
-    resultTabs_->setObjectName("resultTabs");
-    resultTabs_->addTab(detail_, "Selected attempt");
-    resultTabs_->addTab(findings, "Findings");
-    resultTabs_->addTab(new LogPane(run_), "Log");
-    connect(&run_, &RunModel::selectionChanged, this, [this] {
-        if (run_.selection())
-            resultTabs_->setCurrentWidget(detail_);
-    });
-    connect(&run_, &RunModel::stateChanged, this, [this, findings] {
-        if (run_.state() == RunState::Finished && !run_.selection() &&
-            resultTabs_->currentWidget() == detail_)
-            resultTabs_->setCurrentWidget(findings);
-    });
-    bottom_ = makeSplitter(Qt::Horizontal, new AttemptTable(run_), resultTabs_, {500, 430}, -1);
-    return makeSplitter(Qt::Vertical, top, bottom_, {465, 165}, -1);
+void MainWindow::reveal(QWidget& widget)
+{
+    for (auto* part = &widget; part->parentWidget(); part = part->parentWidget()) {
+        auto* holder = part->parentWidget();
+        if (auto* tabs = qobject_cast<QTabWidget*>(holder->parentWidget());
+            tabs && tabs->isTabVisible(tabs->indexOf(part)))
+            tabs->setCurrentWidget(part);
+        else if (auto* section = dynamic_cast<Section*>(holder))
+            section->setOpen(true);
+        else if (auto* const* found = std::ranges::find(pages_, holder); found != pages_.end())
+            showPage(static_cast<PageId>(found - pages_.begin()));
+    }
+    focusFirstInput(widget);
 }
 
 void MainWindow::makeMenus()
@@ -167,6 +191,12 @@ void MainWindow::makeMenus()
     menu(Menu::Edit).addSeparator();
     addCommand(Menu::Edit, "focusUrl", "Go to the UR&L", Qt::CTRL | Qt::Key_L,
                [this] { requestBar_->focusUrl(); });
+    addCommand(Menu::Edit, "focusTraffic", "Go to the &traffic", Qt::ALT | Qt::Key_T,
+               [this] { reveal(runPage_->traffic()); });
+    addCommand(Menu::Edit, "focusDemo", "Go to the demo AP&I", Qt::ALT | Qt::Key_D,
+               [this] { reveal(runPage_->demo()); });
+    addCommand(Menu::Edit, "focusPolicy", "Go to the &policy", Qt::ALT | Qt::Key_P,
+               [this] { reveal(runPage_->policy()); });
 }
 
 QAction* MainWindow::addCommand(Menu menu, const QString& name, const QString& text,
@@ -196,14 +226,10 @@ void MainWindow::note(const QString& text)
     statusBar()->showMessage(text, shownMs);
 }
 
-void MainWindow::addAboveCharts(QWidget* widget)
+void MainWindow::addToLibrary(QWidget* list, int rank)
 {
-    chartColumn_->insertWidget(0, widget);
-}
-
-void MainWindow::addBelowCharts(QWidget* widget)
-{
-    chartColumn_->addWidget(widget);
+    auto& row = static_cast<QHBoxLayout&>(*library_->layout());
+    row.insertWidget(std::min(rank, row.count()), list, 1);
 }
 
 void MainWindow::showDocumentState()
@@ -214,50 +240,43 @@ void MainWindow::showDocumentState()
     setWindowTitle((name.isEmpty() ? "Untitled" : QString(name).replace("[*]", "[*][*]")) +
                    "[*] – RateScope");
     setWindowModified(document_.isModified());
-    caption_->setText(qt(profile.caption).left(600));
-    caption_->setVisible(!profile.caption.empty());
 }
 
 void MainWindow::setPresenting(bool presenting)
 {
-    constexpr double largeType = 1.5;
-    if (presenting)
-        layoutBeforePresenting_ = saveLayout();
-    for (auto* part : std::initializer_list<QWidget*>{menuBar(), statusBar(), editorTabs_, bottom_})
+    layout_ = saveLayout();
+    presenting_ = presenting;
+    showPage(PageId::Run);
+    for (auto* part : std::initializer_list<QWidget*>{menuBar(), statusBar(), rail_})
         part->setVisible(!presenting);
-    // Taking the sheet away would not bring the usual size back to every widget.
-    const double points = QApplication::font().pointSizeF() * (presenting ? largeType : 1);
-    chartColumn_->parentWidget()->setStyleSheet(
-        QString("* { font-size: %1pt; } QLabel[role=\"figure\"] { font-size: %2pt; }")
-            .arg(points)
-            .arg(points * (presenting ? 1.2 : 1.35)));
+    runPage_->setPresenting(presenting);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (!presenting)
-        restoreLayout(std::exchange(layoutBeforePresenting_, {}));
+        restoreLayout(layout_);
 }
 
-QByteArray MainWindow::saveLayout() const
+QVariantMap MainWindow::saveLayout() const
 {
-    if (!layoutBeforePresenting_.isEmpty())
-        return layoutBeforePresenting_;
-    QByteArray layout;
-    QDataStream out(&layout, QIODevice::WriteOnly);
-    out << saveGeometry();
-    for (const auto* splitter : splitters_)
-        out << splitter->saveState();
+    auto layout = layout_;
+    if (presenting_)
+        return layout;
+    layout["geometry"] = saveGeometry();
+    for (const auto* splitter : findChildren<QSplitter*>())
+        layout[splitter->objectName()] = splitter->saveState();
     return layout;
 }
 
-void MainWindow::restoreLayout(const QByteArray& layout)
+void MainWindow::restoreLayout(const QVariantMap& layout)
 {
-    QDataStream in(layout);
-    QByteArray part;
-    in >> part;
-    restoreGeometry(part);
-    for (auto* splitter : splitters_) {
-        in >> part;
-        splitter->restoreState(part);
-    }
+    layout_ = layout;
+    restoreGeometry(layout_.value("geometry").toByteArray());
+    restoreSplitters(*this);
+}
+
+void MainWindow::restoreSplitters(const QWidget& area)
+{
+    for (auto* splitter : area.findChildren<QSplitter*>())
+        splitter->restoreState(layout_.value(splitter->objectName()).toByteArray());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

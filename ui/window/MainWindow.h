@@ -3,21 +3,21 @@
 #include "ui/editors/ProfileDocument.h"
 #include "ui/run/RunModel.h"
 #include "ui/theme/Theme.h"
+#include "ui/window/Page.h"
+#include "ui/window/RunView.h"
 
 #include <QMainWindow>
 
-class QSplitter;
-class QTabWidget;
 class QVBoxLayout;
 
 namespace ratescope {
 
 class Banner;
-class ChartStack;
-class DetailPane;
 class RequestBar;
+class RunPage;
 
-/// Arranges the panels and holds the menus. What the commands do is decided in app/window.
+/// The frame around the pages: the rail, the request bar, messages and menus. What the pages hold
+/// and what the commands do is decided by the features in app/.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
@@ -31,6 +31,14 @@ public:
                         const QKeySequence& shortcut, const std::function<void()>& action);
     QMenu& menu(Menu menu) const { return *menus_[static_cast<std::size_t>(menu)]; }
 
+    /// It stands in the rail once it has been given content.
+    Page& page(PageId id) const { return *pages_[static_cast<std::size_t>(id)]; }
+    PageId currentPage() const { return current_; }
+    void showPage(PageId id);
+    Link linkTo(PageId id, const QString& text);
+    /// Turns to the page and the tab that hold `widget`, and puts the focus in it.
+    void reveal(QWidget& widget);
+
     /// Runs `action`. If it throws, shows why in the banner and returns false.
     bool attempt(const std::function<void()>& action);
     /// A passing note in the status bar.
@@ -38,20 +46,17 @@ public:
 
     RequestBar& requestBar() const { return *requestBar_; }
     Banner& banner() const { return *banner_; }
-    ChartStack& charts() const { return *charts_; }
-    DetailPane& detailPane() const { return *detail_; }
-    /// Above the policy; beside the attempt table; inside the Library tab.
-    QTabWidget& editorTabs() const { return *editorTabs_; }
-    QTabWidget& resultTabs() const { return *resultTabs_; }
-    QTabWidget& libraryTabs() const { return *libraryTabs_; }
-    /// Puts a row of controls above or below the charts.
-    void addAboveCharts(QWidget* widget);
-    void addBelowCharts(QWidget* widget);
+    RunView& runView() const { return *runView_; }
+    ChartStack& charts() const { return runView_->charts(); }
+    RunPage& runPage() const { return *runPage_; }
+    /// A column of the Library page. Those of a lower `rank` stand to the left.
+    void addToLibrary(QWidget* list, int rank);
 
-    /// Full screen and large type, with only the charts, their figures and the policy.
+    /// Full screen, with only the Run page.
     void setPresenting(bool presenting);
-    QByteArray saveLayout() const;
-    void restoreLayout(const QByteArray& layout);
+    /// The window's geometry, and the sizes of its splitters by their names.
+    QVariantMap saveLayout() const;
+    void restoreLayout(const QVariantMap& layout);
 
 Q_SIGNALS:
     void secretsRequested();
@@ -66,28 +71,24 @@ protected:
     bool focusNextPrevChild(bool next) override;
 
 private:
-    QWidget* makeSidebar();
-    QWidget* makeResults();
-    QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* first, QWidget* second,
-                            const QList<int>& sizes, int growing);
     void makeMenus();
+    void makePages(QVBoxLayout& column);
+    void restoreSplitters(const QWidget& area);
     void showDocumentState();
 
     ProfileDocument& document_;
-    RunModel& run_;
     std::array<QMenu*, 6> menus_{};
+    std::array<Page*, 6> pages_{};
+    PageId current_ = PageId::Run;
+    QWidget* rail_;
     RequestBar* requestBar_;
     Banner* banner_;
-    QLabel* caption_;
-    ChartStack* charts_;
-    DetailPane* detail_;
-    QTabWidget* editorTabs_;
-    QTabWidget* resultTabs_;
-    QTabWidget* libraryTabs_;
-    QVBoxLayout* chartColumn_ = nullptr;
-    QWidget* bottom_ = nullptr;
-    QList<QSplitter*> splitters_;
-    QByteArray layoutBeforePresenting_;
+    RunView* runView_;
+    RunPage* runPage_;
+    QWidget* library_;
+    /// As last restored, for the pages that are not made yet.
+    QVariantMap layout_;
+    bool presenting_ = false;
 };
 
 } // namespace ratescope

@@ -6,10 +6,6 @@
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
 
-#include <QAbstractButton>
-#include <QCheckBox>
-#include <QLineEdit>
-
 namespace ratescope::test {
 namespace {
 
@@ -31,8 +27,7 @@ private Q_SLOTS:
     {
         WindowDriver window;
         limitDemoTo(window, "token-bucket:rate=5/s,capacity=6,hint=ietf");
-        window.answerDialog("Start");
-        window.command("findLimit");
+        window.click("findLimit button");
         QTRY_VERIFY(!window.rows().empty());
         VERIFY_CONTAINS(window.textOf("budget Requests"), "of 2,000");
         QTRY_VERIFY_WITH_TIMEOUT(!window.bench.runs.isRunning(), 200'000);
@@ -53,18 +48,14 @@ private Q_SLOTS:
                               .found = {.summary = "Token bucket: 2.5 a second. Tested: 9."}};
         window.bench.open(putFile(window.folder.filePath("a.ratescope.json"),
                                   QByteArray::fromStdString(formatProfile(profile))));
-        QTRY_VERIFY(window.find("probePanel").isVisible());
-        VERIFY_CONTAINS(window.textOf("probeHeadline"),
-                        "Found earlier. Token bucket: 2.5 a second.");
-        QCOMPARE(window.textOf("probeDetails"), "Tested: 9.");
+        VERIFY_CONTAINS(window.textOf("foundLimits"), "Token bucket: 2.5 a second.");
     }
 
     void stopKeepsThePartialAnswer()
     {
         WindowDriver window;
         limitDemoTo(window, "fixed-window:limit=7,window=5m");
-        window.answerDialog("Start");
-        window.command("findLimit");
+        window.click("findLimit button");
         QTRY_VERIFY_WITH_TIMEOUT(window.rows().size() > 8, 30'000);
         window.command("stop");
         QVERIFY(window.waitForEnd());
@@ -73,23 +64,17 @@ private Q_SLOTS:
         QVERIFY(!window.profile().found.limit);
     }
 
-    void usesTheBudgetsShownAndSendsNothingOnCancel()
+    void sendsNothingUntilTheBudgetsHaveBeenSeen()
     {
         const ScriptedServer server(QByteArrayList{response(200)});
         WindowDriver window;
         window.type("url", server.url());
-        window.answerDialog("Cancel");
-        window.command("findLimit");
-        QTRY_COMPARE(window.dialogs.size(), 1);
+        window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F);
+        QTRY_VERIFY(window.find("Start").isVisible());
         QVERIFY(!window.bench.runs.isRunning());
 
-        window.whenDialogOpens([](QWidget& dialog) {
-            auto* requests = dialog.findChild<QLineEdit*>("probe.max-requests");
-            requests->selectAll();
-            QTest::keyClicks(requests, "12");
-            QTest::mouseClick(dialog.findChild<QAbstractButton*>("Start"), Qt::LeftButton);
-        });
-        window.command("findLimit");
+        window.type("probe.max-requests", "12");
+        window.click("Start");
         QTRY_VERIFY_WITH_TIMEOUT(window.textOf("probeHeadline").contains("No limit found"), 30'000);
         QVERIFY(server.requests().size() > 6 && server.requests().size() <= 12);
     }
@@ -100,21 +85,19 @@ private Q_SLOTS:
         window.bench.runs.makeTransport =
             fakeTransport([](const WireRequest&) { return WireResult{.status = 401}; });
         window.type("url", "https://api.example.invalid/items");
-        QList<bool> couldStartAtOnce;
-        for (int probe = 1; probe <= 2; ++probe) {
-            window.whenDialogOpens([&](QWidget& dialog) {
-                auto* start = dialog.findChild<QAbstractButton*>("Start");
-                couldStartAtOnce << start->isEnabled();
-                for (auto* box : dialog.findChildren<QCheckBox*>("consent"))
-                    QTest::keyClick(box, Qt::Key_Space);
-                QTest::mouseClick(start, Qt::LeftButton);
-            });
-            window.command("findLimit");
-            QTRY_COMPARE(couldStartAtOnce.size(), probe);
-            QVERIFY(window.waitForEnd());
-            VERIFY_CONTAINS(window.textOf("probeDetails"), "401");
-        }
-        QCOMPARE(couldStartAtOnce, QList({false, true}));
+        window.click("findLimit button");
+        QTRY_VERIFY(window.find("Start").isVisible());
+        QVERIFY(!window.find("Start").isEnabled());
+        window.click("findLimit button");
+        QCOMPARE(window.bench.run.state(), RunState::Empty);
+
+        window.click("consent");
+        window.click("Start");
+        QVERIFY(window.waitForEnd());
+        VERIFY_CONTAINS(window.textOf("probeDetails"), "401");
+        window.click("findLimit button");
+        QTRY_VERIFY(window.find("Start").isVisible());
+        QVERIFY(window.find("Start").isEnabled());
     }
 
     void explainsARunWithoutSending()

@@ -3,10 +3,9 @@
 #include "tests/support/world/WindowDriver.h"
 #include "ui/charts/TimeChart.h"
 #include "ui/charts/TradeOffPlot.h"
-#include "ui/sim/TuneDialog.h"
+#include "ui/sim/PlanPage.h"
 
 #include <QComboBox>
-#include <QLineEdit>
 #include <QSlider>
 #include <QTabWidget>
 #include <QTableWidget>
@@ -84,32 +83,34 @@ private Q_SLOTS:
         QVERIFY(!tabs.isTabVisible(demoTab));
     }
 
-    void tuneOpensByItsKeysFromCompare()
+    void thePlanFollowsTheJobAndAMistakeLeadsBackToIt()
     {
         WindowDriver window;
         window.press(Qt::CTRL | Qt::Key_K);
-        auto& compare = window.find("compareDialog");
-        QVERIFY(QTest::qWaitForWindowActive(&compare));
-        QTest::keySequence(&compare, Qt::CTRL | Qt::Key_T);
-        QVERIFY(window.find("tuneDialog").isVisible());
+        QVERIFY(window.find("comparePane").isVisible());
+        window.press(Qt::CTRL | Qt::Key_T);
+        QVERIFY(!window.find("comparePane").isVisible());
+        window.type("traffic.calls", "7");
+        const auto& plan = window.find<PlanPage>("planPage");
+        QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
+        QVERIFY(plan.choice()->score[Measure::Attempts].mean < 14);
+        VERIFY_CONTAINS(window.textOf("planFinish"), "7 calls in ");
+
+        window.type("traffic.calls", "7x");
+        window.click("run button");
+        VERIFY_CONTAINS(window.banner(), "Nothing was sent. Calls");
+        QCOMPARE(window.bench.window.currentPage(), PageId::Plan);
+        QCOMPARE(window.bench.window.focusWidget()->property("text"), "7x");
     }
 
-    void theJobIsEditedInTuneAndAMistakeThereEndsWithIt()
+    void aPlanWithNoLimitLeadsToTheLimits()
     {
         WindowDriver window;
-        window.click("tune button");
-        auto& dialog = window.find<TuneDialog>("tuneDialog");
-        auto* calls = dialog.findChild<QLineEdit*>("traffic.calls");
-        calls->selectAll();
-        QTest::keyClicks(calls, "7");
-        QTRY_VERIFY_WITH_TIMEOUT(dialog.choice(), patienceMs);
-        QVERIFY(dialog.choice()->score[Measure::Attempts].mean < 14);
-        QCOMPARE(window.profile().traffic.calls, 7U);
-
-        QTest::keyClicks(calls, "x");
-        VERIFY_CONTAINS(window.bench.document.problem(), "Calls");
-        QTest::keyClick(&dialog, Qt::Key_Escape);
-        QCOMPARE(window.bench.document.problem(), "");
+        window.type("url", "https://api.example.invalid/items");
+        window.press(Qt::CTRL | Qt::Key_3);
+        QVERIFY(!window.find("applyChoice button").isEnabled());
+        window.click("Go to Limits");
+        QCOMPARE(window.bench.window.currentPage(), PageId::Limits);
     }
 
     void aRealRequestEndsSimulateMode()
@@ -139,7 +140,7 @@ private Q_SLOTS:
         WindowDriver window;
         window.type("traffic.calls", "25");
         QVERIFY(window.runToEnd());
-        window.click("compare button");
+        window.press(Qt::CTRL | Qt::Key_K);
         window.choose("contender 3", "none");
         auto& last = window.find<QComboBox>("contender 4");
         window.choose("contender 4", last.itemText(last.findText("run at", Qt::MatchStartsWith)));
@@ -148,7 +149,7 @@ private Q_SLOTS:
         QCOMPARE(cellOf(window, "comparison", 3, Measure::Attempts),
                  QString::number(window.rows().size()));
 
-        const auto charts = window.find("compareDialog").findChildren<TimeChart*>();
+        const auto charts = window.find("comparePane").findChildren<TimeChart*>();
         QCOMPARE(charts.size(), 4);
         for (auto* chart : charts) {
             QTRY_COMPARE(chart->plotMap().time.to, charts.first()->plotMap().time.to);
@@ -174,24 +175,24 @@ private Q_SLOTS:
         window.type("traffic.rate", "");
         window.click("simulate button");
         window.paste("simulation.limit", "token-bucket:rate=20/s,capacity=11");
-        window.click("tune button");
+        window.press(Qt::CTRL | Qt::Key_T);
         window.choose("goal", "Done by a deadline");
         window.type("deadline", "1s");
-        window.click("search");
+        window.press(Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(window.textOf("tuningVerdict").contains("cannot be met"),
                                  patienceMs);
 
         window.choose("goal", "Fewest refusals");
-        const auto& dialog = window.find<TuneDialog>("tuneDialog");
-        QTRY_VERIFY_WITH_TIMEOUT(dialog.choice(), patienceMs);
-        const auto* best = dialog.choice();
+        const auto& plan = window.find<PlanPage>("planPage");
+        QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
+        const auto* best = plan.choice();
         auto& plot = window.find<TradeOffPlot>("tradeOff");
         const auto worst =
             static_cast<std::size_t>(window.find<QTableWidget>("trials").rowCount() - 1);
         QTest::mouseClick(plot.viewport(), Qt::LeftButton, {}, plot.positionOf(worst).toPoint());
-        QVERIFY(dialog.choice() != best);
+        QVERIFY(plan.choice() != best);
         window.find<QTableWidget>("trials").selectRow(0);
-        window.click("applyChoice");
+        window.click("applyChoice button");
         QCOMPARE(window.profile().policy, best->policy);
 
         window.click("confirmChoice");

@@ -5,7 +5,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QPushButton>
 
 namespace ratescope::test {
 
@@ -130,12 +129,7 @@ private Q_SLOTS:
         WindowDriver window;
         openJob(window, server);
         window.command("nextRequest");
-        window.whenDialogOpens([](QWidget& dialog) {
-            for (auto* box : dialog.findChildren<QAbstractButton*>("consent"))
-                box->click();
-            dialog.findChild<QPushButton*>("Start")->click();
-        });
-        window.command("findLimit");
+        window.click("findLimit button");
         QTRY_VERIFY(!server.requests().isEmpty());
         window.bench.runs.stopAndWait();
         QCOMPARE(std::ranges::count(server.requests(), "/export", &SeenRequest::target),

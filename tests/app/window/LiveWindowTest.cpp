@@ -216,7 +216,7 @@ private Q_SLOTS:
         QCoreApplication::sendEvent(&window.find("url"), &claim);
         QVERIFY(!claim.isAccepted());
         window.press(Qt::CTRL | Qt::Key_K);
-        QVERIFY(window.find("compareDialog").isVisible());
+        QVERIFY(window.find("comparePane").isVisible());
         QCOMPARE(window.textOf("url"), "demo");
     }
 
@@ -228,12 +228,9 @@ private Q_SLOTS:
         window.press(Qt::ALT | Qt::Key_T);
         QTRY_COMPARE(focus()->objectName(), "traffic.calls");
         window.press(Qt::ALT | Qt::Key_L);
-        QTRY_VERIFY(focus()->inherits("QTabBar"));
-        for (const auto key : {Qt::Key_Right, Qt::Key_Tab, Qt::Key_Tab})
-            QTest::keyClick(focus(), key);
-        QCOMPARE(focus()->objectName(), "History list");
+        QCOMPARE(focus()->objectName(), "Profiles search");
 
-        window.find("sendOnce button").setFocus();
+        window.reveal("sendOnce button").setFocus();
         QTest::keyClick(focus(), Qt::Key_Return);
         QTRY_COMPARE(window.rows().size(), 1U);
         QVERIFY(window.waitForEnd());
@@ -343,7 +340,7 @@ private Q_SLOTS:
     void everyInputHasAnAccessibleNameAndTheWindowFitsASmallScreen()
     {
         WindowDriver window;
-        window.fillFoldedSections();
+        window.makeEverything();
         for (const auto* widget : window.bench.window.findChildren<QWidget*>()) {
             const bool isInput = widget->inherits("QLineEdit") || widget->inherits("QComboBox") ||
                                  widget->inherits("QSlider") || widget->inherits("QPlainTextEdit");

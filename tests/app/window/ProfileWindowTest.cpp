@@ -246,6 +246,7 @@ private Q_SLOTS:
         window.bench.run.select(0);
         QTRY_VERIFY(window.textOf("detailPane").contains("slow down"));
 
+        window.reveal("History list").setFocus();
         VERIFY_CONTAINS(window.textOf("History footer"), "1 recording, ");
         const auto file = QDir(Recordings::historyFolder()).entryInfoList(QDir::Files).value(0);
         QCOMPARE(file.permissions() & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());

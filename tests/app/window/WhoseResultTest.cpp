@@ -3,7 +3,7 @@
 #include "core/provenance/Provenance.h"
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
-#include "ui/sim/TuneDialog.h"
+#include "ui/sim/PlanPage.h"
 
 #include <QAction>
 #include <QFileDialog>
@@ -77,13 +77,12 @@ private Q_SLOTS:
                   {.requests = {{.url = "https://a.example.invalid/"}},
                    .found = {.limit = parseLimits("concurrency:limit=3"), .summary = "Three."}});
         const auto& limit = window.find<QLineEdit>("simulation.limit");
-        VERIFY_CONTAINS(limit.placeholderText(), "the probe's");
+        VERIFY_CONTAINS(limit.placeholderText(), "3 requests at once");
 
         window.type("url", "https://b.example.invalid/");
-        QVERIFY(!window.find("probePanel").isVisible());
         VERIFY_CONTAINS(limit.placeholderText(), "not known");
         window.type("url", "https://a.example.invalid/");
-        QVERIFY(window.find("probePanel").isVisible());
+        VERIFY_CONTAINS(limit.placeholderText(), "3 requests at once");
 
         window.type("url", "https://b.example.invalid/");
         window.click("simulate button");
@@ -103,8 +102,7 @@ private Q_SLOTS:
         for (const bool isSame : {false, true}) {
             window.bench.secrets.setGiven(
                 {{"host", isSame ? "a.example.invalid" : "b.example.invalid"}});
-            QCOMPARE(window.find("probePanel").isVisible(), isSame);
-            VERIFY_CONTAINS(limit.placeholderText(), isSame ? "the probe's" : "not known");
+            VERIFY_CONTAINS(limit.placeholderText(), isSame ? "3 requests at once" : "not known");
         }
     }
 
@@ -112,16 +110,17 @@ private Q_SLOTS:
     {
         WindowDriver window;
         window.type("url", "https://a.example.invalid/");
-        window.click("compare button");
+        window.press(Qt::CTRL | Qt::Key_K);
         VERIFY_CONTAINS(window.textOf("comparisonVerdict"), "No limit is known");
-        window.find("compareDialog").close();
 
-        window.click("tune button");
-        auto& dialog = window.find<TuneDialog>("tuneDialog");
-        VERIFY_CONTAINS(window.textOf("tuningVerdict"), "No limit is known");
-        QVERIFY(!dialog.choice());
-        QTest::keyClicks(dialog.findChild<QLineEdit*>("simulation.limit"), "concurrency:limit=9");
-        QTRY_VERIFY_WITH_TIMEOUT(dialog.choice(), patienceMs);
+        window.press(Qt::CTRL | Qt::Key_T);
+        const auto& plan = window.find<PlanPage>("planPage");
+        VERIFY_CONTAINS(window.find("noPlan").accessibleDescription(), "No limit is known");
+        QVERIFY(!plan.choice());
+        window.click("Go to Limits");
+        window.type("simulation.limit", "concurrency:limit=9");
+        window.press(Qt::CTRL | Qt::Key_T);
+        QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
     }
 
     void theConfirmedPolicyIsTheProfiles()
@@ -130,8 +129,8 @@ private Q_SLOTS:
         window.type("traffic.calls", "14");
         window.type("traffic.rate", "");
         const auto before = window.profile().policy;
-        window.click("tune button");
-        QTRY_VERIFY_WITH_TIMEOUT(window.find<TuneDialog>("tuneDialog").choice(), patienceMs);
+        window.press(Qt::CTRL | Qt::Key_T);
+        QTRY_VERIFY_WITH_TIMEOUT(window.find<PlanPage>("planPage").choice(), patienceMs);
         window.click("confirmChoice");
         QTRY_VERIFY_WITH_TIMEOUT(!window.rows().empty(), patienceMs);
         QVERIFY(window.profile().policy != before);

@@ -41,8 +41,12 @@ WindowDriver::WindowDriver()
     watch->start(20ms);
 }
 
-void WindowDriver::fillFoldedSections() const
+void WindowDriver::makeEverything() const
 {
+    for (auto* page : bench.window.findChildren<Page*>()) {
+        if (bench.window.findChild<QAction*>("go to " + page->accessibleName())->isVisible())
+            page->content();
+    }
     for (auto* widget : bench.window.findChildren<QWidget*>()) {
         if (auto* section = dynamic_cast<Section*>(widget))
             section->content();
@@ -52,6 +56,12 @@ void WindowDriver::fillFoldedSections() const
 QWidget& WindowDriver::reveal(const QString& name)
 {
     auto& widget = find(name);
+    for (const auto* page : bench.window.findChildren<Page*>()) {
+        if (!page->isVisible() &&
+            (page->isAncestorOf(&widget) || page->buttons()->isAncestorOf(&widget) ||
+             page->nextStep()->isAncestorOf(&widget)))
+            click("go to " + page->accessibleName() + " button");
+    }
     QList<QWidget*> chain;
     for (auto* link = &widget; link; link = link->parentWidget())
         chain.prepend(link);

@@ -17,15 +17,16 @@ public:
     Widget& find(const QString& name)
     {
         if (!bench.window.findChild<Widget*>(name))
-            fillFoldedSections();
-        auto* found = bench.window.findChild<Widget*>(name);
+            makeEverything();
+        auto* found = static_cast<Widget*>(nearest(bench.window.findChildren<Widget*>(name)));
         if (!found)
             qFatal("The window has nothing of that type named %s", qPrintable(name));
         return *found;
     }
 
-    void fillFoldedSections() const;
-    /// Clicks the tabs and section headings that hide a widget, and returns it.
+    /// The pages and sections that are made only when first needed.
+    void makeEverything() const;
+    /// Clicks the pages, tabs and section headings that hide a widget, and returns it.
     QWidget& reveal(const QString& name);
     void click(const QString& name);
     /// Replaces an input's text, key by key.
@@ -60,6 +61,15 @@ public:
     QStringList dialogs;
 
 private:
+    /// Some fields stand on several pages, and a person takes the one in sight.
+    template <class Widget>
+    static QObject* nearest(const QList<Widget*>& candidates)
+    {
+        const auto seen = std::ranges::find_if(
+            candidates, [](const QObject* each) { return each->property("visible").toBool(); });
+        return seen == candidates.end() ? candidates.value(0) : *seen;
+    }
+
     QList<std::function<void(QWidget&)>> answers_;
 };
 

@@ -2,13 +2,15 @@
 
 #include "core/tune/Tune.h"
 #include "ui/editors/ProfileDocument.h"
+#include "ui/theme/Controls.h"
 
-#include <QDialog>
+#include <QWidget>
 
 class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPushButton;
+class QTabWidget;
 
 namespace ratescope {
 
@@ -16,12 +18,21 @@ class ScoreTable;
 class TradeOffPlot;
 class WorkBar;
 
-/// Takes a goal, shows what a search found, and offers to apply and confirm the choice.
-class TuneDialog final : public QDialog {
+/// The job and its goal; the answer that a search found; and, in tabs, the evidence for it.
+class PlanPage final : public QWidget {
     Q_OBJECT
 
 public:
-    TuneDialog(ProfileDocument& document, QWidget* parent);
+    /// The tabs that others fill.
+    struct Panes {
+        QWidget* comparison;
+        QWidget* liveCharts;
+        QWidget* code;
+    };
+
+    PlanPage(ProfileDocument& document, const Panes& panes);
+
+    void showTradeOff();
 
     /// Throws InputError.
     Goal goal() const;
@@ -32,7 +43,7 @@ public:
     void showProgress(double done);
     void showTuning(Tuning tuning);
     /// Drops the result, and says why.
-    void showNothing(const QString& why);
+    void showNothing(const QString& title, const QString& why, const std::vector<Link>& links = {});
 
     void setLiveRunUnderWay(bool underWay);
     void showConfirmation(const Standing& predicted, const std::optional<Standing>& measured);
@@ -40,12 +51,15 @@ public:
 Q_SIGNALS:
     void searchRequested();
     void stopRequested();
-    void applyRequested();
+    void choiceChanged();
     void confirmRequested();
 
 private:
-    QLayout* makeGoalRow();
-    QLayout* makeActionRow();
+    QWidget* makeJobColumn();
+    QWidget* makeAnswer();
+    QWidget* makeTradeOff();
+    QWidget* makeConfirmation(QWidget* liveCharts);
+    void showChoice();
     void setSearching(bool searching);
     void hideConfirmation();
     void updateActions();
@@ -57,7 +71,6 @@ private:
     QComboBox* aim_ = nullptr;
     QLineEdit* deadline_ = nullptr;
     QPushButton* search_ = nullptr;
-    QPushButton* apply_ = nullptr;
     QPushButton* confirm_ = nullptr;
     WorkBar* progress_;
     TradeOffPlot* plot_;
@@ -65,6 +78,13 @@ private:
     ScoreTable* confirmation_;
     QLabel* verdict_;
     QLabel* confirmed_;
+    QLabel* finish_;
+    QLabel* policy_;
+    QWidget* answer_ = nullptr;
+    QWidget* evidence_ = nullptr;
+    QWidget* liveCharts_;
+    EmptyState* nothing_;
+    QTabWidget* tabs_;
 };
 
 } // namespace ratescope

@@ -1,4 +1,4 @@
-#include "ui/sim/CompareDialog.h"
+#include "ui/sim/ComparePane.h"
 
 #include "core/retry/Presets.h"
 #include "ui/charts/AttemptsChart.h"
@@ -6,7 +6,6 @@
 #include "ui/charts/StatusChart.h"
 #include "ui/charts/WaitsChart.h"
 #include "ui/sim/ScoreTable.h"
-#include "ui/sim/SimulationBar.h"
 #include "ui/sim/WorkBar.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
@@ -35,23 +34,18 @@ TimeChart* makeLaneChart(int kind, RunModel& model, TimeView& view, const QStrin
 
 } // namespace
 
-CompareDialog::CompareDialog(ProfileDocument& document, QWidget* parent)
-    : QDialog(parent), document_(document), chartKind_(new QComboBox),
-      table_(new ScoreTable("comparison")), verdict_(paragraph({}, TextRole::Heading)),
-      progress_(new WorkBar)
+ComparePane::ComparePane(ProfileDocument& document)
+    : document_(document), chartKind_(new QComboBox), table_(new ScoreTable("comparison")),
+      verdict_(paragraph({}, TextRole::Heading)), progress_(new WorkBar)
 {
-    setObjectName("compareDialog");
-    setWindowTitle("Compare policies");
-    resize(1180, 670);
+    setObjectName("comparePane");
     verdict_->setObjectName("comparisonVerdict");
     table_->fitRows(3);
 
-    auto* bar = new SimulationBar(document);
     chartKind_->setObjectName("chartKind");
     chartKind_->setAccessibleName("Chart");
     chartKind_->addItems({"Status codes", "Attempts", "Room left", "Back-off waits"});
-    connect(chartKind_, &QComboBox::activated, this, &CompareDialog::rebuildCharts);
-    bar->append(chartKind_);
+    connect(chartKind_, &QComboBox::activated, this, &ComparePane::rebuildCharts);
 
     auto* card = new QFrame;
     card->setProperty("card", true);
@@ -60,9 +54,10 @@ CompareDialog::CompareDialog(ProfileDocument& document, QWidget* parent)
     chartColumn_->setSpacing(0);
 
     auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 8, 0, 0);
     column->setSpacing(4);
     column->addLayout(makeChoices());
-    for (auto* part : std::initializer_list<QWidget*>{bar, progress_, card, table_})
+    for (auto* part : std::initializer_list<QWidget*>{progress_, card, table_})
         column->addWidget(part, part == card ? 1 : 0);
     column->addLayout(makeVerdictRow());
 
@@ -73,10 +68,9 @@ CompareDialog::CompareDialog(ProfileDocument& document, QWidget* parent)
         lanes_[lane++]->setCurrentText(name);
 }
 
-QLayout* CompareDialog::makeChoices()
+QLayout* ComparePane::makeChoices()
 {
     auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel("Policies"));
     for (int number = 1; auto*& lane : lanes_) {
         lane = new QComboBox;
         lane->setObjectName(QString("contender %1").arg(number));
@@ -84,32 +78,30 @@ QLayout* CompareDialog::makeChoices()
         lane->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         lane->setMaxVisibleItems(20);
         lane->addItem("–");
-        connect(lane, &QComboBox::activated, this, &CompareDialog::choiceChanged);
+        connect(lane, &QComboBox::activated, this, &ComparePane::choiceChanged);
         row->addWidget(lane, 1);
     }
     const auto addButton = [&](const char* name, const char* text, const char* help, auto action) {
         auto* button = new QPushButton(text);
         button->setObjectName(name);
         button->setToolTip(help);
-        button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, this, action);
         row->addWidget(button);
     };
-    addButton("keepPolicy", "&Keep a copy",
+    addButton("keepPolicy", "Keep a copy",
               "Keep a copy of the policy in the editor, to compare your next edits with",
-              &CompareDialog::keepCurrentPolicy);
-    addButton("addRecording", "Add a &recording…", "Compare a run that was made earlier",
-              &CompareDialog::recordingRequested);
-    addButton("exportComparison", "&Export report…", "Save the comparison as one HTML file",
-              &CompareDialog::reportRequested);
+              &ComparePane::keepCurrentPolicy);
+    addButton("addRecording", "Add a recording…", "Compare a run that was made earlier",
+              &ComparePane::recordingRequested);
+    addButton("exportComparison", "Export…", "Save the comparison as one HTML file",
+              &ComparePane::reportRequested);
     return row;
 }
 
-QLayout* CompareDialog::makeVerdictRow()
+QLayout* ComparePane::makeVerdictRow()
 {
-    use_ = new QPushButton("&Use the selected policy");
+    use_ = new QPushButton("Use the selected policy");
     use_->setObjectName("usePolicy");
-    use_->setAutoDefault(false);
     use_->setEnabled(false);
     const auto selected = [this] {
         const auto row = static_cast<std::size_t>(table_->currentRow());
@@ -128,17 +120,18 @@ QLayout* CompareDialog::makeVerdictRow()
     });
     auto* row = new QHBoxLayout;
     row->addWidget(verdict_, 1);
+    row->addWidget(chartKind_);
     row->addWidget(use_);
     return row;
 }
 
-void CompareDialog::keepCurrentPolicy()
+void ComparePane::keepCurrentPolicy()
 {
     const auto& policy = document_.profile().policy;
     offer({QString("kept %1 (%2)").arg(++kept_).arg(qt(policyName(policy))), policy}, true);
 }
 
-void CompareDialog::offer(Contender contender, bool choose)
+void ComparePane::offer(Contender contender, bool choose)
 {
     for (auto* lane : lanes_)
         lane->addItem(contender.name);
@@ -151,7 +144,7 @@ void CompareDialog::offer(Contender contender, bool choose)
     Q_EMIT choiceChanged();
 }
 
-void CompareDialog::withdraw(const RunStore& run)
+void ComparePane::withdraw(const RunStore& run)
 {
     const auto found = std::ranges::find(offered_, &run, [](auto& each) { return each.run.get(); });
     const int index = static_cast<int>(found - offered_.begin()) + firstContender;
@@ -162,7 +155,7 @@ void CompareDialog::withdraw(const RunStore& run)
         lane->removeItem(index);
 }
 
-std::vector<CompareDialog::Contender> CompareDialog::chosen() const
+std::vector<ComparePane::Contender> ComparePane::chosen() const
 {
     std::vector<Contender> contenders;
     for (const auto* lane : lanes_) {
@@ -173,20 +166,20 @@ std::vector<CompareDialog::Contender> CompareDialog::chosen() const
     return contenders;
 }
 
-void CompareDialog::showProgress(double done)
+void ComparePane::showProgress(double done)
 {
     progress_->showShare(done);
     verdict_->setText("Simulating…");
 }
 
-void CompareDialog::showProblem(const QString& problem)
+void ComparePane::showProblem(const QString& problem)
 {
     showResult({}, {});
     verdict_->setText(problem);
 }
 
-void CompareDialog::showResult(const std::vector<Standing>& standings,
-                               const std::vector<std::shared_ptr<RunStore>>& runs)
+void ComparePane::showResult(const std::vector<Standing>& standings,
+                             const std::vector<std::shared_ptr<RunStore>>& runs)
 {
     progress_->hide();
     table_->setCurrentCell(-1, -1);
@@ -209,7 +202,7 @@ void CompareDialog::showResult(const std::vector<Standing>& standings,
         table_->setCurrentCell(static_cast<int>(*winner), 0);
 }
 
-void CompareDialog::rebuildCharts()
+void ComparePane::rebuildCharts()
 {
     charts_.clear();
     view_.setLabelWidth(0);

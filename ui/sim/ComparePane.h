@@ -5,8 +5,6 @@
 #include "ui/editors/ProfileDocument.h"
 #include "ui/run/RunModel.h"
 
-#include <QDialog>
-
 class QComboBox;
 class QLabel;
 class QPushButton;
@@ -18,7 +16,7 @@ class ScoreTable;
 class WorkBar;
 
 /// Two to four contenders, with their charts on the same axes and their scores in one table.
-class CompareDialog final : public QDialog {
+class ComparePane final : public QWidget {
     Q_OBJECT
 
 public:
@@ -30,7 +28,7 @@ public:
         std::shared_ptr<RunStore> run;
     };
 
-    CompareDialog(ProfileDocument& document, QWidget* parent);
+    explicit ComparePane(ProfileDocument& document);
 
     /// Offers it in every lane. With `choose`, a lane that is free, or else the last, takes it.
     void offer(Contender contender, bool choose);
@@ -47,6 +45,10 @@ Q_SIGNALS:
     void choiceChanged();
     void recordingRequested();
     void reportRequested();
+    void shown();
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override { Q_EMIT shown(); }
 
 private:
     QLayout* makeChoices();

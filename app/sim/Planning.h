@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/window/MainWindow.h"
+
+namespace ratescope {
+
+class RunController;
+class SecretsController;
+
+/// The Plan page: tuning, comparing, and the policy as code.
+std::unique_ptr<QObject> addPlanning(MainWindow& window, ProfileDocument& document, RunModel& run,
+                                     SecretsController& secrets, RunController& runs);
+
+} // namespace ratescope
