@@ -14,6 +14,8 @@ enum class ProbeEnding : std::uint8_t {
     NothingToLearn,
     NothingFits,
     RequestBudget,
+    /// It had spent its budget of a cost, or its share of a quota that comes back slowly.
+    CostBudget,
     RefusalBudget,
     TimeBudget,
     /// The server asked for a wait that the time budget cannot hold.
@@ -32,8 +34,9 @@ enum class ProbeEnding : std::uint8_t {
 constexpr auto namesOf(ProbeEnding)
 {
     return names("running", "settled", "nothing-to-learn", "nothing-fits", "request-budget",
-                 "refusal-budget", "time-budget", "long-hint", "stopped", "unauthorised", "banned",
-                 "rejected", "unreachable", "failing", "slowed", "explained");
+                 "cost-budget", "refusal-budget", "time-budget", "long-hint", "stopped",
+                 "unauthorised", "banned", "rejected", "unreachable", "failing", "slowed",
+                 "explained");
 }
 
 } // namespace ratescope

@@ -97,6 +97,7 @@ std::string_view wordsFor(ProbeEnding ending)
     case ProbeEnding::NothingToLearn: return "nothing more to learn";
     case ProbeEnding::NothingFits: return "no model fits";
     case ProbeEnding::RequestBudget: return "out of requests";
+    case ProbeEnding::CostBudget: return "it has spent enough";
     case ProbeEnding::RefusalBudget: return "too many refusals";
     case ProbeEnding::TimeBudget: return "out of time";
     case ProbeEnding::LongHint: return "asked to wait too long";

@@ -5,7 +5,7 @@ namespace ratescope {
 ProbeBudget::ProbeBudget(const ProbeSettings& settings)
     : settings_(settings),
       inOnePeriod_(static_cast<std::size_t>(std::clamp(settings.maxRate.perSecond, 1.0, 1e6))),
-      period_(fromSeconds(std::max(1.0, 1 / settings.maxRate.perSecond)) + 2ms)
+      period_(fromSeconds(std::max(1.0, 1 / settings.maxRate.perSecond)) + 2ms), costs_(settings)
 {
 }
 
@@ -26,6 +26,7 @@ Instant ProbeBudget::nextWithinRate(std::uint32_t inFlight) const
 
 void ProbeBudget::handleAnswer(Instant ended, bool refused)
 {
+    ++answers_;
     refusals_ += refused ? 1 : 0;
     latestAnswers_.push_back(latestAnswers_.empty() ? ended
                                                     : std::max(ended, latestAnswers_.back()));
@@ -33,9 +34,15 @@ void ProbeBudget::handleAnswer(Instant ended, bool refused)
         latestAnswers_.pop_front();
 }
 
+void ProbeBudget::handleCosts(const Attempt& attempt, const Demand& demand, const Signals& signals)
+{
+    costs_.handleAnswer(attempt, demand, signals);
+}
+
 std::uint32_t ProbeBudget::requestsLeft() const
 {
-    return settings_.maxRequests - std::min(requests_, settings_.maxRequests);
+    const auto most = std::min(settings_.maxRequests, answers_ + costs_.callsLeft());
+    return most - std::min(requests_, most);
 }
 
 std::uint32_t ProbeBudget::refusalsLeft() const

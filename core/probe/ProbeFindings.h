@@ -2,6 +2,7 @@
 
 #include "core/attempts/ProbeEnding.h"
 #include "core/limits/Limit.h"
+#include "core/probe/LimitCheck.h"
 #include "core/probe/diagnosis/Diagnosis.h"
 
 namespace ratescope {
@@ -32,10 +33,10 @@ struct HeldPace {
     Duration length{};
 };
 
-enum class ProbeStage : std::uint8_t { Survey, Search, Test, Hold, Coverage };
+enum class ProbeStage : std::uint8_t { Survey, Search, Test, Hold, Coverage, Check };
 constexpr auto namesOf(ProbeStage)
 {
-    return names("survey", "search", "test", "hold", "coverage");
+    return names("survey", "search", "test", "hold", "coverage", "check");
 }
 
 /// What the stages of a probe have found so far. Each takes it over from the one before.
@@ -43,6 +44,14 @@ struct ProbeFindings {
     ProbeStage stage = ProbeStage::Search;
     /// Only those that have passed a test.
     std::vector<ProbedLimit> limits;
+    /// What the headers say of limits that the probe could not test.
+    std::vector<ProbedLimit> advertised;
+    /// Whether the advertised quotas fell and rose as a limiter's would. Unset if not known.
+    std::optional<bool> quotasAreTrue;
+    /// The names of the job's requests that the probe ended too soon for.
+    std::vector<std::string> unmeasured;
+    /// One for each limit that the user asked to have checked, in place of a search.
+    std::vector<LimitCheck> checks;
     /// Something refuses that is not among them, so they are not the whole answer.
     bool incomplete = false;
     /// The search under way or, after it, the last one.

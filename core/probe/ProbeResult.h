@@ -22,6 +22,7 @@ struct ProbeExtent {
     std::uint64_t mostInOneSecond = 0;
     std::uint64_t mostAtOnce = 0;
     Duration span{};
+    Amounts spent;
 };
 
 /// The calls a second that all the limits allow in the long run.

@@ -89,6 +89,7 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
     classify(attempt);
     const bool refused = attempt.outcome == Outcome::Throttled;
     budget_.handleAnswer(reply.ended, refused || (attempt.status == 503 && !plainlyThrottled_));
+    budget_.handleCosts(attempt, demandOf(send), reply.signals);
     stages_.front()->handleReply(attempt, reply);
     --inFlight_;
     freeSlots_.push_back(send.slot);
@@ -133,7 +134,8 @@ void Prober::watch(const Attempt& attempt)
         return;
     hinted_ = attempt;
     // A failing server gets the rest it asks for, however short.
-    if (*attempt.hint > longHint || attempt.outcome == Outcome::Transient) {
+    if ((*attempt.hint > longHint && stages_.front()->waitsOutLongHints()) ||
+        attempt.outcome == Outcome::Transient) {
         const auto until = attempt.ended() + *attempt.hint;
         if (heldUntil_ <= attempt.ended() && until < budget_.deadline()) {
             events_.push_back(
@@ -156,7 +158,8 @@ void Prober::end(ProbeEnding ending, std::optional<Attempt> culprit)
 void Prober::moveOn(Instant now)
 {
     if (budget_.requestsLeft() == 0)
-        end(ProbeEnding::RequestBudget);
+        end(budget_.costs().callsLeft() == 0 ? ProbeEnding::CostBudget
+                                             : ProbeEnding::RequestBudget);
     else if (budget_.refusalsLeft() == 0)
         end(ProbeEnding::RefusalBudget);
     else if (heldUntil_ >= budget_.deadline())
@@ -193,6 +196,7 @@ void Prober::think(Instant now)
         if (stages.empty() && ending == ProbeEnding::Running)
             ending = findings.ending;
         auto result = resultOf(situation.attempts, findings, ending, situation.budget.settings());
+        result.extent.spent = situation.budget.costs().spent();
         // Only this part touches the prober, and it runs on the sending thread.
         return [this, now, stages, findings, result = std::move(result)](Instant then) {
             thinking_ = false;

@@ -77,6 +77,8 @@ std::string endingSentence(const ProbeResult& result)
     const auto culprit = culpritText(result);
     switch (result.ending) {
     case ProbeEnding::RequestBudget: return "The budget of requests ran out.";
+    case ProbeEnding::CostBudget:
+        return "The probe had spent as much of the API's quota as it may.";
     case ProbeEnding::RefusalBudget: return "The budget of refusals ran out.";
     case ProbeEnding::TimeBudget: return "The budget of time ran out.";
     case ProbeEnding::LongHint:

@@ -40,6 +40,8 @@ public:
     virtual void handleReply(const Attempt& attempt, const Reply& reply) = 0;
     /// Nothing more of this round is to be sent: after a pause or a long hint, or at the end.
     virtual void abandonRound() = 0;
+    /// False for a stage that tests whether a hint is true.
+    virtual bool waitsOutLongHints() const { return true; }
 };
 
 using Stages = std::vector<std::shared_ptr<Stage>>;

@@ -10,20 +10,6 @@ namespace {
 /// Beyond this spread a range's middle means little, and a limiter known to fit stands for it.
 constexpr double vagueSpread = 0.2;
 
-/// People configure round numbers, so the roundest near the middle is the best guess.
-double roundestIn(Range range)
-{
-    const double middle = range.middle();
-    for (int digits = 0; digits < 6; ++digits) {
-        const double unit = std::pow(10.0, std::floor(std::log10(middle)) - digits);
-        const double round = std::round(middle / unit) * unit;
-        if (std::abs(round - middle) <= range.width() * (digits < 2 ? 0.5 : 0.15) &&
-            std::abs(round - middle) < 0.008 * middle + range.width() * 0.1)
-            return round;
-    }
-    return middle;
-}
-
 LimiterSpec middleOf(const Candidate& candidate)
 {
     auto spec = candidate.best.spec;
@@ -47,6 +33,19 @@ LimiterSpec middleOf(const Candidate& candidate)
 }
 
 } // namespace
+
+double roundestIn(Range range)
+{
+    const double middle = range.middle();
+    for (int digits = 0; digits < 6; ++digits) {
+        const double unit = std::pow(10.0, std::floor(std::log10(middle)) - digits);
+        const double round = std::round(middle / unit) * unit;
+        if (std::abs(round - middle) <= range.width() * (digits < 2 ? 0.5 : 0.15) &&
+            std::abs(round - middle) < 0.008 * middle + range.width() * 0.1)
+            return round;
+    }
+    return middle;
+}
 
 double spreadOf(Range range)
 {

@@ -4,6 +4,9 @@
 
 namespace ratescope {
 
+/// People configure round numbers, so the roundest near the middle is the best guess.
+double roundestIn(Range range);
+
 /// Half a range's width, as a share of its middle.
 double spreadOf(Range range);
 
