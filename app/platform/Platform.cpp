@@ -24,6 +24,27 @@
 #endif
 
 namespace ratescope {
+namespace {
+
+QList<const char*> addedVariables;
+
+void addVariable(const char* name, const char* value)
+{
+    if (qEnvironmentVariableIsSet(name))
+        return;
+    qputenv(name, value);
+    addedVariables.push_back(name);
+}
+
+} // namespace
+
+QProcessEnvironment startingEnvironment()
+{
+    auto environment = QProcessEnvironment::systemEnvironment();
+    for (const auto* name : addedVariables)
+        environment.remove(name);
+    return environment;
+}
 
 void prepareProcess()
 {
@@ -31,12 +52,11 @@ void prepareProcess()
     QCoreApplication::setApplicationName("RateScope");
     QCoreApplication::setApplicationVersion(RATESCOPE_VERSION);
     // Only the main thread needs GLib's event loop, for the keychain. Qt's own wakes faster.
-    qputenv("QT_NO_THREADED_GLIB", "1");
+    addVariable("QT_NO_THREADED_GLIB", "1");
 #ifdef Q_OS_LINUX
     // Qt converts a date for each response, and with no TZ the C library looks at this file each
     // time.
-    if (!qEnvironmentVariableIsSet("TZ"))
-        qputenv("TZ", ":/etc/localtime");
+    addVariable("TZ", ":/etc/localtime");
 #endif
 #ifdef RATESCOPE_TCMALLOC
     // There is a thread for each request in flight, and their caches would add up to 32 MB.

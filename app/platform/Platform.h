@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QProcessEnvironment>
 
 #include <chrono>
 #include <cstdio>
@@ -13,6 +14,8 @@ namespace ratescope {
 
 /// Names the application and tunes Qt. Call it before making the QCoreApplication.
 void prepareProcess();
+/// Without what prepareProcess() has added, which is not for other programs.
+QProcessEnvironment startingEnvironment();
 
 /// A one-shot timer that is never early, and on Linux is exact to microseconds.
 class PreciseTimer {
