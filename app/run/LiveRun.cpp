@@ -1,11 +1,9 @@
 #include "app/run/LiveRun.h"
 
-#include "app/demo/DemoServer.h"
 #include "app/run/LiveDriver.h"
 #include "app/run/RowFeed.h"
 #include "core/engine/Engine.h"
 #include "core/profile/Job.h"
-#include "core/profile/RowTraffic.h"
 #include "core/provenance/KnownLimits.h"
 
 namespace ratescope {
@@ -16,8 +14,8 @@ constexpr std::size_t mostUntaken = 256 << 20;
 
 } // namespace
 
-LiveRun::LiveRun(RunPlan plan, std::unique_ptr<Client> client)
-    : plan_(std::move(plan)), client_(std::move(client))
+LiveRun::LiveRun(RunPlan plan, std::unique_ptr<Client> client, DriverMaker makeDriver)
+    : plan_(std::move(plan)), client_(std::move(client)), makeDriver_(std::move(makeDriver))
 {
     if (client_)
         return;
@@ -41,7 +39,7 @@ LiveRun::~LiveRun()
 
 void LiveRun::start()
 {
-    const LiveDriver::Outputs outputs{
+    const Driver::Outputs outputs{
         .batch =
             [this](RunBatch batch) {
                 const auto bytes = bytesOf(batch);
@@ -72,7 +70,9 @@ void LiveRun::start()
         if (!engine_ || profile.traffic.isScheduled() || profile.policy.pacing != Pacing::Off)
             wakePromptly();
         try {
-            driver_ = std::make_unique<LiveDriver>(plan_, *client_, outputs, rows_.get());
+            driver_ = makeDriver_ ? makeDriver_(plan_, outputs)
+                                  : std::make_unique<LiveDriver>(plan_, *client_, outputs,
+                                                                 rows_.get(), engine_);
         } catch (const std::exception& error) {
             outputs.finished(error.what());
         }
@@ -99,21 +99,7 @@ void LiveRun::stop()
 
 void LiveRun::applyEdit(const Profile& profile)
 {
-    if (plan_.demo)
-        plan_.demo->applyEdit(profile.demo);
-    if (!engine_)
-        return;
-    auto edited = profile;
-    edited.traffic = withRowsOf(plan_.info.profile.traffic, profile.traffic);
-    // The run's requests stay as they were planned, and so does what was found of them.
-    auto planned = plan_.info.profile;
-    planned.policy = profile.policy;
-    planned.demo = profile.demo;
-    act([this, edited, known = knownLimits(planned)](Instant now) {
-        engine_->handleLimits(now, known);
-        engine_->handleEdit(now, edited.traffic, edited.policy);
-        driver_->noteEdit(edited, now);
-    });
+    act([this, profile](Instant now) { driver_->applyEdit(profile, now); });
 }
 
 void LiveRun::post(const std::function<void()>& work)

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "app/platform/WorkerThread.h"
-#include "app/run/RunPlan.h"
-#include "core/attempts/RunBatch.h"
+#include "app/run/Driver.h"
 
 #include <atomic>
 
 namespace ratescope {
 
 class Engine;
-class LiveDriver;
 class RowFeed;
 
 /// A run against a real server, as seen from the thread that asked for it.
@@ -18,9 +15,13 @@ class LiveRun final : public QObject {
     Q_OBJECT
 
 public:
+    /// Called on the worker thread. It may throw.
+    using DriverMaker = std::function<std::unique_ptr<Driver>(const RunPlan&, Driver::Outputs)>;
+
     /// Runs the plan's traffic under its policy or, if one is given, another client such as a
-    /// probe.
-    explicit LiveRun(RunPlan plan, std::unique_ptr<Client> client = nullptr);
+    /// probe. `makeDriver` is for a client whose requests are not the plan's.
+    explicit LiveRun(RunPlan plan, std::unique_ptr<Client> client = nullptr,
+                     DriverMaker makeDriver = nullptr);
     ~LiveRun() override;
 
     void start();
@@ -48,8 +49,9 @@ private:
     std::unique_ptr<RowFeed> rows_;
     std::unique_ptr<Client> client_;
     Engine* engine_ = nullptr;
+    DriverMaker makeDriver_;
     /// Made, used and destroyed on the worker. Null if the run could not begin.
-    std::unique_ptr<LiveDriver> driver_;
+    std::unique_ptr<Driver> driver_;
     /// The bytes of the batches on their way from the worker.
     std::atomic<std::size_t> untaken_ = 0;
     bool overrun_ = false;
