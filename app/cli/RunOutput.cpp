@@ -91,8 +91,13 @@ void RunOutput::add(const RunBatch& batch)
         attempts_.resize(0);
     std::string lines;
     if (attempts_.isOpen()) {
-        for (const auto& attempt : batch.attempts)
+        // A line cannot be changed, so that of an undecided attempt waits until it is settled.
+        for (const auto& [row, attempt] : batch.settled)
             lines += attemptJsonLine(attempt, namesIn(batch));
+        for (const auto& attempt : batch.attempts) {
+            if (attempt.reason != Reason::Undecided)
+                lines += attemptJsonLine(attempt, namesIn(batch));
+        }
     }
     summary_.add(batch);
     if (!lines.empty() && attempts_.error() == QFile::NoError &&
@@ -113,11 +118,12 @@ void RunOutput::log(const RunBatch& batch)
     auto detail = batch.details.begin();
     for (std::size_t index = 0; index < batch.attempts.size(); ++index) {
         const auto& attempt = batch.attempts[index];
-        if (continuesCall(attempt.reason) || failsCall(attempt.reason))
+        if (isWorthLogging(attempt))
             text += logLine(attempt, namesIn(batch)) + "\n";
         if (detail == batch.details.end() || detail->first != index)
             continue;
-        if (failsCall(attempt.reason)) {
+        if (failsCall(attempt.reason) ||
+            (attempt.reason == Reason::Undecided && attempt.fault != Fault::None)) {
             const auto shown = detail->second.redacted();
             for (const auto& note : shown.notes)
                 text += fmt::format("{:13}{}\n", "", printable(note));

@@ -161,9 +161,12 @@ std::string jsonReport(const RunInfo& info, const Summary& summary,
 std::vector<CheckResult> decidingChecks(const Summary& summary, std::vector<CheckResult> checks)
 {
     if (checks.empty())
-        checks.push_back({"every-call-succeeds",
-                          summary.progress.succeeded == summary.progress.calls(),
-                          conclusion(summary)});
+        checks.push_back(
+            {"every-call-succeeds",
+             summary.progress.succeeded == std::max<std::uint64_t>(summary.progress.calls(), 1),
+             conclusion(summary)});
+    if (const auto& end = summary.commandEnd)
+        checks.push_back({"command-succeeds", end->exitCode == 0, describeEvent({.what = *end})});
     return checks;
 }
 

@@ -13,7 +13,8 @@ std::string textReport(const RunInfo& info, const Summary& summary,
 std::string jsonReport(const RunInfo& info, const Summary& summary,
                        const std::vector<CheckResult>& checks);
 
-/// What a run passes or fails by: its checks, or with none, that every call succeeded.
+/// What a run passes or fails by: its checks, or with none, that there were calls and all
+/// succeeded. A watched command must succeed too.
 std::vector<CheckResult> decidingChecks(const Summary& summary, std::vector<CheckResult> checks);
 std::string junitReport(const RunInfo& info, const Summary& summary,
                         const std::vector<CheckResult>& checks);

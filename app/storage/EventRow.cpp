@@ -15,10 +15,19 @@ constexpr auto namesOf(EventKind)
     return names("marker", "hold", "rate", "level");
 }
 
-enum class MarkerType : std::uint8_t { Edit, MissedDeadline, EpochRetryAfter, Charges, ProbeEnd };
+enum class MarkerType : std::uint8_t {
+    Edit,
+    MissedDeadline,
+    EpochRetryAfter,
+    Charges,
+    ProbeEnd,
+    Doubt,
+    CommandEnd
+};
 constexpr auto namesOf(MarkerType)
 {
-    return names("edit", "missed-deadline", "epoch-retry-after", "charges", "probe-end");
+    return names("edit", "missed-deadline", "epoch-retry-after", "charges", "probe-end", "doubt",
+                 "command-end");
 }
 
 struct RowFiller {
@@ -61,6 +70,18 @@ struct RowFiller {
         row.subject = nameOf(end.ending);
     }
 
+    void operator()(const RunEvent::Doubt& doubt) const
+    {
+        set(EventKind::Marker, MarkerType::Doubt);
+        row.subject = nameOf(doubt.cause);
+    }
+
+    void operator()(const RunEvent::CommandEnd& end) const
+    {
+        set(EventKind::Marker, MarkerType::CommandEnd);
+        row.value = end.exitCode;
+    }
+
     void operator()(const RunEvent::Hold& hold) const
     {
         set(EventKind::Hold, hold.cause);
@@ -93,6 +114,10 @@ RunEvent::What markerOf(const EventRow& row)
                                  row.call};
     if (type == MarkerType::ProbeEnd)
         return RunEvent::ProbeEnd{parseName<ProbeEnding>(row.subject)};
+    if (type == MarkerType::Doubt)
+        return RunEvent::Doubt{parseName<RunEvent::Doubt::Cause>(row.subject)};
+    if (type == MarkerType::CommandEnd)
+        return RunEvent::CommandEnd{static_cast<std::uint32_t>(std::clamp(row.value, 0.0, 1e9))};
     return RunEvent::Edit{row.subject};
 }
 

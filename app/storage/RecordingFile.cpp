@@ -173,6 +173,9 @@ void RecordingFile::append(std::span<const RunBatch> batches)
                                    detail.redacted());
                 for (const auto& attempt : batch.attempts)
                     database_->put(attemptsTable(), ++rows, rowOf(attempt, namesIn(batch)));
+                for (const auto& [row, attempt] : batch.settled)
+                    database_->put(attemptsTable(), static_cast<qint64>(row) + 1,
+                                   rowOf(attempt, namesIn(batch)));
                 for (const auto& event : batch.events)
                     database_->put(eventsTable(), ++events, rowOf(event));
             }

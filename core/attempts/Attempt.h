@@ -20,13 +20,16 @@ enum class Fault : std::uint8_t {
     Unreadable,
     /// A response that this Qt cannot read, however often it is fetched.
     Unsupported,
-    Stopped
+    Stopped,
+    // Of a watched client: it closed its connection first, or RateScope could not take its request.
+    ClientLeft,
+    NotPassedOn,
 };
 constexpr auto namesOf(Fault)
 {
     return names("none", "name-not-found", "refused", "unreachable", "certificate", "handshake",
-                 "proxy", "timeout", "dropped", "cut-short", "unreadable", "unsupported",
-                 "stopped");
+                 "proxy", "timeout", "dropped", "cut-short", "unreadable", "unsupported", "stopped",
+                 "client-left", "not-passed-on");
 }
 
 /// Whether the server saw the request.
@@ -43,7 +46,7 @@ constexpr auto namesOf(Cause)
     return names("policy", "redirect", "forced-copy");
 }
 
-/// What was decided after an attempt, and why.
+/// What was decided after an attempt, and why. Of a watched client, only what it was seen to do.
 enum class Reason : std::uint8_t {
     Succeeded,
     // Another attempt follows.
@@ -51,6 +54,7 @@ enum class Reason : std::uint8_t {
     BackoffOverHint,
     HintIgnored,
     Hint,
+    ClientRetried,
     NewToken,
     Redirected,
     /// See Cause::ForcedCopy.
@@ -66,6 +70,7 @@ enum class Reason : std::uint8_t {
     HintOverCeiling,
     HintPastDeadline,
     Deadline,
+    ClientGaveUp,
     RetryBudget,
     // The run ended before the call could.
     RunTime,
@@ -73,14 +78,17 @@ enum class Reason : std::uint8_t {
     Stopped,
     // A probe's request: a refusal is a measurement, not a failure.
     Measured,
+    /// A watched client has yet to show what it does next. See RunBatch::settled.
+    Undecided,
 };
 constexpr auto namesOf(Reason)
 {
-    return names("succeeded", "backoff", "backoff-over-hint", "hint-ignored", "hint", "new-token",
-                 "redirected", "resent", "permanent", "redirect-not-followed", "too-many-redirects",
-                 "not-retried", "server-forbade-retry", "unsafe-write", "exhausted",
-                 "hint-over-ceiling", "hint-past-deadline", "deadline", "retry-budget", "run-time",
-                 "run-attempts", "stopped", "measured");
+    return names("succeeded", "backoff", "backoff-over-hint", "hint-ignored", "hint",
+                 "client-retried", "new-token", "redirected", "resent", "permanent",
+                 "redirect-not-followed", "too-many-redirects", "not-retried",
+                 "server-forbade-retry", "unsafe-write", "exhausted", "hint-over-ceiling",
+                 "hint-past-deadline", "deadline", "client-gave-up", "retry-budget", "run-time",
+                 "run-attempts", "stopped", "measured", "undecided");
 }
 
 constexpr bool isRetry(Reason reason)

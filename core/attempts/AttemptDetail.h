@@ -4,6 +4,7 @@
 #include "core/redaction/Redactor.h"
 
 #include <memory>
+#include <optional>
 
 namespace ratescope {
 
@@ -31,14 +32,21 @@ public:
     {
     }
 
+    /// The request is a watched client's, so nobody has said which of its values are secret.
+    /// `bodyStart` is only searched for them, in case the response repeats one.
+    void markAsForeign(std::string bodyStart) { foreignBody_ = std::move(bodyStart); }
+
     AttemptDetail redacted() const;
     /// Roughly the memory that it takes.
     std::size_t bytes() const;
 
 private:
+    AttemptDetail redactedBy(const Redactor& redactor) const;
+
     AttemptDetail raw_;
     std::size_t bodyKept_;
     std::shared_ptr<const Redactor> redactor_;
+    std::optional<std::string> foreignBody_;
 };
 
 } // namespace ratescope

@@ -18,6 +18,9 @@ struct RunBatch {
     Instant now;
     /// For the attempts of this batch and all earlier ones. Null where they need none.
     std::shared_ptr<const RunNames> names;
+    /// Attempts of this batch or an earlier one that were undecided, as they are now: with their
+    /// reason and wait. By their place in the whole run, from 0.
+    std::vector<std::pair<std::uint64_t, Attempt>> settled;
 };
 
 inline const RunNames& namesIn(const RunBatch& batch)
@@ -33,7 +36,7 @@ using BatchSink = std::function<void(const RunBatch&)>;
 /// Roughly the memory that it takes, by which a queue of batches is bounded.
 inline std::size_t bytesOf(const RunBatch& batch)
 {
-    auto sum = sizeof(RunBatch) + batch.attempts.size() * sizeof(Attempt) +
+    auto sum = sizeof(RunBatch) + (batch.attempts.size() + batch.settled.size()) * sizeof(Attempt) +
                batch.events.size() * sizeof(RunEvent);
     for (const auto& detail : batch.details)
         sum += detail.second.bytes();

@@ -42,6 +42,25 @@ struct RunEvent {
         bool operator==(const ProbeEnd&) const = default;
     };
 
+    /// A watched client's attempts cannot be grouped into calls for certain.
+    struct Doubt {
+        enum class Cause : std::uint8_t {
+            /// Calls that look the same follow each other, so a retry may be a new call.
+            IdenticalCalls,
+            /// They are under way together, so the grouping is a guess.
+            OverlappingCalls,
+        };
+
+        Cause cause = Cause::IdenticalCalls;
+        bool operator==(const Doubt&) const = default;
+    };
+
+    /// The watched command has ended by itself.
+    struct CommandEnd {
+        std::uint32_t exitCode = 0;
+        bool operator==(const CommandEnd&) const = default;
+    };
+
     /// A stretch in which nothing could be sent.
     struct Hold {
         enum class Cause : std::uint8_t { Paused, Breaker, QuotaSpent, SharedPause, Hint, Token };
@@ -75,8 +94,8 @@ struct RunEvent {
         bool operator==(const Level&) const = default;
     };
 
-    using What =
-        std::variant<Edit, MissedDeadline, EpochRetryAfter, Charges, ProbeEnd, Hold, Pace, Level>;
+    using What = std::variant<Edit, MissedDeadline, EpochRetryAfter, Charges, ProbeEnd, Doubt,
+                              CommandEnd, Hold, Pace, Level>;
 
     Instant at;
     What what;
@@ -98,6 +117,11 @@ struct RunEvent {
 
     bool operator==(const RunEvent&) const = default;
 };
+
+constexpr auto namesOf(RunEvent::Doubt::Cause)
+{
+    return names("identical-calls", "overlapping-calls");
+}
 
 constexpr auto namesOf(RunEvent::Hold::Cause)
 {

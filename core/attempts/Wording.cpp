@@ -28,6 +28,11 @@ ReasonWords wordsFor(const Attempt& attempt)
     case Reason::Hint:
         return {"wait {wait} (hint)",
                 "Waits {wait}, since the server's hint was {hint}; {left} left."};
+    case Reason::ClientRetried:
+        return {"client waited {wait}", "The client came back after {wait}."};
+    case Reason::ClientGaveUp:
+        return {"failed: no retry seen", "The call failed: the client was not seen to try again."};
+    case Reason::Undecided: return {"up to the client", "What follows is up to the client."};
     case Reason::NewToken:
         return {
             "repeat with a new token",
@@ -82,10 +87,11 @@ ReasonWords wordsFor(const Attempt& attempt)
 
 std::string_view wordsFor(Fault fault)
 {
-    constexpr auto words = names("", "name not found", "connection refused", "host unreachable",
-                                 "certificate rejected", "TLS handshake failed", "proxy failed",
-                                 "timeout", "connection dropped", "body cut short",
-                                 "unreadable response", "response that Qt cannot read", "stopped");
+    constexpr auto words =
+        names("", "name not found", "connection refused", "host unreachable",
+              "certificate rejected", "TLS handshake failed", "proxy failed", "timeout",
+              "connection dropped", "body cut short", "unreadable response",
+              "response that Qt cannot read", "stopped", "client hung up", "not passed on");
     static_assert(words.size() == namesOf(Fault{}).size());
     return words[static_cast<std::size_t>(fault)];
 }
@@ -145,6 +151,18 @@ struct EventWords {
     std::string operator()(const RunEvent::ProbeEnd& end) const
     {
         return fmt::format("probe ended: {}", wordsFor(end.ending));
+    }
+
+    std::string operator()(const RunEvent::Doubt& doubt) const
+    {
+        return doubt.cause == RunEvent::Doubt::Cause::OverlappingCalls
+                   ? "identical calls overlap: their grouping is a guess"
+                   : "identical calls: a retry may be a new call";
+    }
+
+    std::string operator()(const RunEvent::CommandEnd& end) const
+    {
+        return fmt::format("the command ended with exit code {}", end.exitCode);
     }
 
     std::string operator()(const RunEvent::Hold& hold) const
@@ -212,6 +230,12 @@ std::string describeNext(const Attempt& attempt)
 std::string explainDecision(const Attempt& attempt)
 {
     return fillIn(wordsFor(attempt).sentence, attempt);
+}
+
+bool isWorthLogging(const Attempt& attempt)
+{
+    return continuesCall(attempt.reason) || failsCall(attempt.reason) ||
+           attempt.reason == Reason::Undecided;
 }
 
 std::string logLine(const Attempt& attempt, const RunNames& names)

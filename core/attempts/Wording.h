@@ -28,6 +28,8 @@ std::string describeNext(const Attempt& attempt);
 /// What was decided and why, as a sentence.
 std::string explainDecision(const Attempt& attempt);
 
+/// Whether its call goes on, has failed, or may yet do either.
+bool isWorthLogging(const Attempt& attempt);
 /// "call 7 attempt 2: 429. Waits 1.2 s, …"
 std::string logLine(const Attempt& attempt, const RunNames& names = {});
 

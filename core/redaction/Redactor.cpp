@@ -1,6 +1,10 @@
 #include "core/redaction/Redactor.h"
 
+#include "core/base/Text.h"
 #include "core/redaction/Credentials.h"
+
+#include <algorithm>
+#include <array>
 
 namespace ratescope {
 
@@ -9,6 +13,36 @@ void Redactor::add(std::string_view name, std::string_view value)
     known_.add(name, value);
     for (const auto& part : partsOfSecret(value))
         known_.add(name, part);
+}
+
+void Redactor::addSecretsOfRequest(std::string_view url, const Headers& headers,
+                                   std::string_view body)
+{
+    const auto search = [this](std::string_view text, std::string_view name, Syntax syntax) {
+        for (const auto& found : inspect(text, {marks_, name, syntax}).credentials)
+            add(found.name, found.span.of(text));
+    };
+    search(url, pathMark, Syntax::Url);
+    search(body, bodyMark, Syntax::Plain);
+    for (const auto& [name, value] : headers) {
+        search(value, name, Syntax::Plain);
+        if (!isPlainHeader(name) && !isCommonplace(value))
+            add(secretVariableFor(name), value);
+    }
+}
+
+bool Redactor::isPlainHeader(std::string_view name) const
+{
+    static constexpr std::array plainStarts{
+        "accept",          "content-",          "if-",        "host",
+        "user-agent",      "connection",        "cache-",     "range",
+        "expect",          "transfer-encoding", "sec-fetch-", "ratelimit-",
+        "x-stainless-",    "amz-sdk-",          "retry-",     "x-retry-",
+        "idempotency-key", "x-idempotency-key"};
+    const auto word = lowered(name);
+    return !holdsSecret(name, marks_) &&
+           (isAmong(marks_.plain, name) || kindOfName(name) == NameKind::Public ||
+            std::ranges::any_of(plainStarts, [&](auto start) { return word.starts_with(start); }));
 }
 
 std::string Redactor::withoutKnownSecrets(std::string_view text) const
@@ -24,7 +58,7 @@ std::string Redactor::redactedValueOf(std::string_view name, std::string_view te
     return withReplaced(known, found.credentials, [&](const Credential& credential) {
         const auto value = credential.span.of(known);
         const bool alreadyHidden = value.ends_with("}}") && value.rfind("{{") == 0;
-        return alreadyHidden ? value : "[hidden]";
+        return alreadyHidden ? value : hiddenValue;
     });
 }
 

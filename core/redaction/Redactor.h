@@ -6,6 +6,8 @@
 
 namespace ratescope {
 
+inline constexpr std::string_view hiddenValue = "[hidden]";
+
 /// Takes secrets out of text that is about to be shown or stored.
 class Redactor {
 public:
@@ -14,6 +16,10 @@ public:
 
     /// From now on `value` is replaced by {{name}}, however it is escaped or encoded.
     void add(std::string_view name, std::string_view value);
+    /// Adds all that may be secret in a request that the user has had no chance to mark.
+    void addSecretsOfRequest(std::string_view url, const Headers& headers, std::string_view body);
+    /// Whether a request's header of that name is known to hold no secret.
+    bool isPlainHeader(std::string_view name) const;
 
     /// Also hides what only looks like a credential, such as a token that the server issued.
     std::string redacted(std::string_view text) const;

@@ -78,11 +78,23 @@ void Findings::add(const Attempt& attempt)
     if (attempt.reason == Reason::Exhausted && attempt.outcome == Outcome::Throttled &&
         attempt.number > 1)
         ++lostToThrottling_;
+    if (attempt.reason == Reason::ClientGaveUp)
+        settle(attempt);
+}
+
+void Findings::settle(const Attempt& attempt)
+{
+    if (attempt.reason != Reason::ClientGaveUp)
+        return;
+    promises_.erase(attempt.call);
+    givenUpWhenThrottled_ += attempt.outcome == Outcome::Throttled ? 1 : 0;
 }
 
 void Findings::add(const RunEvent& event)
 {
     retryAfterWasEpoch_ |= event.as<RunEvent::EpochRetryAfter>() != nullptr;
+    if (const auto* doubt = event.as<RunEvent::Doubt>())
+        doubt_ = std::max(doubt_.value_or(doubt->cause), doubt->cause);
 }
 
 void Findings::watchHints(const Attempt& attempt)
@@ -96,7 +108,7 @@ void Findings::watchHints(const Attempt& attempt)
         retriesAfterHint_ += early ? 0 : 1;
         refusedAfterHint_ += !early && !byAnother && attempt.outcome == Outcome::Throttled ? 1 : 0;
     }
-    if (attempt.hint && attempt.wait)
+    if (attempt.hint && (attempt.wait || attempt.reason == Reason::Undecided))
         promises_[attempt.call] = {attempt.ended() + *attempt.hint, attempt.refusedBy};
 }
 
@@ -145,11 +157,12 @@ void Findings::addQuotaFindings(std::vector<Finding>& findings, const Totals& to
                                         counted(acceptedWithQuota_, "accepted request"))});
 }
 
-std::vector<Finding> Findings::list(const Totals& totals, const Progress& progress,
-                                    const RunNames& names) const
+void Findings::addCallFindings(std::vector<Finding>& findings, const Totals& totals) const
 {
-    std::vector<Finding> findings;
-    const auto refusals = totals.count(Outcome::Throttled);
+    if (doubt_)
+        findings.push_back({"identical-calls",
+                            "The client makes the same request for several calls. A repeat after a "
+                            "failure counts as a retry here, though it may have been a new call."});
     if (totals.retries > 0 && totals.count(Outcome::Success) == 0)
         findings.push_back({"always-failed",
                             fmt::format("The endpoint failed every time, so {} only burned quota.",
@@ -160,16 +173,38 @@ std::vector<Finding> Findings::list(const Totals& totals, const Progress& progre
              fmt::format("{} ran out of attempts while being throttled. Pacing avoids that: try "
                          "the preset learned, or let Tune find a pace.",
                          counted(lostToThrottling_, "call"))});
-    addLimitFinding(findings, totals, names);
+    if (givenUpWhenThrottled_ > 0)
+        findings.push_back({"lost-to-throttling",
+                            fmt::format("The client gave up on {} while being throttled. Pacing "
+                                        "makes refusals rare, but only a retry can mend one.",
+                                        counted(givenUpWhenThrottled_, "call"))});
     if (retriesBeforeHint_ > 0)
-        findings.push_back({"retried-before-hint",
-                            fmt::format("The policy made {} before the server's hint had run out.",
-                                        retriesOf(retriesBeforeHint_))});
+        findings.push_back(
+            {"retried-before-hint",
+             fmt::format("The {} made {} before the server's hint had run out.",
+                         totals.count(Reason::ClientRetried) > 0 ? "client" : "policy",
+                         retriesOf(retriesBeforeHint_))});
     if (refusedAfterHint_ > 0)
         findings.push_back({"refused-after-hint",
                             fmt::format("The server refused {} of {} made after its own hint. The "
                                         "hint is too short, or other calls took the quota first.",
                                         grouped(refusedAfterHint_), retriesOf(retriesAfterHint_))});
+}
+
+std::vector<Finding> Findings::list(const Totals& totals, const Progress& progress,
+                                    const RunNames& names) const
+{
+    std::vector<Finding> findings;
+    const auto refusals = totals.count(Outcome::Throttled);
+    if (doubt_ == RunEvent::Doubt::Cause::OverlappingCalls)
+        findings.push_back(
+            {"grouping-is-a-guess",
+             "Identical calls overlapped, so the grouping of attempts into calls is a guess. The "
+             "waits may be wrong, more calls may have failed, and no finding rests on them. An "
+             "Idempotency-Key header or a different URL for each call would tell them apart."});
+    else
+        addCallFindings(findings, totals);
+    addLimitFinding(findings, totals, names);
     if (retryAfterWasEpoch_)
         findings.push_back(
             {"retry-after-is-epoch",

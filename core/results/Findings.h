@@ -27,12 +27,16 @@ class Findings {
 public:
     void add(const Attempt& attempt);
     void add(const RunEvent& event);
+    /// One that was added while undecided.
+    void settle(const Attempt& attempt);
     std::vector<Finding> list(const Totals& totals, const Progress& progress,
                               const RunNames& names) const;
 
 private:
     void watchHints(const Attempt& attempt);
     void watchQuota(const Attempt& attempt);
+    /// Those that rest on which attempts belong to one call.
+    void addCallFindings(std::vector<Finding>& findings, const Totals& totals) const;
     void addQuotaFindings(std::vector<Finding>& findings, const Totals& totals,
                           const RunNames& names) const;
 
@@ -49,7 +53,10 @@ private:
     std::uint64_t retriesBeforeHint_ = 0;
     bool retryAfterWasEpoch_ = false;
 
+    std::optional<RunEvent::Doubt::Cause> doubt_;
+
     std::uint64_t lostToThrottling_ = 0;
+    std::uint64_t givenUpWhenThrottled_ = 0;
     std::uint64_t refusedWithQuotaLeft_ = 0;
     /// Those of them that no limit's name explains, and no cost seen so far.
     std::uint64_t refusedWithRoomForCost_ = 0;

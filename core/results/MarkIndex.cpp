@@ -32,8 +32,9 @@ Iterator firstFrom(Instant time, Iterator from, Iterator end, std::ptrdiff_t& st
     return found;
 }
 
-void merge(std::vector<TimeRange>& spans, TimeRange added)
+void addWait(std::vector<TimeRange>& spans, const Attempt& attempt)
 {
+    TimeRange added{attempt.ended(), attempt.ended() + attempt.wait.orZero()};
     const auto first = std::ranges::lower_bound(spans, added.from, {}, &TimeRange::to);
     const auto end = std::ranges::upper_bound(first, spans.end(), added.to, {}, &TimeRange::from);
     if (first != end)
@@ -53,19 +54,29 @@ const MarkIndex::Filing& MarkIndex::filingFor(const Rows& rows, int shift)
         const auto mark = place_(*row);
         if (!mark)
             continue;
-        filing_.seriesCount = std::max<std::uint8_t>(filing_.seriesCount, mark->series + 1);
         const auto floor = mark->value >> shift;
         auto& [key, band] = latest[(floor * 4 + mark->series) % latest.size()];
         if (!band || key != floor)
             band = &filing_.bands[{mark->series, key = floor}];
-        // Rows come nearly in order, so the place is at or close to the end.
-        const auto before = std::find_if(band->rbegin(), band->rend(), [&](const Entry& entry) {
-            return entry.time <= mark->time;
-        });
-        band->insert(before.base(), {mark->time, filing_.filed,
-                                     static_cast<std::uint32_t>(mark->value - (floor << shift))});
+        file(*band, filing_.filed, *mark);
     }
     return filing_;
+}
+
+void MarkIndex::file(std::vector<Entry>& band, Row row, const Mark& mark)
+{
+    filing_.seriesCount = std::max<std::uint8_t>(filing_.seriesCount, mark.series + 1);
+    // Rows come nearly in order, so the place is at or close to the end.
+    const auto before = std::find_if(band.rbegin(), band.rend(),
+                                     [&](const Entry& entry) { return entry.time <= mark.time; });
+    const auto floor = mark.value >> filing_.shift << filing_.shift;
+    band.insert(before.base(), {mark.time, row, static_cast<std::uint32_t>(mark.value - floor)});
+}
+
+void MarkIndex::settle(Row row, const Attempt& attempt)
+{
+    if (const auto mark = place_(attempt); mark && row < filing_.filed)
+        file(filing_.bands[{mark->series, mark->value >> filing_.shift}], row, *mark);
 }
 
 void MarkIndex::forEachVisible(const Rows& rows, const Viewport& view,
@@ -98,6 +109,14 @@ void MarkIndex::forEachVisible(const Rows& rows, const Viewport& view,
     }
 }
 
+void WaitSpans::settle(Row row, const Attempt& attempt)
+{
+    for (auto& [shift, filing] : filings_) {
+        if (attempt.wait && row < filing.filed)
+            addWait(filing.bands[attempt.call >> shift], attempt);
+    }
+}
+
 void WaitSpans::forEachVisible(const Rows& rows, const Viewport& view,
                                const std::function<void(const Span&)>& visit)
 {
@@ -105,8 +124,7 @@ void WaitSpans::forEachVisible(const Rows& rows, const Viewport& view,
     auto& filing = filings_[shift];
     for (; filing.filed < rows.size(); ++filing.filed) {
         if (const auto& attempt = rows[filing.filed]; attempt.wait)
-            merge(filing.bands[attempt.call >> shift],
-                  {attempt.ended(), attempt.ended() + *attempt.wait});
+            addWait(filing.bands[attempt.call >> shift], attempt);
     }
 
     const auto lastBand = filing.bands.upper_bound(view.highest >> shift);

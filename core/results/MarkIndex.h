@@ -35,6 +35,8 @@ public:
     /// Series by series, the lowest first.
     void forEachVisible(const Rows& rows, const Viewport& view,
                         const std::function<void(Row, const Mark&)>& visit);
+    /// The row had no mark, and may have one now.
+    void settle(Row row, const Attempt& attempt);
 
 private:
     /// All that drawing needs, so that it does not have to reach for the rows.
@@ -54,6 +56,7 @@ private:
     };
 
     const Filing& filingFor(const Rows& rows, int shift);
+    void file(std::vector<Entry>& band, Row row, const Mark& mark);
 
     Place place_;
     Filing filing_;
@@ -70,6 +73,8 @@ public:
 
     void forEachVisible(const Rows& rows, const Viewport& view,
                         const std::function<void(const Span&)>& visit);
+    /// The row had no wait, and may have one now.
+    void settle(Row row, const Attempt& attempt);
 
 private:
     struct Filing {

@@ -4,10 +4,10 @@
 
 namespace ratescope {
 
-enum class RunKind : std::uint8_t { Live, Probe, Simulated };
+enum class RunKind : std::uint8_t { Live, Probe, Simulated, Watched };
 constexpr auto namesOf(RunKind)
 {
-    return names("live", "probe", "simulated");
+    return names("live", "probe", "simulated", "watched");
 }
 
 /// What is known of a run when it starts.

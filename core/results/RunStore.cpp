@@ -41,6 +41,8 @@ void RunStore::add(const RunBatch& batch)
 {
     for (const auto& attempt : batch.attempts)
         keep(attempt);
+    for (const auto& [row, attempt] : batch.settled)
+        settle(static_cast<Row>(row), attempt);
     for (const auto& event : batch.events)
         keep(event);
     summary_.add(batch);
@@ -66,10 +68,7 @@ void RunStore::keep(const Attempt& attempt)
 {
     if (rows_.size() % rowsPerBlock == 0)
         blocks_.emplace_back();
-    auto& block = blocks_.back();
-    const auto touched = timeTouchedBy(attempt);
-    block.time = {std::min(block.time.from, touched.from), std::max(block.time.to, touched.to)};
-    widen(block.extent, extentOf(attempt));
+    blocks_.back().cover(attempt);
 
     auto& times = sendTimes_[{attempt.outcome, attempt.status}];
     times.insert(times.empty() || times.back() <= attempt.sent
@@ -77,6 +76,23 @@ void RunStore::keep(const Attempt& attempt)
                      : std::ranges::upper_bound(times, attempt.sent),
                  attempt.sent);
     rows_.push_back(attempt);
+}
+
+void RunStore::settle(Row row, const Attempt& attempt)
+{
+    rows_[row] = attempt;
+    settledRows_.push_back(row);
+    blocks_[row / rowsPerBlock].cover(attempt);
+    waitMarks_.settle(row, attempt);
+    hintMarks_.settle(row, attempt);
+    waitSpans_.settle(row, attempt);
+}
+
+void RunStore::Block::cover(const Attempt& attempt)
+{
+    const auto touched = timeTouchedBy(attempt);
+    time = {std::min(time.from, touched.from), std::max(time.to, touched.to)};
+    widen(extent, extentOf(attempt));
 }
 
 Extent RunStore::extentIn(TimeRange range) const

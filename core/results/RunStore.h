@@ -32,6 +32,8 @@ public:
     const RunInfo& info() const { return info_; }
     /// In the order they ended.
     const Rows& rows() const { return rows_; }
+    /// Those that came undecided and have changed since, in that order.
+    const std::vector<Row>& settledRows() const { return settledRows_; }
     const std::vector<RunEvent>& events() const { return events_; }
     const Summary& summary() const { return summary_; }
     const RunNames& names() const { return *summary_.names; }
@@ -63,10 +65,13 @@ private:
     struct Block {
         TimeRange time{never, Instant()};
         Extent extent;
+
+        void cover(const Attempt& attempt);
     };
 
     void keep(const Attempt& attempt);
     void keep(const RunEvent& event);
+    void settle(Row row, const Attempt& attempt);
 
     static std::optional<Mark> placeAttempt(const Attempt& attempt);
     static std::optional<Mark> placeWait(const Attempt& attempt);
@@ -74,6 +79,7 @@ private:
 
     RunInfo info_;
     Rows rows_;
+    std::vector<Row> settledRows_;
     std::vector<RunEvent> events_;
     Summary summary_;
 

@@ -16,8 +16,15 @@ void Summary::add(const RunBatch& batch)
     }
     for (const auto& attempt : batch.attempts)
         add(attempt);
-    for (const auto& event : batch.events)
+    for (const auto& [row, attempt] : batch.settled) {
+        totals.settle(attempt);
+        watcher.settle(attempt);
+    }
+    for (const auto& event : batch.events) {
         watcher.add(event);
+        if (const auto* end = event.as<RunEvent::CommandEnd>())
+            commandEnd = *end;
+    }
     progress = batch.progress;
     elapsed = batch.now.time_since_epoch();
     for (auto& part : byRequest) {
@@ -71,6 +78,8 @@ std::string conclusion(const Summary& summary)
         text += fmt::format("; {} failed", grouped(progress.failed));
     if (progress.unfinished() > 0)
         text += fmt::format("; {} unfinished", grouped(progress.unfinished()));
+    if (summary.commandEnd && summary.commandEnd->exitCode != 0)
+        text += "; " + describeEvent({.what = *summary.commandEnd});
     if (progress.cutShort == Reason::Stopped)
         return text + ". The run was stopped.";
     if (progress.cutShort)

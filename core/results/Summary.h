@@ -17,6 +17,7 @@ struct Summary {
     Findings watcher;
     Progress progress;
     Duration elapsed{};
+    std::optional<RunEvent::CommandEnd> commandEnd;
     /// Never null.
     std::shared_ptr<const RunNames> names = std::make_shared<const RunNames>();
     /// One for each of `names->requests`. Their progress counts the calls that were started, and a

@@ -7,14 +7,13 @@ void Totals::add(const Attempt& attempt)
     ++attempts;
     ++outcomes_[static_cast<std::size_t>(attempt.outcome)];
     ++deliveries_[static_cast<std::size_t>(attempt.delivery)];
-    ++reasons_[static_cast<std::size_t>(attempt.reason)];
+    addDecision(attempt);
     ++statuses[attempt.status];
     retries += attempt.number > 1 && attempt.cause == Cause::Policy ? 1 : 0;
     if (attempt.outcome == Outcome::Throttled)
         addRefusal(attempt);
     for (std::size_t place = 0; place < maxCostUnits; ++place)
         costs[place] += attempt.costs[place];
-    waited = std::min(waited + attempt.wait.orZero(), forever);
     lastEnd = std::max(lastEnd, attempt.ended());
     queued.add(attempt.queued);
     if (attempt.delivery == Delivery::Answered)
@@ -23,6 +22,18 @@ void Totals::add(const Attempt& attempt)
         callTime.add(attempt.callTime);
     if (attempt.delivery != Delivery::Unsent && attempt.sent < firstRefusalSent_)
         trackFirstRefusal(attempt);
+}
+
+void Totals::settle(const Attempt& attempt)
+{
+    --reasons_[static_cast<std::size_t>(Reason::Undecided)];
+    addDecision(attempt);
+}
+
+void Totals::addDecision(const Attempt& attempt)
+{
+    ++reasons_[static_cast<std::size_t>(attempt.reason)];
+    waited = std::min(waited + attempt.wait.orZero(), forever);
 }
 
 void Totals::addRefusal(const Attempt& attempt)

@@ -13,6 +13,8 @@ class Totals {
 public:
     /// Attempts come in the order they ended.
     void add(const Attempt& attempt);
+    /// One that was added while undecided.
+    void settle(const Attempt& attempt);
 
     std::uint64_t count(Outcome outcome) const
     {
@@ -45,6 +47,7 @@ public:
     Histogram callTime;
 
 private:
+    void addDecision(const Attempt& attempt);
     void addRefusal(const Attempt& attempt);
     void trackFirstRefusal(const Attempt& attempt);
 

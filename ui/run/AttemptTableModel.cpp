@@ -127,7 +127,16 @@ std::vector<Row> AttemptTableModel::takeNewRows()
 {
     std::vector<Row> added;
     const auto request = run_.request();
-    for (const auto& rows = run_.store().rows(); seen_ < rows.size(); ++seen_) {
+    const auto& rows = run_.store().rows();
+    // A filter may have hidden an attempt while it was undecided.
+    for (const auto& settled = run_.store().settledRows(); settledSeen_ < settled.size();
+         ++settledSeen_) {
+        if (const auto row = settled[settledSeen_];
+            row < seen_ && filter_ && filter_(rows[row]) && positionOf(row) < 0)
+            added.push_back(row);
+    }
+    std::ranges::sort(added);
+    for (; seen_ < rows.size(); ++seen_) {
         if ((!request || rows[seen_].request == *request) && (!filter_ || filter_(rows[seen_])))
             added.push_back(seen_);
     }
@@ -150,12 +159,19 @@ void AttemptTableModel::rebuild()
 {
     beginResetModel();
     seen_ = 0;
+    settledSeen_ = run_.store().settledRows().size();
     order_ = takeNewRows();
     endResetModel();
 }
 
 void AttemptTableModel::catchUp()
 {
+    if (settledSeen_ < run_.store().settledRows().size()) {
+        if (sortColumn_ == Next)
+            return rebuild();
+        if (rowCount() > 0)
+            Q_EMIT dataChanged(index(0, Next), index(rowCount() - 1, Next));
+    }
     const auto added = takeNewRows();
     if (added.empty())
         return;

@@ -50,6 +50,7 @@ private:
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
     std::vector<Row> order_;
     Row seen_ = 0;
+    std::size_t settledSeen_ = 0;
 };
 
 } // namespace ratescope

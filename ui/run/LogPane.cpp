@@ -38,8 +38,7 @@ void LogPane::catchUp()
     const auto& rows = run_.store().rows();
     QStringList lines;
     for (auto row = rows.size(); row > seen_ && lines.size() < linesKept; --row) {
-        if (const auto& attempt = rows[row - 1];
-            continuesCall(attempt.reason) || failsCall(attempt.reason))
+        if (const auto& attempt = rows[row - 1]; isWorthLogging(attempt))
             lines.prepend(qt(trimmed(logLine(attempt, run_.store().names()))));
     }
     seen_ = rows.size();
