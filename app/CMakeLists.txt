@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(Qt6Keychain REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(decompressors REQUIRED IMPORTED_TARGET GLOBAL zlib libbrotlidec libzstd)
 
@@ -10,7 +11,7 @@ add_library(ratescope_app STATIC)
 ratescope_add_sources(ratescope_app ${subjects})
 target_link_libraries(ratescope_app
     PUBLIC ratescope_ui Qt6::Network
-    PRIVATE CLI11::CLI11 Qt6::Sql Qt6Keychain::Qt6Keychain PkgConfig::decompressors)
+    PRIVATE CLI11::CLI11 Qt6::Sql SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::decompressors)
 target_compile_definitions(ratescope_app PUBLIC RATESCOPE_VERSION="${PROJECT_VERSION}")
 
 # Qt frees most of a request's memory on another thread than took it, which costs glibc's allocator
@@ -55,5 +56,5 @@ set(CPACK_PACKAGE_DESCRIPTION "RateScope finds an API's limit, charts retries li
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so escapes dpkg-shlibdeps.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libqt6sql6-sqlite, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, qt6-qpa-plugins")
 include(CPack)

@@ -3,10 +3,10 @@
 #include "app/storage/Files.h"
 #include "app/storage/Table.h"
 
-#include <QSqlDatabase>
-#include <QSqlQuery>
+#include <QStringList>
 
 #include <map>
+#include <span>
 
 namespace ratescope {
 
@@ -14,13 +14,10 @@ namespace ratescope {
 class Database {
 public:
     explicit Database(const QString& path);
-    ~Database();
-    Database(const Database&) = delete;
-    Database& operator=(const Database&) = delete;
 
-    QSqlQuery run(const QString& statement) const;
-    /// The first column of the first row.
-    QVariant value(const QString& statement) const;
+    void run(const QString& statement) const;
+    /// The first column of the first row, or zero.
+    std::int64_t number(const QString& statement) const;
     /// All or nothing, and on one state of the file.
     void transact(const std::function<void()>& work);
 
@@ -44,15 +41,11 @@ public:
         insert(table.name, values);
     }
 
-    template <class Row>
-    struct Selection {
-        std::vector<Row> rows;
-        qint64 lastId = 0;
-    };
-
-    /// The rows that the clause `which` picks, from a file of that version of the format.
-    template <class Row>
-    Selection<Row> select(const Table<Row>& table, int version, const QString& which) const
+    /// Hands over the rows that the clause `which` picks, from a file of that version of the
+    /// format. Returns the id of the last, or zero.
+    template <class Row, class Take>
+    std::int64_t forEach(const Table<Row>& table, int version, const QString& which,
+                         const Take& take) const
     {
         std::vector<const Column<Row>*> columns;
         QStringList names{"id"};
@@ -62,33 +55,47 @@ public:
                 names.push_back(column.name);
             }
         }
-        Selection<Row> found;
-        auto query = run(QString("SELECT %1 FROM %2 %3").arg(names.join(','), table.name, which));
-        while (next(query)) {
-            found.lastId = query.value(0).toLongLong();
-            auto& row = found.rows.emplace_back();
-            int index = 0;
+        std::int64_t id = 0;
+        scan(names, QString("%1 %2").arg(table.name, which), [&](Cells cells) {
+            id = Cell(cells.front()).integer();
+            Row row{};
+            std::size_t index = 0;
             try {
                 for (const auto* column : columns)
-                    column->load(row, query.value(++index));
+                    column->load(row, Cell(cells[++index]));
             } catch (const InputError& error) {
                 throw InputError(QString("%1 in row %2 of %3")
-                                     .arg(names[index], QString::number(found.lastId), table.name)
+                                     .arg(columns[index - 1]->name, QString::number(id), table.name)
                                      .toStdString(),
                                  error.what());
             }
-        }
+            take(row);
+        });
+        return id;
+    }
+
+    /// The first of those rows.
+    template <class Row>
+    std::optional<Row> first(const Table<Row>& table, int version, const QString& which = {}) const
+    {
+        std::optional<Row> found;
+        forEach(table, version, which + " LIMIT 1", [&](Row& row) { found = std::move(row); });
         return found;
     }
 
 private:
-    /// Steps to the next row. A damaged page is an error, not the end of the table.
-    static bool next(QSqlQuery& query);
+    using Cells = std::span<sqlite3_value*>;
+    using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+    /// Throws unless `result` is one of success.
+    int check(int result) const;
+    Statement prepare(const QString& statement) const;
+    void scan(const QStringList& columns, const QString& from,
+              const std::function<void(Cells)>& take) const;
     void insert(std::string_view table, const QVariantList& values);
 
-    QSqlDatabase database_;
-    std::map<std::string_view, QSqlQuery> inserts_;
-    QStringList placeholders_;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
+    std::map<std::string_view, Statement> inserts_;
 };
 
 } // namespace ratescope

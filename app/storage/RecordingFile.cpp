@@ -101,10 +101,10 @@ RecordingFile::RecordingFile(const QString& path) : path_(path)
     database_ = std::make_unique<Database>(path);
     reading(path, [&] {
         database_->transact([&] {
-            rows_ = database_->value("SELECT max(id) FROM attempts").toULongLong();
-            events_ = database_->value("SELECT max(id) FROM events").toULongLong();
-            for (const auto& row : database_->select(progressTable(), version_, "LIMIT 1").rows)
-                state_ = {.progress = row, .now = row.now};
+            rows_ = static_cast<std::uint64_t>(database_->number("SELECT max(id) FROM attempts"));
+            events_ = static_cast<std::uint64_t>(database_->number("SELECT max(id) FROM events"));
+            if (const auto row = database_->first(progressTable(), version_))
+                state_ = {.progress = *row, .now = row->now};
         });
     });
 }
@@ -198,7 +198,7 @@ void RecordingFile::continueAt(const QString& path)
     writing(path, [&] {
         const auto copy = draftFor(path);
         // Reading first lets SQLite undo a write that failed half-way.
-        database_->value("SELECT count(*) FROM run");
+        database_->run("SELECT count(*) FROM run");
         std::filesystem::copy_file(
             QFileInfo(draft_ ? draft_->fileName() : path_).filesystemFilePath(),
             QFileInfo(copy->fileName()).filesystemFilePath(),
@@ -210,43 +210,43 @@ void RecordingFile::continueAt(const QString& path)
 RunInfo RecordingFile::info() const
 {
     return reading(path_, [&] {
-        const auto found = database_->select(runTable(), version_, "LIMIT 1");
-        if (found.rows.empty())
+        const auto found = database_->first(runTable(), version_);
+        if (!found)
             throw InputError("it describes no run");
-        return found.rows.front();
+        return *found;
     });
 }
 
 void RecordingFile::read(const BatchSink& take) const
 {
-    const auto partAfter = [&](const auto& table, qint64 done, std::uint64_t last) {
-        return database_->select(table, version_,
-                                 QString("WHERE id > %1 AND id <= %2 ORDER BY id LIMIT %3")
-                                     .arg(done)
-                                     .arg(last)
-                                     .arg(rowsPerBatch));
+    const auto readPart = [&](const auto& table, std::int64_t& done, std::uint64_t last,
+                              const auto& takeRow) {
+        const auto which = QString("WHERE id > %1 AND id <= %2 ORDER BY id LIMIT %3")
+                               .arg(done)
+                               .arg(last)
+                               .arg(rowsPerBatch);
+        done = std::max(done, database_->forEach(table, version_, which, takeRow));
     };
     // The job's order of requests holds, whichever of them ended first.
     const bool namesRequests =
         version_ > 1 && reading(path_, [&] {
-            return !database_->value("SELECT request FROM attempts LIMIT 1").isNull();
+            return database_->number("SELECT request IS NOT NULL FROM attempts LIMIT 1") != 0;
         });
     NameKeeper keeper({.requests = namesRequests ? namesOfJob(info().profile).requests
                                                  : std::vector<std::string>()});
     Observer observer({}, true);
-    qint64 attemptsDone = 0;
-    qint64 eventsDone = 0;
+    std::int64_t attemptsDone = 0;
+    std::int64_t eventsDone = 0;
     for (bool more = true; more;) {
         auto batch = state_;
+        batch.attempts.reserve(std::min<std::uint64_t>(rows_, rowsPerBatch));
         reading(path_, [&] {
-            const auto attempts = partAfter(attemptsTable(), attemptsDone, rows_);
-            const auto events = partAfter(eventsTable(), eventsDone, events_);
-            attemptsDone = std::max(attemptsDone, attempts.lastId);
-            eventsDone = std::max(eventsDone, events.lastId);
-            for (const auto& row : attempts.rows)
+            readPart(attemptsTable(), attemptsDone, rows_, [&](const AttemptRow& row) {
                 batch.attempts.push_back(attemptOf(row, keeper));
-            for (const auto& row : events.rows)
+            });
+            readPart(eventsTable(), eventsDone, events_, [&](const EventRow& row) {
                 batch.events.push_back(version_ == 1 ? eventOfVersion1(row) : eventOf(row));
+            });
         });
         more = batch.attempts.size() == rowsPerBatch || batch.events.size() == rowsPerBatch;
         if (version_ == 1)
@@ -258,10 +258,9 @@ void RecordingFile::read(const BatchSink& take) const
 
 std::optional<AttemptDetail> RecordingFile::detail(std::uint64_t row) const
 {
-    const auto found = reading(path_, [&] {
-        return database_->select(detailsTable(), version_, QString("WHERE id = %1").arg(row + 1));
+    return reading(path_, [&] {
+        return database_->first(detailsTable(), version_, QString("WHERE id = %1").arg(row + 1));
     });
-    return found.rows.empty() ? std::nullopt : std::optional(found.rows.front());
 }
 
 std::shared_ptr<RunStore> loadRecording(const QString& path,

@@ -13,9 +13,14 @@ namespace {
 
 using AsText = Stored<std::string>;
 
+QString qtText(Cell value)
+{
+    return QString::fromStdString(AsText::load(value));
+}
+
 struct AsDate : AsText {
     static QVariant store(WallTime time) { return AsText::store(formatIsoDate(time)); }
-    static WallTime load(const QVariant& value)
+    static WallTime load(Cell value)
     {
         return readIsoDate(AsText::load(value)).value_or(WallTime());
     }
@@ -24,20 +29,20 @@ struct AsDate : AsText {
 /// SQLite's integers are signed, and a seed uses all 64 bits.
 struct AsDigits : AsText {
     static QVariant store(std::uint64_t number) { return QString::number(number); }
-    static std::uint64_t load(const QVariant& value) { return value.toULongLong(); }
+    static std::uint64_t load(Cell value) { return qtText(value).toULongLong(); }
 };
 
 struct AsProfile : AsText {
     static QVariant store(const Profile& profile) { return AsText::store(formatProfile(profile)); }
-    static Profile load(const QVariant& value) { return parseProfile(AsText::load(value)); }
+    static Profile load(Cell value) { return parseProfile(AsText::load(value)); }
 };
 
 /// Null where the server gave none.
 struct AsQuota : Stored<double> {
     static QVariant store(float count) { return count < 0 ? QVariant() : QVariant(double{count}); }
-    static float load(const QVariant& value)
+    static float load(Cell value)
     {
-        return value.isNull() ? -1 : std::clamp(value.toFloat(), 0.0F, 1e18F);
+        return value.isNull() ? -1 : static_cast<float>(std::clamp(value.real(), 0.0, 1e18));
     }
 };
 
@@ -60,7 +65,7 @@ struct AsCosts : AsText {
     {
         return costs.empty() ? QVariant() : AsText::store(formatJson(costsJson(costs)));
     }
-    static Amounts load(const QVariant& value)
+    static Amounts load(Cell value)
     {
         Amounts costs;
         if (value.isNull())
@@ -77,7 +82,7 @@ struct AsCosts : AsText {
 struct AsBytes {
     static constexpr const char* type = "BLOB";
     static QVariant store(const std::string& bytes) { return QByteArray::fromStdString(bytes); }
-    static std::string load(const QVariant& value) { return value.toByteArray().toStdString(); }
+    static std::string load(Cell value) { return std::string(value.bytes()); }
 };
 
 struct AsLines : AsText {
@@ -85,10 +90,10 @@ struct AsLines : AsText {
     {
         return AsText::store(fmt::format("{}", fmt::join(lines, "\n")));
     }
-    static std::vector<std::string> load(const QVariant& value)
+    static std::vector<std::string> load(Cell value)
     {
         std::vector<std::string> lines;
-        for (const auto& line : value.toString().split('\n', Qt::SkipEmptyParts))
+        for (const auto& line : qtText(value).split('\n', Qt::SkipEmptyParts))
             lines.push_back(line.toStdString());
         return lines;
     }
@@ -96,10 +101,10 @@ struct AsLines : AsText {
 
 struct AsHeaders : AsText {
     static QVariant store(const Headers& headers) { return AsText::store(formatHeaders(headers)); }
-    static Headers load(const QVariant& value)
+    static Headers load(Cell value)
     {
         Headers headers;
-        for (const auto& line : value.toString().split('\n', Qt::SkipEmptyParts))
+        for (const auto& line : qtText(value).split('\n', Qt::SkipEmptyParts))
             headers.push_back(
                 {line.section(": ", 0, 0).toStdString(), line.section(": ", 1).toStdString()});
         return headers;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/storage/Cell.h"
 #include "core/base/Names.h"
 #include "core/base/Time.h"
 
@@ -21,10 +22,9 @@ template <std::unsigned_integral Count>
 struct Stored<Count> {
     static constexpr const char* type = "INTEGER";
     static QVariant store(Count count) { return static_cast<qint64>(count); }
-    static Count load(const QVariant& value,
-                      std::uint64_t highest = std::numeric_limits<Count>::max())
+    static Count load(Cell value, std::uint64_t highest = std::numeric_limits<Count>::max())
     {
-        const auto number = value.toLongLong();
+        const auto number = value.integer();
         if (number < 0 || static_cast<std::uint64_t>(number) > highest)
             throw InputError("is out of range");
         return static_cast<Count>(number);
@@ -35,14 +35,14 @@ template <>
 struct Stored<double> {
     static constexpr const char* type = "REAL";
     static QVariant store(double number) { return number; }
-    static double load(const QVariant& value) { return value.toDouble(); }
+    static double load(Cell value) { return value.real(); }
 };
 
 template <>
 struct Stored<Duration> {
     static constexpr const char* type = "INTEGER";
     static QVariant store(Duration duration) { return qint64{duration.count()}; }
-    static Duration load(const QVariant& value)
+    static Duration load(Cell value)
     {
         return Duration(Stored<std::uint64_t>::load(value, forever.count()));
     }
@@ -55,7 +55,7 @@ struct Stored<MaybeDuration> {
     {
         return duration ? Stored<Duration>::store(*duration) : QVariant();
     }
-    static MaybeDuration load(const QVariant& value)
+    static MaybeDuration load(Cell value)
     {
         return value.isNull() ? MaybeDuration() : Stored<Duration>::load(value);
     }
@@ -65,7 +65,7 @@ template <>
 struct Stored<Instant> {
     static constexpr const char* type = "INTEGER";
     static QVariant store(Instant at) { return Stored<Duration>::store(at.time_since_epoch()); }
-    static Instant load(const QVariant& value) { return Instant{Stored<Duration>::load(value)}; }
+    static Instant load(Cell value) { return Instant{Stored<Duration>::load(value)}; }
 };
 
 template <>
@@ -75,7 +75,7 @@ struct Stored<std::string> {
     {
         return QString::fromUtf8(text.empty() ? "" : text.data(), std::ssize(text));
     }
-    static std::string load(const QVariant& value) { return value.toString().toStdString(); }
+    static std::string load(Cell value) { return std::string(value.bytes()); }
 };
 
 template <class Enum>
@@ -83,9 +83,14 @@ requires std::is_enum_v<Enum>
 struct Stored<Enum> {
     static constexpr const char* type = "TEXT";
     static QVariant store(Enum value) { return Stored<std::string>::store(nameOf(value)); }
-    static Enum load(const QVariant& value)
+    static Enum load(Cell value)
     {
-        return parseName<Enum>(Stored<std::string>::load(value));
+        // Folding the spelling of each name would double the time to read a recording.
+        static constexpr auto known = namesOf(Enum{});
+        const auto text = value.bytes();
+        const auto found = std::ranges::find(known, text);
+        return found != known.end() ? static_cast<Enum>(found - known.begin())
+                                    : parseName<Enum>(text);
     }
 };
 
@@ -96,7 +101,7 @@ struct Stored<std::optional<Value>> {
     {
         return value ? Stored<Value>::store(*value) : QVariant();
     }
-    static std::optional<Value> load(const QVariant& value)
+    static std::optional<Value> load(Cell value)
     {
         return value.isNull() ? std::nullopt : std::optional(Stored<Value>::load(value));
     }
@@ -109,7 +114,7 @@ struct Column {
     static Column of(const char* name, int since = 1)
     {
         return {name, As::type, since, [](const Row& row) { return As::store(row.*Member); },
-                [](Row& row, const QVariant& value) { row.*Member = As::load(value); }};
+                [](Row& row, Cell value) { row.*Member = As::load(value); }};
     }
 
     const char* name;
@@ -117,7 +122,7 @@ struct Column {
     /// The version of the format that brought it. Rows of older files keep the member's default.
     int since;
     QVariant (*store)(const Row&);
-    void (*load)(Row&, const QVariant&);
+    void (*load)(Row&, Cell);
 };
 
 /// Each table also has the key `id`.
