@@ -168,6 +168,7 @@ Progress simulate(const Profile& profile, const ApiSettings& api, std::uint64_t 
         attempt.call = (attempt.call - 1) * count + static_cast<std::uint32_t>(client) + 1;
         batch.attempts.push_back(attempt);
         batch.now = std::max(batch.now, attempt.ended());
+        server.traceRefills(batch.now);
         if (++attempts % batchSize != 0)
             return;
         handOver(false);

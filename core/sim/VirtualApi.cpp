@@ -10,6 +10,11 @@ constexpr std::uint32_t clockStream = ~0U;
 constexpr std::uint32_t apiStream = clockStream - 1;
 constexpr std::uint32_t travelStream = apiStream - 1;
 
+/// A level is looked at often enough to draw its rise, but less often than once for each pixel of
+/// the run so far.
+constexpr int looksPerRefill = 32;
+constexpr int looksPerRun = 1000;
+
 } // namespace
 
 ModelledApi::ModelledApi(const ApiSettings& settings, std::uint64_t seed, Duration retryDelay)
@@ -24,8 +29,26 @@ Duration ModelledApi::travelTime(const Send& send)
     return send.number > 1 ? scaled(retryDelay_, random_.unit()) : 0s;
 }
 
+void ModelledApi::traceRefills(Instant now)
+{
+    const auto& set = model_.limits();
+    for (std::size_t index = 0; levels_ && index < set.limits().size(); ++index) {
+        const auto refill = refillTime(set.limits()[index].rule);
+        const auto step =
+            std::max({refill / looksPerRefill, now.time_since_epoch() / looksPerRun, Duration(1)});
+        auto& next = nextLooks_[index];
+        // Where room comes back as requests leave, only the present level is known.
+        for (next = refill > 0s ? next : now; next <= now; next += step) {
+            const double room = set.roomLeft(index, next);
+            levels_->show(next, set.names()[index], room);
+            next = room < 1 ? next : now;
+        }
+    }
+}
+
 VirtualApi::Response ModelledApi::handleArrival(Instant now, const Send& send)
 {
+    traceRefills(now);
     const auto& limits = model_.limits();
     // Each part is made in its place, as moving them would be a tenth of a simulation's work.
     Response response{model_.handleArrival(now, demandOf(send)),

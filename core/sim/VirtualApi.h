@@ -35,6 +35,8 @@ public:
     Duration clockOffset() const { return clockOffset_; }
     /// From now on, the room under each limit goes to `trace`.
     void traceLevelsTo(LevelTrace& trace) { levels_ = &trace; }
+    /// Adds to that trace how the room has come back since the last arrival.
+    void traceRefills(Instant now);
 
     Duration travelTime(const Send& send) override;
     Response handleArrival(Instant now, const Send& send) override;
@@ -47,6 +49,8 @@ private:
     Random random_;
     ApiModel model_;
     LevelTrace* levels_ = nullptr;
+    /// For each limit, when its level is next looked at.
+    std::array<Instant, maxLimits> nextLooks_{};
 };
 
 } // namespace ratescope
