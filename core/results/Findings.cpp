@@ -2,6 +2,7 @@
 
 #include "core/base/Units.h"
 #include "core/results/Breakdown.h"
+#include "core/results/WasteFindings.h"
 
 #include <fmt/format.h>
 
@@ -12,10 +13,8 @@ constexpr std::uint64_t fewestToJudgeQuota = 5;
 /// An achieved rate below this share of the asked one is worth saying.
 constexpr double heldRate = 0.95;
 
-std::string retriesOf(std::uint64_t count)
-{
-    return count == 1 ? "1 retry" : grouped(count) + " retries";
-}
+constexpr std::string_view idempotencyAdvice =
+    "If the API honours idempotency keys, retry writes with one (policy.writes).";
 
 void addLimitFinding(std::vector<Finding>& findings, const Totals& totals, const RunNames& names)
 {
@@ -54,10 +53,10 @@ void addWireFindings(std::vector<Finding>& findings, const Totals& totals, const
                                           counted(copies, "request"))});
     if (const auto writes = totals.count(Reason::UnsafeWrite); writes > 0)
         findings.push_back(
-            {"writes-not-retried",
-             fmt::format("{} failed without a retry because the server may have carried it out. If "
-                         "the API honours idempotency keys, set policy.writes to idempotency-key.",
-                         counted(writes, "write"))});
+            advising("writes-not-retried",
+                     counted(writes, "write") +
+                         " failed without a retry because the server may have carried it out.",
+                     idempotencyAdvice));
 }
 
 } // namespace
@@ -75,9 +74,8 @@ void Findings::add(const Attempt& attempt)
 {
     watchHints(attempt);
     watchQuota(attempt);
-    if (attempt.reason == Reason::Exhausted && attempt.outcome == Outcome::Throttled &&
-        attempt.number > 1)
-        ++lostToThrottling_;
+    losses_.add(attempt);
+    patterns_.add(attempt);
     if (attempt.reason == Reason::ClientGaveUp)
         settle(attempt);
 }
@@ -95,6 +93,8 @@ void Findings::add(const RunEvent& event)
     retryAfterWasEpoch_ |= event.as<RunEvent::EpochRetryAfter>() != nullptr;
     if (const auto* doubt = event.as<RunEvent::Doubt>())
         doubt_ = std::max(doubt_.value_or(doubt->cause), doubt->cause);
+    if (const auto* charges = event.as<RunEvent::Charges>())
+        charges_ = *charges;
 }
 
 void Findings::watchHints(const Attempt& attempt)
@@ -157,33 +157,38 @@ void Findings::addQuotaFindings(std::vector<Finding>& findings, const Totals& to
                                         counted(acceptedWithQuota_, "accepted request"))});
 }
 
-void Findings::addCallFindings(std::vector<Finding>& findings, const Totals& totals) const
+void Findings::addCallFindings(std::vector<Finding>& findings, const Totals& totals,
+                               const Progress& progress) const
 {
     if (doubt_)
         findings.push_back({"identical-calls",
                             "The client makes the same request for several calls. A repeat after a "
                             "failure counts as a retry here, though it may have been a new call."});
-    if (totals.retries > 0 && totals.count(Outcome::Success) == 0)
-        findings.push_back({"always-failed",
-                            fmt::format("The endpoint failed every time, so {} only burned quota.",
-                                        retriesOf(totals.retries))});
-    else if (lostToThrottling_ > 0)
-        findings.push_back(
-            {"lost-to-throttling",
-             fmt::format("{} ran out of attempts while being throttled. Pacing avoids that: try "
-                         "the preset learned, or let Tune find a pace.",
-                         counted(lostToThrottling_, "call"))});
-    if (givenUpWhenThrottled_ > 0)
-        findings.push_back({"lost-to-throttling",
-                            fmt::format("The client gave up on {} while being throttled. Pacing "
-                                        "makes refusals rare, but only a retry can mend one.",
-                                        counted(givenUpWhenThrottled_, "call"))});
+    if (charges_.charges > charges_.calls)
+        findings.push_back(advising(
+            "writes-repeated",
+            fmt::format("The API carried out {} for {}, so retries repeated some.",
+                        counted(charges_.charges, "write"), counted(charges_.calls, "call")),
+            idempotencyAdvice));
+    // A probe is refused on purpose.
+    if (!totals.isOfProbe()) {
+        addLossFindings(findings, losses_, totals, progress);
+        if (givenUpWhenThrottled_ > 0)
+            findings.push_back(
+                {"lost-to-throttling",
+                 fmt::format("The client gave up on {} while being throttled. Pacing "
+                             "makes refusals rare, but only a retry can mend one.",
+                             counted(givenUpWhenThrottled_, "call"))});
+        patterns_.list(findings, totals);
+        addWasteFindings(findings, totals);
+    }
     if (retriesBeforeHint_ > 0)
         findings.push_back(
-            {"retried-before-hint",
-             fmt::format("The {} made {} before the server's hint had run out.",
-                         totals.count(Reason::ClientRetried) > 0 ? "client" : "policy",
-                         retriesOf(retriesBeforeHint_))});
+            advising("retried-before-hint",
+                     fmt::format("The {} made {} before the server's hint had run out.",
+                                 totals.count(Reason::ClientRetried) > 0 ? "client" : "policy",
+                                 retriesOf(retriesBeforeHint_)),
+                     "Wait as long as the server asks."));
     if (refusedAfterHint_ > 0)
         findings.push_back({"refused-after-hint",
                             fmt::format("The server refused {} of {} made after its own hint. The "
@@ -203,7 +208,7 @@ std::vector<Finding> Findings::list(const Totals& totals, const Progress& progre
              "waits may be wrong, more calls may have failed, and no finding rests on them. An "
              "Idempotency-Key header or a different URL for each call would tell them apart."});
     else
-        addCallFindings(findings, totals);
+        addCallFindings(findings, totals, progress);
     addLimitFinding(findings, totals, names);
     if (retryAfterWasEpoch_)
         findings.push_back(

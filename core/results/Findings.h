@@ -2,17 +2,12 @@
 
 #include "core/attempts/Client.h"
 #include "core/attempts/RunNames.h"
-#include "core/results/Totals.h"
+#include "core/results/Losses.h"
+#include "core/results/Patterns.h"
 
 #include <unordered_map>
 
 namespace ratescope {
-
-struct Finding {
-    /// A stable name for scripts.
-    std::string_view id;
-    std::string text;
-};
 
 struct StartRates {
     Rate asked;
@@ -29,14 +24,17 @@ public:
     void add(const RunEvent& event);
     /// One that was added while undecided.
     void settle(const Attempt& attempt);
+    /// What did the most harm comes first.
     std::vector<Finding> list(const Totals& totals, const Progress& progress,
                               const RunNames& names) const;
+    const Losses& losses() const { return losses_; }
 
 private:
     void watchHints(const Attempt& attempt);
     void watchQuota(const Attempt& attempt);
     /// Those that rest on which attempts belong to one call.
-    void addCallFindings(std::vector<Finding>& findings, const Totals& totals) const;
+    void addCallFindings(std::vector<Finding>& findings, const Totals& totals,
+                         const Progress& progress) const;
     void addQuotaFindings(std::vector<Finding>& findings, const Totals& totals,
                           const RunNames& names) const;
 
@@ -55,7 +53,10 @@ private:
 
     std::optional<RunEvent::Doubt::Cause> doubt_;
 
-    std::uint64_t lostToThrottling_ = 0;
+    Losses losses_;
+    Patterns patterns_;
+    RunEvent::Charges charges_;
+
     std::uint64_t givenUpWhenThrottled_ = 0;
     std::uint64_t refusedWithQuotaLeft_ = 0;
     /// Those of them that no limit's name explains, and no cost seen so far.

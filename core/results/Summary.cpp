@@ -53,10 +53,11 @@ std::vector<Finding> Summary::findings() const
     auto all = ofWhole;
     for (std::size_t request = 0; request < byRequest.size(); ++request) {
         const auto& part = byRequest[request];
-        for (const auto& [id, text] : part.watcher.list(part.totals, part.progress, *names)) {
+        for (const auto& [id, text, advice] :
+             part.watcher.list(part.totals, part.progress, *names)) {
             if (std::ranges::count(ofWhole, id, &Finding::id) == 0)
                 all.push_back(
-                    {id, fmt::format("{}: {}", printable(names->requests[request]), text)});
+                    {id, fmt::format("{}: {}", printable(names->requests[request]), text), advice});
         }
     }
     return all;
@@ -72,6 +73,11 @@ void countCall(Progress& progress, const Attempt& attempt)
 std::string conclusion(const Summary& summary)
 {
     const auto& progress = summary.progress;
+    if (const auto& totals = summary.totals; totals.isOfProbe())
+        return fmt::format("A probe of {} in {}: {} accepted, {} refused.",
+                           counted(totals.attempts, "request"), describeDuration(summary.elapsed),
+                           grouped(totals.count(Outcome::Success)),
+                           grouped(totals.count(Outcome::Throttled)));
     auto text = fmt::format("{} of {} succeeded in {}", grouped(progress.succeeded),
                             counted(progress.calls(), "call"), describeDuration(summary.elapsed));
     if (progress.failed > 0)

@@ -9,7 +9,8 @@ void Totals::add(const Attempt& attempt)
     ++deliveries_[static_cast<std::size_t>(attempt.delivery)];
     addDecision(attempt);
     ++statuses[attempt.status];
-    retries += attempt.number > 1 && attempt.cause == Cause::Policy ? 1 : 0;
+    if (attempt.cause == Cause::Policy)
+        ++(attempt.number > 1 ? retries : calls);
     if (attempt.outcome == Outcome::Throttled)
         addRefusal(attempt);
     for (std::size_t place = 0; place < maxCostUnits; ++place)

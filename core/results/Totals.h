@@ -26,9 +26,19 @@ public:
     }
     std::uint64_t count(Reason reason) const { return reasons_[static_cast<std::size_t>(reason)]; }
     double throttledShare() const;
+    /// The mean over calls of their waits between attempts.
+    Duration waitPerCall() const
+    {
+        return waited / std::max<std::int64_t>(static_cast<std::int64_t>(calls), 1);
+    }
     /// The place of the first throttled request among those sent, from 1.
     std::optional<std::uint64_t> firstRefusal() const;
 
+    /// In a probe, a refusal is a measurement and loses no call.
+    bool isOfProbe() const { return count(Reason::Measured) > 0; }
+
+    /// Those that made an attempt.
+    std::uint64_t calls = 0;
     std::uint64_t attempts = 0;
     std::uint64_t retries = 0;
     std::uint64_t refusalsWithoutHint = 0;

@@ -46,11 +46,12 @@ std::shared_ptr<RunStore> storeOf(RunNames names, std::vector<Attempt> attempts)
     return store;
 }
 
+/// Those about the limits.
 std::string findingsIn(RunNames names, std::vector<Attempt> attempts)
 {
     std::string text;
     for (const auto& finding : storeOf(std::move(names), std::move(attempts))->summary().findings())
-        text += finding.text;
+        text += finding.id == "calls-lost" ? "" : finding.text;
     return text;
 }
 

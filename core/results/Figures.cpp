@@ -1,0 +1,120 @@
+#include "core/results/Figures.h"
+
+#include "core/base/Units.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+/// Two runs of one policy differ by about this much, so less is no change.
+constexpr double chanceDifference = 0.05;
+
+Figure countFigure(std::string caption, std::uint64_t count)
+{
+    return {std::move(caption), grouped(count), static_cast<double>(count)};
+}
+
+Figure timeFigure(std::string caption, std::optional<Duration> time)
+{
+    if (!time)
+        return {std::move(caption), "–"};
+    return {std::move(caption), describeDuration(*time), toSeconds(*time)};
+}
+
+Figure lostFigure(const Summary& summary, bool isOver)
+{
+    const auto& progress = summary.progress;
+    if (summary.totals.isOfProbe())
+        return countFigure("Refused", summary.totals.count(Outcome::Throttled));
+    const auto lost = progress.failed + (isOver ? progress.unfinished() : 0);
+    auto figure = countFigure(lost > progress.failed ? "Not done" : "Lost", lost);
+    figure.isAlarming = progress.cutShort == Reason::Stopped ? progress.failed > 0 : lost > 0;
+    return figure;
+}
+
+Figure rateFigure(const Summary& summary)
+{
+    const auto& progress = summary.progress;
+    if (progress.calls() < 2)
+        return {"Throughput", "–"};
+    const auto shortfall = rateShortfall(progress);
+    const Rate rate = shortfall ? shortfall->achieved
+                                : Rate{static_cast<double>(progress.succeeded) /
+                                       std::max(toSeconds(summary.elapsed), 1e-6)};
+    return {shortfall ? "Rate (asked " + describeRate(shortfall->asked) + ")" : "Throughput",
+            describeRate(rate), rate.perSecond};
+}
+
+} // namespace
+
+Figure figureOf(FigureKind kind, const Summary& summary, bool isOver)
+{
+    const auto& totals = summary.totals;
+    const auto& progress = summary.progress;
+    switch (kind) {
+    case FigureKind::Succeeded:
+        return {totals.isOfProbe() ? "Accepted" : "Succeeded",
+                grouped(progress.succeeded) + " / " + grouped(progress.calls()),
+                static_cast<double>(progress.succeeded)};
+    case FigureKind::Lost: return lostFigure(summary, isOver);
+    case FigureKind::Attempts: return countFigure("Attempts", totals.attempts);
+    case FigureKind::Throttled:
+        return {"Throttled", describeShare(totals.throttledShare()), totals.throttledShare()};
+    case FigureKind::Wait:
+        return timeFigure("Wait per call",
+                          totals.isOfProbe() ? std::nullopt : std::optional(totals.waitPerCall()));
+    case FigureKind::Rate: return rateFigure(summary);
+    case FigureKind::Latency:
+        return timeFigure("Latency p95", totals.latency.count() > 0
+                                             ? std::optional(totals.latency.percentile(0.95))
+                                             : std::nullopt);
+    case FigureKind::Time: break;
+    }
+    auto figure = timeFigure("Time", summary.elapsed);
+    // A running clock keeps its digits.
+    if (summary.elapsed >= 1s && summary.elapsed < 2min)
+        figure.text = fmt::format("{:.1f} s", toSeconds(summary.elapsed));
+    return figure;
+}
+
+std::string_view helpFor(FigureKind kind)
+{
+    constexpr auto help = names(
+        "Calls that succeeded, of all calls",
+        "Calls that failed and, once the run is over, those left unfinished. In a probe, the "
+        "requests that the limit refused",
+        "Requests on the wire, retries included", "The share of attempts that a limit refused",
+        "How long a call waited between its attempts, on average",
+        "Calls that succeeded, a second; or the rate at which calls started, where that fell "
+        "short of the rate asked for",
+        "95% of responses took at most this long",
+        "Since the run began. Above it, for a long run, about how much is left");
+    static_assert(help.size() == figureCount);
+    return help[static_cast<std::size_t>(kind)];
+}
+
+Trend trendOf(FigureKind kind, const Summary& earlier, const Summary& later)
+{
+    const auto before = figureOf(kind, earlier);
+    const auto after = figureOf(kind, later);
+    if (before.text == after.text)
+        return Trend::Same;
+    const auto wasStopped = [](const Summary& run) {
+        return run.progress.cutShort == Reason::Stopped;
+    };
+    if (!before.value || !after.value || wasStopped(earlier) || wasStopped(later))
+        return Trend::Unjudged;
+
+    const bool countsCalls = kind == FigureKind::Succeeded || kind == FigureKind::Lost;
+    const auto didAll = [](const Summary& run) {
+        return run.progress.succeeded == run.progress.calls();
+    };
+    if (!countsCalls && (!didAll(earlier) || !didAll(later) ||
+                         std::abs(*after.value - *before.value) < chanceDifference * *before.value))
+        return Trend::Unjudged;
+    const bool moreIsBetter = kind == FigureKind::Succeeded || kind == FigureKind::Rate;
+    return (*after.value > *before.value) == moreIsBetter ? Trend::Better : Trend::Worse;
+}
+
+} // namespace ratescope
