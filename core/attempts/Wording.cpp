@@ -238,6 +238,12 @@ bool isWorthLogging(const Attempt& attempt)
            attempt.reason == Reason::Undecided;
 }
 
+std::string explainAttempt(const Attempt& attempt, const RunNames& names)
+{
+    return fmt::format("{}, attempt {}: {}. {}", capitalised(describeCall(attempt, names)),
+                       attempt.number, describeResult(attempt, names), explainDecision(attempt));
+}
+
 std::string logLine(const Attempt& attempt, const RunNames& names)
 {
     return fmt::format("{:9.3f} s  {} attempt {}: {}. {}", toSeconds(attempt.ended()),

@@ -30,6 +30,10 @@ std::string explainDecision(const Attempt& attempt);
 
 /// Whether its call goes on, has failed, or may yet do either.
 bool isWorthLogging(const Attempt& attempt);
+
+/// "Call 7, attempt 2: 429. Waits 1.2 s, …"
+std::string explainAttempt(const Attempt& attempt, const RunNames& names);
+
 /// "call 7 attempt 2: 429. Waits 1.2 s, …"
 std::string logLine(const Attempt& attempt, const RunNames& names = {});
 

@@ -55,7 +55,7 @@ const MarkIndex::Filing& MarkIndex::filingFor(const Rows& rows, int shift)
         if (!mark)
             continue;
         const auto floor = mark->value >> shift;
-        auto& [key, band] = latest[(floor * 4 + mark->series) % latest.size()];
+        auto& [key, band] = latest[(floor * 8 + mark->series) % latest.size()];
         if (!band || key != floor)
             band = &filing_.bands[{mark->series, key = floor}];
         file(*band, filing_.filed, *mark);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/attempts/Attempt.h"
+#include "core/results/Marks.h"
 #include "core/results/Viewport.h"
 
 #include <deque>
@@ -12,14 +12,6 @@ namespace ratescope {
 
 using Rows = std::deque<Attempt>;
 using Row = std::uint32_t;
-
-/// Where an attempt stands on a chart.
-struct Mark {
-    Instant time;
-    std::uint64_t value = 0;
-    /// Marks of different series never hide each other, so a lone failure is always found.
-    std::uint8_t series = 0;
-};
 
 /// Finds the marks worth drawing, in time that depends on the pixels and not on the attempts.
 ///

@@ -91,8 +91,14 @@ std::size_t RoomLanes::laneForNew(const RunEvent::Level& level)
             seriesIn(lanes_[lane], level.source).isEmpty())
             return lane;
     }
-    lanes_.push_back({.name = std::move(name)});
-    return lanes_.size() - 1;
+    const auto place = std::ranges::find_if(lanes_, [&](const RoomLane& lane) {
+        return level.source != LevelSource::RetryBudget && !lane.own.isEmpty();
+    });
+    const auto index = static_cast<std::size_t>(place - lanes_.begin());
+    lanes_.insert(place, {.name = std::move(name)});
+    for (auto& known : places_)
+        known.lane += known.lane >= index ? 1 : 0;
+    return index;
 }
 
 } // namespace ratescope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/attempts/RunEvent.h"
+#include "core/results/Looks.h"
 #include "core/results/Viewport.h"
 
 #include <optional>
@@ -42,9 +43,22 @@ struct RoomLane {
     RoomSeries advertised;
     /// What the client itself keeps or works out, such as its retry budget.
     RoomSeries own;
+
+    /// In the order they are drawn.
+    std::array<std::pair<RoomSource, const RoomSeries*>, 3> series() const
+    {
+        return {{{RoomSource::TrueLevel, &trueLevel},
+                 {RoomSource::Advertised, &advertised},
+                 {RoomSource::Own, &own}}};
+    }
 };
 
-/// Sorts a run's levels into a lane for each limit, in the order they first showed.
+/// Alone in a thin lane, a line would not say which side of it is the room. Where there is no true
+/// level, that side is tinted this much.
+inline constexpr float roomTint = 0.2F;
+
+/// Sorts a run's levels into a lane for each limit, in the order they first showed. The client's
+/// own come last, so that the API's stand alike in runs that are compared.
 class RoomLanes {
 public:
     /// Takes any event, and keeps the levels.

@@ -12,16 +12,7 @@ TimeRange timeTouchedBy(const Attempt& attempt)
 
 Extent extentOf(const Attempt& attempt)
 {
-    // A hint that was ignored shows how far short the wait fell, within reason.
-    const auto wait = attempt.wait.orZero();
-    return {attempt.call, attempt.call, std::max(wait, std::min(attempt.hint.orZero(), 10 * wait))};
-}
-
-void widen(Extent& extent, const Extent& other)
-{
-    extent = {std::min(extent.firstCall, other.firstCall),
-              std::max(extent.lastCall, other.lastCall),
-              std::max(extent.longestWait, other.longestWait)};
+    return {attempt.call, attempt.call, waitToShow(attempt)};
 }
 
 bool overlap(TimeRange a, TimeRange b)
@@ -29,13 +20,13 @@ bool overlap(TimeRange a, TimeRange b)
     return a.from <= b.to && b.from <= a.to;
 }
 
-Mark waitMark(const Attempt& attempt, Duration length, RunStore::WaitSeries series)
-{
-    return {attempt.ended(), static_cast<std::uint64_t>(length.count()),
-            static_cast<std::uint8_t>(series)};
-}
-
 } // namespace
+
+void Extent::widen(const Extent& other)
+{
+    *this = {std::min(firstCall, other.firstCall), std::max(lastCall, other.lastCall),
+             std::max(longestWait, other.longestWait)};
+}
 
 void RunStore::add(const RunBatch& batch)
 {
@@ -83,6 +74,8 @@ void RunStore::settle(Row row, const Attempt& attempt)
     rows_[row] = attempt;
     settledRows_.push_back(row);
     blocks_[row / rowsPerBlock].cover(attempt);
+    if (losesCall(attempt.reason))
+        attemptMarks_.settle(row, attempt);
     waitMarks_.settle(row, attempt);
     hintMarks_.settle(row, attempt);
     waitSpans_.settle(row, attempt);
@@ -92,7 +85,7 @@ void RunStore::Block::cover(const Attempt& attempt)
 {
     const auto touched = timeTouchedBy(attempt);
     time = {std::min(time.from, touched.from), std::max(time.to, touched.to)};
-    widen(extent, extentOf(attempt));
+    extent.widen(extentOf(attempt));
 }
 
 Extent RunStore::extentIn(TimeRange range) const
@@ -101,36 +94,16 @@ Extent RunStore::extentIn(TimeRange range) const
     for (std::size_t index = 0; index < blocks_.size(); ++index) {
         const auto& block = blocks_[index];
         if (range.contains(block.time.from) && range.contains(block.time.to)) {
-            widen(extent, block.extent);
+            extent.widen(block.extent);
         } else if (overlap(range, block.time)) {
             for (auto row = index * rowsPerBlock;
                  row < std::min(rows_.size(), (index + 1) * rowsPerBlock); ++row) {
                 if (overlap(range, timeTouchedBy(rows_[row])))
-                    widen(extent, extentOf(rows_[row]));
+                    extent.widen(extentOf(rows_[row]));
             }
         }
     }
     return extent;
-}
-
-std::optional<Mark> RunStore::placeAttempt(const Attempt& attempt)
-{
-    return Mark{attempt.sent, attempt.call, static_cast<std::uint8_t>(attempt.outcome)};
-}
-
-std::optional<Mark> RunStore::placeWait(const Attempt& attempt)
-{
-    if (!attempt.wait)
-        return std::nullopt;
-    return waitMark(attempt, *attempt.wait,
-                    attempt.reason == Reason::Hint ? WaitSeries::Hint : WaitSeries::Backoff);
-}
-
-std::optional<Mark> RunStore::placeHint(const Attempt& attempt)
-{
-    if (!attempt.wait || !attempt.hint || attempt.reason == Reason::Hint)
-        return std::nullopt;
-    return waitMark(attempt, *attempt.hint, WaitSeries::HintPassedOver);
 }
 
 void RunStore::forEachAttemptMark(const Viewport& view,

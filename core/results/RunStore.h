@@ -8,9 +8,6 @@
 
 namespace ratescope {
 
-/// Attempts with one outcome and one status, which is zero where none came.
-using StatusKey = std::pair<Outcome, std::uint16_t>;
-
 /// The calls and waits that a stretch of time touches.
 struct Extent {
     std::uint32_t firstCall = ~0U;
@@ -18,6 +15,7 @@ struct Extent {
     Duration longestWait{};
 
     bool isEmpty() const { return lastCall == 0; }
+    void widen(const Extent& other);
 };
 
 /// One run in memory, a small row to an attempt, arranged so that charts stay quick at a million.
@@ -47,14 +45,12 @@ public:
     const std::vector<std::pair<Instant, Rate>>& paces() const { return paces_; }
     const std::vector<RoomLane>& roomLanes() const { return room_.lanes(); }
 
-    /// A mark per attempt by call, a series per outcome.
+    /// As placeAttempt().
     void forEachAttemptMark(const Viewport& view,
                             const std::function<void(Row, const Mark&)>& visit) const;
     void forEachWaitSpan(const Viewport& view,
                          const std::function<void(const WaitSpans::Span&)>& visit) const;
-
-    enum class WaitSeries : std::uint8_t { HintPassedOver, Backoff, Hint };
-    /// A mark per wait by its length in microseconds, and one per hint that did not set the wait.
+    /// As placeWait() and placeHint().
     void forEachWaitMark(const Viewport& view,
                          const std::function<void(Row, const Mark&)>& visit) const;
 
@@ -72,10 +68,6 @@ private:
     void keep(const Attempt& attempt);
     void keep(const RunEvent& event);
     void settle(Row row, const Attempt& attempt);
-
-    static std::optional<Mark> placeAttempt(const Attempt& attempt);
-    static std::optional<Mark> placeWait(const Attempt& attempt);
-    static std::optional<Mark> placeHint(const Attempt& attempt);
 
     RunInfo info_;
     Rows rows_;

@@ -79,9 +79,9 @@ std::string describeChanges(const Profile& before, const Profile& after)
             continue;
         const bool quotable =
             setting.kind < SettingKind::Text || setting.key == "policy.retry-statuses";
-        const auto name = setting.group() == "policy" || setting.group() == "traffic"
-                              ? setting.name()
-                              : setting.key;
+        // Some of the policy's labels make sense only below another field.
+        auto name = lowered(setting.group() == "policy" ? setting.name() : setting.label);
+        std::ranges::replace(name, '-', ' ');
         changes.push_back(quotable ? fmt::format("{} {} → {}", name, from, to)
                                    : fmt::format("{} changed", name));
         policyChanges += setting.group() == "policy" ? 1 : 0;

@@ -4,10 +4,11 @@
 
 namespace ratescope {
 
-/// A lane for each call, with a mark for each attempt and a bar for each wait.
+/// A lane for each call, with a mark for each attempt and a bar for each wait. A lost call
+/// ends in a ring.
 class AttemptsChart final : public TimeChart {
 public:
-    AttemptsChart(RunModel& model, TimeView& view, const QString& title = "Attempts");
+    AttemptsChart(RunModel& model, TimeView& view, const QString& title = chartTitles::attempts);
 
     std::optional<QPointF> positionOf(const Attempt& attempt) const override;
 
@@ -20,6 +21,9 @@ protected:
 
 private:
     double markSize() const;
+    void paintWaits(QPainter& painter) const;
+    /// By outcome.
+    std::array<bool, allOutcomes.size()> outcomesShown() const;
 };
 
 } // namespace ratescope

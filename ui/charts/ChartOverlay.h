@@ -1,17 +1,12 @@
 #pragma once
 
+#include "ui/charts/Legend.h"
 #include "ui/charts/PlotMap.h"
-#include "ui/theme/Symbols.h"
 
 namespace ratescope {
 
-struct LegendEntry {
-    Symbol symbol;
-    QString text;
-};
-
 /// Something that a feature draws over a chart's marks. Its words go in the legend, where they
-/// hide no mark.
+/// hide no mark. Hiding one of those entries hides it all.
 class ChartOverlay {
 public:
     virtual ~ChartOverlay() = default;

@@ -23,6 +23,7 @@ ChartStack::ChartStack(RunModel& model)
 {
     setAccessibleName("Attempts, status codes, room left and back-off waits");
     setProperty("card", true);
+    model_.keepPreviousRun();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 3, 2, 2);
     layout->setSpacing(0);
@@ -52,6 +53,7 @@ ChartStack::ChartStack(RunModel& model)
         if (model_.state() != RunState::Replaying)
             view_.follow();
     });
+    connect(&view_, &TimeView::seriesToggled, this, &ChartStack::followRun);
     connect(&model_, &RunModel::grew, this, &ChartStack::followRun);
     connect(&model_, &RunModel::stateChanged, this, &ChartStack::followRun);
     connect(&model_, &RunModel::selectionChanged, this, [this] {
@@ -62,8 +64,10 @@ ChartStack::ChartStack(RunModel& model)
 
 void ChartStack::followRun()
 {
-    view_.setRunLength(model_.wholeRun()->now().time_since_epoch(),
-                       model_.state() < RunState::Finished);
+    auto end = model_.wholeRun()->now();
+    if (const auto* ghost = attempts().ghost())
+        end = std::max(end, ghost->now());
+    view_.setRunLength(end.time_since_epoch(), model_.state() < RunState::Finished);
     // A run that has only just begun keeps the last one's layout, which it will most likely need.
     if (!model_.isUnderWay() || !model_.store().rows().empty())
         arrange();

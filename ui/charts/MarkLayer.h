@@ -10,6 +10,8 @@ namespace ratescope {
 
 /// A mark nearer than this share of its size to one of its kind is mostly hidden, and is left out.
 inline constexpr double markSpacing = 0.7;
+/// The previous run needs only its outline, and must add little to the time of a repaint.
+inline constexpr double ghostSpacing = 2 * markSpacing;
 
 /// Collects a chart's marks, and puts them on the painter when it goes out of scope.
 ///

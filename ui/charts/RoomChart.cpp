@@ -19,11 +19,6 @@ constexpr std::size_t lanesAssured = 6;
 constexpr double widestName = 125;
 constexpr double nameMargin = 8;
 
-QColor levelColour()
-{
-    return faded(theme().backoff, 0.38F);
-}
-
 std::string percentLeft(double share)
 {
     // Only a spent limit reads as 0%.
@@ -51,9 +46,6 @@ std::vector<const RoomLane*> RoomChart::lanes() const
     const auto run = model().wholeRun();
     for (const auto& lane : run->roomLanes())
         all.push_back(&lane);
-    // The API's limits first, so that they stand alike in runs that are compared.
-    std::stable_partition(all.begin(), all.end(),
-                          [](const RoomLane* lane) { return lane->own.isEmpty(); });
     if (extra_)
         all.push_back(&*extra_);
     return all;
@@ -113,15 +105,17 @@ void RoomChart::paintLane(QPainter& painter, const RoomLane& lane, const QRectF&
 {
     const auto& map = plotMap();
     const TimeRange seen{map.time.from, std::min(map.time.to, store().now())};
-    const auto trueLevel = lane.trueLevel.stretches(seen, map.timeSpan(1));
-    const auto advertised = lane.advertised.stretches(seen, map.timeSpan(1));
-    const auto own = lane.own.stretches(seen, map.timeSpan(1));
     const auto x = [&](Instant time) { return std::round(map.x(time)); };
-
+    std::vector<std::pair<RoomSource, std::vector<RoomSeries::Stretch>>> visible;
     // Only the time of which something is known is tinted, or the rest would read as spent.
     auto known = seen.to;
-    for (const auto* stretches : {&trueLevel, &advertised, &own})
-        known = stretches->empty() ? known : std::min(known, stretches->front().time.from);
+    for (const auto& [source, series] : lane.series()) {
+        if (auto stretches = series->stretches(seen, map.timeSpan(1));
+            !stretches.empty() && shows(lookOf(source))) {
+            known = std::min(known, stretches.front().time.from);
+            visible.emplace_back(source, std::move(stretches));
+        }
+    }
     painter.setPen(theme().grid);
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(track.adjusted(0, 0, -1, -1));
@@ -138,13 +132,11 @@ void RoomChart::paintLane(QPainter& painter, const RoomLane& lane, const QRectF&
                                     QPointF(x(time.to), y(filled ? 0 : low) + line)),
                              colour);
     };
-    paint(trueLevel, levelColour(), true);
-    for (const auto& [stretches, colour] :
-         {std::pair(&advertised, theme().hint), {&own, theme().accent}}) {
-        // Alone in a thin lane, a line would not say which side of it is the room.
-        if (lane.trueLevel.isEmpty())
-            paint(*stretches, faded(colour, 0.2F), true);
-        paint(*stretches, colour, false);
+    for (const auto& [source, stretches] : visible) {
+        const auto colour = symbolOf(lookOf(source)).colour;
+        if (visible.front().first != RoomSource::TrueLevel)
+            paint(stretches, faded(colour, roomTint), true);
+        paint(stretches, colour, source == RoomSource::TrueLevel);
     }
 }
 
@@ -162,8 +154,8 @@ void RoomChart::paintLabels(QPainter& painter, const RoomLane& lane, const QRect
                                                       static_cast<int>(left.width())));
 
     const auto time = std::min(view().cursor().value_or(plotMap().time.to), store().now());
-    for (const auto* series : {&lane.trueLevel, &lane.advertised, &lane.own}) {
-        if (const auto share = series->at(time)) {
+    for (const auto& [source, series] : lane.series()) {
+        if (const auto share = series->at(time); share && shows(lookOf(source))) {
             painter.drawText(QRectF(track.right(), track.top(), zoomed(40), track.height()),
                              centred | Qt::AlignRight, qt(percentLeft(*share)));
             break;
@@ -175,18 +167,17 @@ void RoomChart::paintLabels(QPainter& painter, const RoomLane& lane, const QRect
 std::vector<LegendEntry> RoomChart::legend() const
 {
     const auto all = lanes();
-    const auto any = [&](RoomSeries RoomLane::*series) {
-        return std::ranges::any_of(
-            all, [&](const RoomLane* lane) { return !(lane->*series).isEmpty(); });
-    };
     std::vector<LegendEntry> entries;
-    if (any(&RoomLane::trueLevel))
-        entries.push_back({{Glyph::Square, levelColour()}, "true level"});
-    if (any(&RoomLane::advertised))
-        entries.push_back({{Glyph::Line, theme().hint}, "as advertised"});
-    if (const auto hidden = all.size() - lanesShown().size(); hidden > 0)
-        entries.push_back(
-            {{Glyph::Dash, theme().mutedText}, qt("no room for " + counted(hidden, "more lane"))});
+    for (const auto source : {RoomSource::TrueLevel, RoomSource::Advertised, RoomSource::Own}) {
+        if (std::ranges::any_of(all, [&](const RoomLane* lane) {
+                return !lane->series()[static_cast<std::size_t>(source)].second->isEmpty();
+            }))
+            entries.push_back(entryFor(lookOf(source)));
+    }
+    const auto hidden = all.size() - lanesShown().size();
+    entries.push_back({std::nullopt, hidden > 0
+                                         ? qt("(no room for " + counted(hidden, "more lane") + ")")
+                                         : "(each lane from empty to full)"});
     return entries;
 }
 
@@ -204,11 +195,9 @@ std::optional<TimeChart::Hit> RoomChart::hitAt(QPointF position) const
             continue;
         const auto& lane = *shown[index];
         std::string text;
-        for (const auto& [series, source] : {std::pair(&lane.trueLevel, ""),
-                                             {&lane.advertised, ", as advertised"},
-                                             {&lane.own, ""}}) {
+        for (const auto& [source, series] : lane.series()) {
             if (const auto share = series->at(time))
-                text += fmt::format("\n{} left{}", percentLeft(*share), source);
+                text += fmt::format("\n{} left, {}", percentLeft(*share), lookOf(source).label);
         }
         if (!text.empty())
             return Hit{qt(fmt::format("{}, at {:.3f} s:{}", lane.name, toSeconds(time), text))};

@@ -7,7 +7,7 @@ namespace ratescope {
 /// A thin lane for each limit, with the room left under it from empty to full.
 class RoomChart final : public TimeChart {
 public:
-    RoomChart(RunModel& model, TimeView& view, const QString& title = "Room left");
+    RoomChart(RunModel& model, TimeView& view, const QString& title = chartTitles::room);
 
     /// A lane besides the run's own, such as that of a fitted limit.
     void setExtraLane(std::optional<RoomLane> lane);

@@ -11,27 +11,20 @@ namespace {
 
 constexpr double statusHeadroom = 1.1;
 /// In place of a value, where a line pauses: a pace of zero means that there is no pace.
-constexpr double gap = -1;
+constexpr double noPace = -1;
 constexpr double narrowestSlice = 9;
 /// A line that steps more often than this would hide the bars.
 constexpr double narrowestStep = 3;
 /// A slice with fewer attempts than this would show single attempts as tall spikes.
 constexpr double attemptsPerSlice = 4;
 
-QString statusLabel(StatusKey key)
+std::vector<Look> statusLooksOf(const RunStore& run)
 {
-    if (key.second == 0)
-        return "no response";
-    return QString::number(key.second) +
-           (key.first == outcomeOfStatus(key.second) ? "" : " " + qt(nameOf(key.first)));
-}
-
-/// Statuses that share an outcome get shades of its colour.
-QColor shadeOf(Outcome outcome, int rank)
-{
-    constexpr std::array lightness{100, 140, 68, 120, 52};
-    return theme().of(outcome).lighter(
-        lightness[static_cast<std::size_t>(rank) % lightness.size()]);
+    std::vector<StatusKey> keys;
+    keys.reserve(run.sendTimes().size());
+    for (const auto& status : run.sendTimes())
+        keys.push_back(status.first);
+    return looksOf(keys);
 }
 
 /// One step for each slice, at the line's mean over it. Gaps stay as they are.
@@ -41,7 +34,7 @@ StatusChart::Steps averaged(const StatusChart::Steps& steps, Duration slice)
     double seconds = 0;
     for (auto step = steps.begin(); step != steps.end(); ++step) {
         const double length = step + 1 == steps.end() ? 0 : toSeconds(step[1].first - step->first);
-        if (means.empty() || means.back().second == gap || step->second == gap ||
+        if (means.empty() || means.back().second == noPace || step->second == noPace ||
             length > toSeconds(slice) ||
             step->first.time_since_epoch() / slice !=
                 means.back().first.time_since_epoch() / slice) {
@@ -71,7 +64,15 @@ TimeRange StatusChart::sliceAt(std::size_t index) const
 
 void StatusChart::fitValues()
 {
-    const double highest = countSlices();
+    chooseSlices();
+    layers_ = layersOf(store());
+    auto most = std::ranges::max(stacksOf(layers_));
+    ghostLayers_.clear();
+    if (const auto* previous = ghost()) {
+        ghostLayers_.push_back({{}, ghostLook(), stacksOf(layersOf(*previous))});
+        most = std::max(most, std::ranges::max(ghostLayers_.front().counts));
+    }
+    const double highest = static_cast<double>(most) / toSeconds(slice_);
     // A pace far above the traffic binds nothing, and would flatten the bars.
     const double needed = sharedTop(std::clamp(highestPace(), highest, 2 * highest));
     const double top = (needed > 0 ? needed : 10) * statusHeadroom;
@@ -79,7 +80,7 @@ void StatusChart::fitValues()
     tracePace(top);
 }
 
-double StatusChart::countSlices()
+void StatusChart::chooseSlices()
 {
     const auto& map = plotMap();
     double inView = 0;
@@ -93,22 +94,32 @@ double StatusChart::countSlices()
     slice_ = roundTimeStep(std::max(map.timeSpan(zoomed(narrowestSlice)), sparse));
     firstSlice_ =
         Instant{std::max<Duration>(map.time.from.time_since_epoch(), 0s) / slice_ * slice_};
+    slices_ = static_cast<std::size_t>((map.time.to - firstSlice_) / slice_) + 1;
+}
 
-    std::vector<std::size_t> stacks(static_cast<std::size_t>((map.time.to - firstSlice_) / slice_) +
-                                    1);
-    layers_.clear();
-    int rank = 0;
-    for (const auto& [key, times] : store().sendTimes()) {
-        rank = !layers_.empty() && layers_.back().key.first == key.first ? rank + 1 : 0;
-        auto& layer = layers_.emplace_back(Layer{key, shadeOf(key.first, rank)});
+std::vector<StatusChart::Layer> StatusChart::layersOf(const RunStore& run) const
+{
+    std::vector<Layer> layers;
+    const auto looks = statusLooksOf(run);
+    for (auto look = looks.begin(); const auto& [key, times] : run.sendTimes()) {
+        if (!shows(*look++))
+            continue;
+        auto& layer = layers.emplace_back(Layer{key, look[-1]});
         auto from = std::ranges::lower_bound(times, firstSlice_);
-        for (std::size_t index = 0; index < stacks.size(); ++index) {
+        for (std::size_t index = 0; index < slices_; ++index) {
             const auto to = std::lower_bound(from, times.end(), sliceAt(index).to);
             layer.counts.push_back(static_cast<std::size_t>(to - std::exchange(from, to)));
-            stacks[index] += layer.counts.back();
         }
     }
-    return static_cast<double>(std::ranges::max(stacks)) / toSeconds(slice_);
+    return layers;
+}
+
+std::vector<std::size_t> StatusChart::stacksOf(const std::vector<Layer>& layers) const
+{
+    std::vector<std::size_t> stacks(slices_);
+    for (const auto& layer : layers)
+        std::ranges::transform(stacks, layer.counts, stacks.begin(), std::plus());
+    return stacks;
 }
 
 double StatusChart::highestPace() const
@@ -116,7 +127,7 @@ double StatusChart::highestPace() const
     double highest = 0;
     for (const auto& [at, pace] : store().paces())
         highest = std::max(highest, pace.perSecond);
-    return highest;
+    return shows(paceLook()) ? highest : 0;
 }
 
 void StatusChart::tracePace(double top)
@@ -130,7 +141,7 @@ void StatusChart::tracePace(double top)
             (at < map.time.from ||
              (pace_.size() > 1 && at - pace_[pace_.size() - 2].first < map.timeSpan(1))))
             pace_.pop_back();
-        pace_.emplace_back(at, pace.perSecond == 0 ? gap : std::min(pace.perSecond / top, 2.0));
+        pace_.emplace_back(at, pace.perSecond == 0 ? noPace : std::min(pace.perSecond / top, 2.0));
     }
     if (static_cast<double>(pace_.size()) > map.area.width() / zoomed(narrowestStep))
         pace_ = averaged(pace_, roundTimeStep(map.timeSpan(zoomed(narrowestSlice))));
@@ -138,14 +149,26 @@ void StatusChart::tracePace(double top)
 
 int StatusChart::paintMarks(QPainter& painter) const
 {
+    int drawn = paintLayers(painter, ghostLayers_);
+    drawn += paintLayers(painter, layers_);
+    if (shows(paceLook()))
+        paintPace(painter);
+    return drawn;
+}
+
+int StatusChart::paintLayers(QPainter& painter, const std::vector<Layer>& layers) const
+{
     const auto& map = plotMap();
     int drawn = 0;
-    for (std::size_t index = 0; !layers_.empty() && index < layers_.front().counts.size();
-         ++index) {
+    std::vector<QColor> colours(layers.size());
+    std::ranges::transform(layers, colours.begin(),
+                           [](const Layer& layer) { return symbolOf(layer.look).colour; });
+    for (std::size_t index = 0; index < slices_; ++index) {
         const double left = std::round(map.boundedX(sliceAt(index).from));
         const double width = std::round(map.boundedX(sliceAt(index).to)) - left - 1;
         double base = std::round(map.area.bottom());
-        for (const auto& layer : layers_) {
+        for (std::size_t place = 0; place < layers.size(); ++place) {
+            const auto& layer = layers[place];
             if (layer.counts[index] == 0)
                 continue;
             // At least a pixel, so that one failure among thousands still shows.
@@ -153,12 +176,10 @@ int StatusChart::paintMarks(QPainter& painter) const
                                                       toSeconds(slice_) / map.valueSpan(1)),
                                            1.0);
             base -= height;
-            painter.fillRect(QRectF(left, base, width, height), layer.colour);
+            painter.fillRect(QRectF(left, base, width, height), colours[place]);
             ++drawn;
         }
     }
-
-    paintPace(painter);
     return drawn;
 }
 
@@ -168,13 +189,13 @@ void StatusChart::paintPace(QPainter& painter) const
     QList<QLineF> segments;
     for (auto step = pace_.begin(); step != pace_.end(); ++step) {
         const auto next = step + 1 == pace_.end()
-                              ? std::pair(std::max(store().now(), step->first), gap)
+                              ? std::pair(std::max(store().now(), step->first), noPace)
                               : step[1];
         const auto y = [&](double share) { return map.area.bottom() - share * map.area.height(); };
         const QPointF corner(map.boundedX(next.first), y(step->second));
-        if (step->second != gap)
+        if (step->second != noPace)
             segments.emplace_back(QPointF(map.boundedX(step->first), corner.y()), corner);
-        if (step->second != gap && next.second != gap)
+        if (step->second != noPace && next.second != noPace)
             segments.emplace_back(corner, QPointF(corner.x(), y(next.second)));
     }
     const double width = std::floor(zoomed(1.2));
@@ -183,19 +204,18 @@ void StatusChart::paintPace(QPainter& painter) const
     painter.setPen(QPen(theme().surface, width));
     painter.drawLines(segments);
     painter.translate(0, -width);
-    painter.setPen(QPen(theme().hint, width));
+    painter.setPen(QPen(symbolOf(paceLook()).colour, width));
     painter.drawLines(segments);
 }
 
 std::vector<LegendEntry> StatusChart::legend() const
 {
-    std::vector<LegendEntry> entries;
-    entries.reserve(layers_.size() + 1);
-    for (const auto& layer : layers_)
-        entries.push_back(
-            {{symbolOf(layer.key.first).glyph, layer.colour}, statusLabel(layer.key)});
+    auto looks = statusLooksOf(store());
     if (!pace_.empty())
-        entries.push_back({{Glyph::Line, theme().hint}, "pace"});
+        looks.push_back(paceLook());
+    std::vector<LegendEntry> entries(looks.size());
+    std::ranges::transform(looks, entries.begin(), entryFor);
+    addGhostEntry(entries, Glyph::Square);
     return entries;
 }
 
@@ -203,7 +223,7 @@ std::optional<TimeChart::Hit> StatusChart::hitAt(QPointF position) const
 {
     const auto time = plotMap().timeAt(position.x());
     const auto index = static_cast<std::size_t>((time - firstSlice_) / slice_);
-    if (layers_.empty() || time < firstSlice_ || index >= layers_.front().counts.size())
+    if (time < firstSlice_ || index >= slices_)
         return std::nullopt;
     const auto slice = sliceAt(index);
     QString text;
@@ -212,7 +232,7 @@ std::optional<TimeChart::Hit> StatusChart::hitAt(QPointF position) const
     for (const auto& layer : layers_) {
         if (layer.counts[index] == 0)
             continue;
-        text += '\n' + qt(grouped(layer.counts[index])) + " × " + statusLabel(layer.key);
+        text += '\n' + qt(grouped(layer.counts[index])) + " × " + qt(layer.look.label);
         if (!pointedAt || plotMap().valueAt(position.y()) > stacked)
             pointedAt = layer.key;
         stacked += static_cast<double>(layer.counts[index]) / toSeconds(slice_);

@@ -10,7 +10,7 @@ public:
     /// Values from 0 to 1 of the chart's height; a line steps from each to the next.
     using Steps = std::vector<std::pair<Instant, double>>;
 
-    StatusChart(RunModel& model, TimeView& view, const QString& title = "Status codes");
+    StatusChart(RunModel& model, TimeView& view, const QString& title = chartTitles::statuses);
 
 protected:
     void fitValues() override;
@@ -26,13 +26,18 @@ protected:
 private:
     struct Layer {
         StatusKey key;
-        QColor colour;
+        Look look;
         /// One for each slice in view.
         std::vector<std::size_t> counts;
     };
 
-    /// Returns the highest stack's rate.
-    double countSlices();
+    void chooseSlices();
+    /// A layer for each of the run's statuses that is shown.
+    std::vector<Layer> layersOf(const RunStore& run) const;
+    /// For each slice, the attempts in all the layers.
+    std::vector<std::size_t> stacksOf(const std::vector<Layer>& layers) const;
+    /// Returns how many bars it drew.
+    int paintLayers(QPainter& painter, const std::vector<Layer>& layers) const;
     void tracePace(double top);
     void paintPace(QPainter& painter) const;
     double highestPace() const;
@@ -40,7 +45,10 @@ private:
 
     Duration slice_ = 1s;
     Instant firstSlice_;
+    std::size_t slices_ = 0;
     std::vector<Layer> layers_;
+    /// The previous run's, as one layer or none.
+    std::vector<Layer> ghostLayers_;
     Steps pace_;
 };
 

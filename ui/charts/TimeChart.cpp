@@ -34,7 +34,8 @@ TimeChart::TimeChart(QString title, RunModel& model, TimeView& view)
 {
     setAccessibleName(title_ + " chart");
     setAccessibleDescription(
-        "Plus and minus zoom, the arrow keys pan, and Home shows the whole run.");
+        "Plus and minus zoom, the arrow keys pan, and Home shows the whole run. "
+        "The keys 1 to 9 hide or show the series of the legend.");
     setFrameShape(QFrame::NoFrame);
     setMouseTracking(true);
     setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
@@ -53,6 +54,7 @@ TimeChart::TimeChart(QString title, RunModel& model, TimeView& view)
     connect(&model_, &RunModel::replaced, this, &TimeChart::scheduleRefresh);
     connect(&model_, &RunModel::grew, this, &TimeChart::scheduleRefresh);
     connect(&view_, &TimeView::rangeChanged, this, &TimeChart::scheduleRefresh);
+    connect(&view_, &TimeView::seriesToggled, this, &TimeChart::scheduleRefresh);
     connect(&model_, &RunModel::selectionChanged, viewport(), qOverload<>(&QWidget::update));
     connect(&view_, &TimeView::cursorChanged, viewport(), qOverload<>(&QWidget::update));
 }
@@ -87,6 +89,19 @@ double TimeChart::sharedTop(double needed)
             peer->scheduleRefresh();
     }
     return needed;
+}
+
+const RunStore* TimeChart::ghost() const
+{
+    return shows(ghostLook()) ? model_.previousRun() : nullptr;
+}
+
+Extent TimeChart::visibleExtent() const
+{
+    auto extent = store().extentIn(map_.time);
+    if (const auto* previous = ghost())
+        extent.widen(previous->extentIn(map_.time));
+    return extent;
 }
 
 double TimeChart::zoomed(double pixels) const
@@ -177,43 +192,16 @@ void TimeChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
     painter->save();
     painter->setClipRect(map_.area.adjusted(0, -zoomed(4), 0, zoomed(4)));
     marksDrawn_ = paintMarks(*painter);
-    if (const auto text = emptyText(); marksDrawn_ == 0 && !text.isEmpty()) {
+    if (const auto text = emptyText();
+        marksDrawn_ == 0 && !text.isEmpty() && showsAllOf(legend())) {
         painter->setPen(theme().mutedText);
         painter->drawText(map_.area, Qt::AlignCenter, text);
     }
-    if (overlay_)
+    if (overlay_ && showsAllOf(overlay_->legend()))
         overlay_->paint(*painter, map_, store().now());
     paintEvents(*painter);
     paintPointers(*painter);
     painter->restore();
-}
-
-void TimeChart::paintHeading(QPainter& painter) const
-{
-    QRectF line(zoomed(10), zoomed(2), viewport()->width() - zoomed(20), zoomed(19));
-    const auto write = [&](const QString& text, double gap) {
-        painter.drawText(line, Qt::AlignVCenter, text);
-        line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(text) + zoomed(gap));
-    };
-    auto bold = font();
-    bold.setWeight(QFont::DemiBold);
-    painter.setFont(bold);
-    painter.setPen(theme().text);
-    // On the chart itself, so that a copied picture says so too.
-    write(store().info().kind == RunKind::Simulated ? title_ + " (simulated)" : title_, 18);
-
-    painter.setFont(font());
-    painter.setPen(theme().mutedText);
-    auto entries = legend();
-    if (overlay_)
-        std::ranges::move(overlay_->legend(), std::back_inserter(entries));
-    for (const auto& entry : entries) {
-        if (line.width() < zoomed(14) + painter.fontMetrics().horizontalAdvance(entry.text))
-            return write("…", 0);
-        paintSymbol(painter, entry.symbol, {line.left() + zoomed(4), line.center().y()}, zoomed(8));
-        line.setLeft(line.left() + zoomed(13));
-        write(entry.text, 12);
-    }
 }
 
 void TimeChart::paintEvents(QPainter& painter) const

@@ -27,9 +27,17 @@ public:
     /// Brings the axes up to date, at once. Changes to the model and the view do so by themselves.
     void refresh();
 
+    /// The previous run, which is drawn behind this one, unless it is hidden.
+    const RunStore* ghost() const;
     const PlotMap& plotMap() const { return map_; }
     /// How many marks or bars the last repaint drew.
     int marksDrawn() const { return marksDrawn_; }
+
+    struct PlacedEntry : LegendEntry {
+        QRectF area;
+    };
+    /// The entries that fit beside the title. A click on one hides or shows its series.
+    std::vector<PlacedEntry> placedLegend() const;
 
 protected:
     struct Hit {
@@ -48,6 +56,11 @@ protected:
 
     const RunStore& store() const { return model_.store(); }
     const RunModel& model() const { return model_; }
+    /// That of the run and its ghost together, in the visible time.
+    Extent visibleExtent() const;
+    bool shows(const Look& look) const { return view_.shows(qt(look.label)); }
+    /// The legend's entry for the ghost, if there is one.
+    void addGhostEntry(std::vector<LegendEntry>& entries, Glyph glyph) const;
     TimeView& view() const { return view_; }
     QValueAxis& valueAxis() const { return *valueAxis_; }
     /// The height that the title and the time axis take.
@@ -82,7 +95,12 @@ protected:
 
 private:
     void styleAxis(QValueAxis& axis) const;
+    QString heading() const;
+    QFont headingFont() const;
     void paintHeading(QPainter& painter) const;
+    /// The series whose entry is at that place.
+    std::optional<QString> seriesAt(QPointF position) const;
+    bool showsAllOf(const std::vector<LegendEntry>& entries) const;
     void paintEvents(QPainter& painter) const;
     void paintPointers(QPainter& painter) const;
     std::optional<Hit> explain(QPointF position) const;

@@ -76,9 +76,13 @@ void TimeChart::wheelEvent(QWheelEvent* event)
 
 void TimeChart::mousePressEvent(QMouseEvent* event)
 {
-    if (event->button() == Qt::LeftButton)
-        grip_ = event->position();
     dragged_ = false;
+    if (event->button() != Qt::LeftButton)
+        return;
+    if (const auto series = seriesAt(event->position()))
+        view_.toggle(*series);
+    else
+        grip_ = event->position();
 }
 
 void TimeChart::mouseMoveEvent(QMouseEvent* event)
@@ -91,7 +95,11 @@ void TimeChart::mouseMoveEvent(QMouseEvent* event)
     }
     view_.setCursor(map_.area.contains(position) ? std::optional(map_.timeAt(position.x()))
                                                  : std::nullopt);
-    const auto hit = dragged_ ? std::nullopt : explain(position);
+    const auto series = dragged_ ? std::nullopt : seriesAt(position);
+    viewport()->setCursor(series ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    const auto hit = series     ? Hit{view_.shows(*series) ? "Click to hide" : "Click to show"}
+                     : dragged_ ? std::nullopt
+                                : explain(position);
     QToolTip::showText(event->globalPosition().toPoint(), hit ? plainTooltip(hit->text) : QString(),
                        this);
 }
@@ -102,13 +110,23 @@ void TimeChart::mouseReleaseEvent(QMouseEvent* event)
         model_.select(explain(event->position()).value_or(Hit()).row);
 }
 
-void TimeChart::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+void TimeChart::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    view_.follow();
+    if (seriesAt(event->position()))
+        mousePressEvent(event);
+    else
+        view_.follow();
 }
 
 void TimeChart::keyPressEvent(QKeyEvent* event)
 {
+    if (event->key() >= Qt::Key_1 && event->key() <= Qt::Key_9) {
+        const auto entries = placedLegend();
+        const auto place = static_cast<std::size_t>(event->key() - Qt::Key_1);
+        if (place < entries.size() && entries[place].symbol)
+            view_.toggle(entries[place].text);
+        return;
+    }
     const auto selected = model_.selection();
     const auto range = view_.range();
     const auto anchor = selected ? store().rows()[*selected].sent : range.from + range.length() / 2;

@@ -19,6 +19,13 @@ void TimeView::setRunLength(Duration length, bool stillGrowing)
         Q_EMIT rangeChanged();
 }
 
+void TimeView::toggle(const QString& series)
+{
+    if (!hidden_.remove(series))
+        hidden_.insert(series);
+    Q_EMIT seriesToggled();
+}
+
 void TimeView::follow()
 {
     zoomed_.reset();

@@ -3,10 +3,11 @@
 #include "core/results/Viewport.h"
 
 #include <QObject>
+#include <QSet>
 
 namespace ratescope {
 
-/// The one time axis, zoom and cursor that a set of charts shares.
+/// The one time axis, zoom, cursor and choice of series that a set of charts shares.
 class TimeView final : public QObject {
     Q_OBJECT
 
@@ -19,7 +20,10 @@ public:
     std::optional<Instant> cursor() const { return cursor_; }
     /// The pixels that the widest label left of a plot needs. All the plots then begin at one edge.
     double labelWidth() const { return labelWidth_; }
+    /// A series goes by the text of its entry in the legend.
+    bool shows(const QString& series) const { return !hidden_.contains(series); }
 
+    void toggle(const QString& series);
     void setRunLength(Duration length, bool stillGrowing);
     void follow();
     /// A factor below one zooms in. `anchor` stays where it is.
@@ -33,6 +37,7 @@ public:
 Q_SIGNALS:
     void rangeChanged();
     void cursorChanged();
+    void seriesToggled();
 
 private:
     void setZoomed(Instant from, Duration length);
@@ -41,6 +46,7 @@ private:
     std::optional<TimeRange> zoomed_;
     std::optional<Instant> cursor_;
     double labelWidth_ = 0;
+    QSet<QString> hidden_;
 };
 
 } // namespace ratescope

@@ -1,21 +1,12 @@
 #include "ui/charts/WaitsChart.h"
 
 #include "ui/charts/MarkLayer.h"
-#include "ui/theme/Theme.h"
 
 namespace ratescope {
 namespace {
 
 constexpr double waitMarkSize = 6.5;
 constexpr double microsecondsPerSecond = 1e6;
-
-/// In the order of RunStore::WaitSeries.
-std::array<Symbol, 3> waitSymbols()
-{
-    return {{{Glyph::Dash, theme().hint},
-             {Glyph::Ring, theme().backoff},
-             {Glyph::Square, theme().hint}}};
-}
 
 } // namespace
 
@@ -27,7 +18,7 @@ WaitsChart::WaitsChart(RunModel& model, TimeView& view, const QString& title)
 
 void WaitsChart::fitValues()
 {
-    const double longest = sharedTop(toSeconds(store().extentIn(plotMap().time).longestWait));
+    const double longest = sharedTop(toSeconds(visibleExtent().longestWait));
     const double top = longest > 0 ? longest * 1.12 : 1;
     if (top < 1)
         setValues(0, top, " ms", 0.001, 1000);
@@ -37,42 +28,56 @@ void WaitsChart::fitValues()
         setValues(0, top, " s", 0.1);
 }
 
-void WaitsChart::forEachMark(const QRectF& region,
+void WaitsChart::forEachMark(const RunStore& run, const QRectF& region, double spacing,
                              const std::function<void(Row, std::uint8_t, QPointF)>& visit) const
 {
     const auto& map = plotMap();
-    store().forEachWaitMark(
-        map.viewport(region, zoomed(waitMarkSize) * markSpacing, microsecondsPerSecond),
-        [&](Row row, const Mark& mark) {
-            visit(
-                row, mark.series,
-                {map.x(mark.time), map.y(static_cast<double>(mark.value) / microsecondsPerSecond)});
-        });
+    std::array<bool, allWaitSeries.size()> shown{};
+    std::ranges::transform(allWaitSeries, shown.begin(),
+                           [this](WaitSeries each) { return shows(lookOf(each)); });
+    run.forEachWaitMark(map.viewport(region, zoomed(waitMarkSize) * spacing, microsecondsPerSecond),
+                        [&](Row row, const Mark& mark) {
+                            if (shown[mark.series])
+                                visit(row, mark.series,
+                                      {map.x(mark.time), map.y(static_cast<double>(mark.value) /
+                                                               microsecondsPerSecond)});
+                        });
 }
 
 int WaitsChart::paintMarks(QPainter& painter) const
 {
-    const auto symbols = waitSymbols();
-    const double size = zoomed(waitMarkSize);
-    MarkLayer layer(painter, plotMap().area,
-                    {{symbols[0], size}, {symbols[1], size}, {symbols[2], size}});
-    forEachMark(plotMap().area,
+    std::vector<MarkLayer::Kind> kinds;
+    for (const bool isGhost : {false, true}) {
+        for (const auto series : allWaitSeries) {
+            const auto look = lookOf(series);
+            kinds.push_back(
+                {symbolOf(isGhost ? ghostLook(look.glyph) : look), zoomed(waitMarkSize)});
+        }
+    }
+    const auto& area = plotMap().area;
+    MarkLayer layer(painter, area, kinds);
+    if (const auto* previous = ghost())
+        forEachMark(*previous, area, ghostSpacing, [&](Row, std::uint8_t series, QPointF at) {
+            layer.add(allWaitSeries.size() + series, at);
+        });
+    forEachMark(store(), area, markSpacing,
                 [&](Row, std::uint8_t series, QPointF at) { layer.add(series, at); });
     return layer.count();
 }
 
 std::vector<LegendEntry> WaitsChart::legend() const
 {
-    const auto symbols = waitSymbols();
-    return {{symbols[1], "own back-off"},
-            {symbols[2], "server's hint"},
-            {symbols[0], "hint that did not set the wait"}};
+    std::vector entries{entryFor(lookOf(WaitSeries::Backoff)), entryFor(lookOf(WaitSeries::Hint)),
+                        entryFor(lookOf(WaitSeries::HintPassedOver))};
+    addGhostEntry(entries, Glyph::Ring);
+    return entries;
 }
 
 std::optional<TimeChart::Hit> WaitsChart::hitAt(QPointF position) const
 {
     return nearestMark(position, [&](const QRectF& region, const auto& offer) {
-        forEachMark(region, [&](Row row, std::uint8_t, QPointF at) { offer(row, at); });
+        forEachMark(store(), region, markSpacing,
+                    [&](Row row, std::uint8_t, QPointF at) { offer(row, at); });
     });
 }
 

@@ -7,7 +7,7 @@ namespace ratescope {
 /// Each wait by when it began and how long it was, with hints and back-off told apart.
 class WaitsChart final : public TimeChart {
 public:
-    WaitsChart(RunModel& model, TimeView& view, const QString& title = "Back-off waits");
+    WaitsChart(RunModel& model, TimeView& view, const QString& title = chartTitles::waits);
 
     std::optional<QPointF> positionOf(const Attempt& attempt) const override;
 
@@ -19,7 +19,8 @@ protected:
     QString emptyText() const override;
 
 private:
-    void forEachMark(const QRectF& region,
+    /// Of the series that are shown, `spacing` marks apart.
+    void forEachMark(const RunStore& run, const QRectF& region, double spacing,
                      const std::function<void(Row, std::uint8_t series, QPointF)>& visit) const;
 };
 

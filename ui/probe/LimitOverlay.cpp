@@ -52,7 +52,7 @@ std::vector<LegendEntry> LimitOverlay::legend() const
 {
     if (!room_)
         return {};
-    return {{{Glyph::DashedLine, theme().text}, qt("fitted limit " + describeRate({rate_}))}};
+    return {{Symbol{Glyph::DashedLine, theme().text}, qt("fitted limit " + describeRate({rate_}))}};
 }
 
 } // namespace ratescope

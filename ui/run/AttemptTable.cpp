@@ -1,10 +1,10 @@
 #include "ui/run/AttemptTable.h"
 
-#include "core/attempts/Wording.h"
 #include "core/base/Text.h"
 #include "ui/theme/PlainText.h"
 
 #include <QComboBox>
+#include <QEvent>
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QTabWidget>
@@ -32,12 +32,12 @@ AttemptTable::AttemptTable(RunModel& run)
     auto* header = table_->horizontalHeader();
     header->setHighlightSections(false);
     header->setStretchLastSection(true);
+    header->setMinimumSectionSize(1);
     header->setSortIndicator(-1, Qt::AscendingOrder);
     header->setSortIndicatorClearable(true);
     table_->setSortingEnabled(true);
-    int column = 0;
-    for (const char* widest : {"000.000 s", "000,000", "0 copy", "00 000 000", "0,000 ms"})
-        table_->setColumnWidth(column++, fontMetrics().horizontalAdvance(widest) + 12);
+    table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table_->viewport()->installEventFilter(this);
 
     using Column = AttemptTableModel::Column;
     for (const auto& [moved, before] : {std::pair(Column::Request, Column::Status),
@@ -77,9 +77,12 @@ AttemptTable::AttemptTable(RunModel& run)
     connect(&run_, &RunModel::selectionChanged, this, &AttemptTable::showSelection);
     connect(&model_, &QAbstractItemModel::modelReset, this, &AttemptTable::showSelection);
     connect(&run_, &RunModel::replaced, this, [this] { atEnd_ = true; });
-    for (const auto signal : {&RunModel::replaced, &RunModel::grew})
-        connect(&run_, signal, this, &AttemptTable::showNames);
-    showNames();
+    for (const auto signal : {&RunModel::replaced, &RunModel::grew}) {
+        connect(&run_, signal, this, &AttemptTable::offerRequests);
+        connect(&run_, signal, this, &AttemptTable::fitColumns);
+    }
+    offerRequests();
+    fitColumns();
 
     auto* bar = table_->verticalScrollBar();
     connect(bar, &QScrollBar::valueChanged, this,
@@ -97,7 +100,7 @@ QWidget* AttemptTable::makeFilter()
         {"Throttled", [](const Attempt& a) { return a.outcome == Outcome::Throttled; }},
         {"Errors", [](const Attempt& a) { return a.outcome >= Outcome::Transient; }},
         {"Retried", [](const Attempt& a) { return isRetry(a.reason); }},
-        {"Failed calls", [](const Attempt& a) { return failsCall(a.reason); }},
+        {"Lost calls", [](const Attempt& a) { return losesCall(a.reason); }},
     }};
     auto* choice = new QComboBox;
     choice->setObjectName("attemptFilter");
@@ -110,38 +113,55 @@ QWidget* AttemptTable::makeFilter()
     return choice;
 }
 
-void AttemptTable::showNames()
+void AttemptTable::offerRequests()
 {
-    const auto& names = run_.store().names();
-    if (namesShown_ == names)
+    const auto& requests = run_.store().names().requests;
+    if (requestsOffered_ == requests)
         return;
-    if (!namesShown_ || namesShown_->requests != names.requests) {
-        requests_->clear();
-        requests_->addItem("All requests");
-        for (const auto& request : names.requests)
-            requests_->addItem(qt(printable(request)));
-        const auto chosen = run_.request();
-        requests_->setCurrentIndex(chosen ? static_cast<int>(*chosen) + 1 : 0);
-        requests_->setVisible(!names.requests.empty());
-    }
-    namesShown_ = names;
+    requestsOffered_ = requests;
+    requests_->clear();
+    requests_->addItem("All requests");
+    for (const auto& request : requests)
+        requests_->addItem(qt(printable(request)));
+    const auto chosen = run_.request();
+    requests_->setCurrentIndex(chosen ? static_cast<int>(*chosen) + 1 : 0);
+    requests_->setVisible(!requests.empty());
+}
 
-    const auto fit = [this](int column, const std::vector<std::string>& texts) {
-        constexpr int mostLetters = 24;
-        int width = fontMetrics().horizontalAdvance(
-            model_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + "00");
-        for (const auto& text : texts)
-            width = std::max(width, fontMetrics().horizontalAdvance(qt(text).left(mostLetters)));
-        table_->setColumnHidden(column, texts.empty());
-        table_->setColumnWidth(column, width + 12);
-    };
-    Amounts usualCosts;
-    for (const auto& unit : names.units)
-        usualCosts.push_back({unit, 1000});
-    using Texts = std::vector<std::string>;
-    fit(AttemptTableModel::Request, names.requests);
-    fit(AttemptTableModel::Limit, names.tellsLimits() ? names.limits : Texts());
-    fit(AttemptTableModel::Cost, usualCosts.empty() ? Texts() : Texts{describeCosts(usualCosts)});
+void AttemptTable::fitColumns()
+{
+    constexpr int padding = 12;
+    using Column = AttemptTableModel::Column;
+    std::vector<int> widths(Column::ColumnCount);
+    int spare = table_->viewport()->width();
+    // By how much each is needed. The pane of the selected attempt has all that is left out.
+    constexpr std::array columns{Column::Time,  Column::Call,   Column::Status,
+                                 Column::Next,  Column::Number, Column::Request,
+                                 Column::Limit, Column::Cost,   Column::Latency};
+    for (const auto column : columns) {
+        const auto sample = model_.widestText(column);
+        const auto title = model_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+        const int width = std::max(fontMetrics().horizontalAdvance(sample),
+                                   fontMetrics().horizontalAdvance(title)) +
+                          padding;
+        if (!sample.isEmpty() && (width <= spare || column == Column::Status)) {
+            widths[column] = width;
+            spare -= width;
+        }
+    }
+    if (std::exchange(fittedWidths_, widths) == widths)
+        return;
+    for (const auto column : columns) {
+        table_->setColumnHidden(column, widths[column] == 0);
+        table_->setColumnWidth(column, widths[column]);
+    }
+}
+
+bool AttemptTable::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Resize)
+        fitColumns();
+    return false;
 }
 
 void AttemptTable::showSelection()

@@ -14,17 +14,23 @@ class AttemptTable final : public QWidget {
 public:
     explicit AttemptTable(RunModel& run);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     QWidget* makeFilter();
     void showSelection();
-    /// Shows the columns, and the choice of requests, that the run has words for.
-    void showNames();
+    void offerRequests();
+    /// Shows the columns that the run has words for, as many as fit without scrolling sideways.
+    void fitColumns();
 
     RunModel& run_;
     AttemptTableModel model_;
     QTableView* table_;
     QComboBox* requests_;
-    std::optional<RunNames> namesShown_;
+    std::optional<std::vector<std::string>> requestsOffered_;
+    /// What the columns were last fitted to, so that a width the user has dragged stays.
+    std::vector<int> fittedWidths_;
     bool atEnd_ = true;
 };
 

@@ -4,11 +4,11 @@
 #include "core/base/Units.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Symbols.h"
+#include "ui/theme/Theme.h"
 
 #include <QGuiApplication>
 
 #include <boost/sort/spreadsort/integer_sort.hpp>
-#include <fmt/format.h>
 
 #include <bit>
 
@@ -34,6 +34,14 @@ std::string cellText(const Attempt& attempt, const RunNames& names, int column)
     }
 }
 
+/// Cut to a length that leaves room for other columns.
+QString longestOf(const std::vector<std::string>& names)
+{
+    constexpr int mostLetters = 18;
+    return names.empty() ? ""
+                         : qt(std::ranges::max(names, {}, &std::string::size)).left(mostLetters);
+}
+
 } // namespace
 
 AttemptTableModel::AttemptTableModel(RunModel& run) : run_(run)
@@ -56,6 +64,26 @@ int AttemptTableModel::positionOf(Row row) const
     return found != order_.end() && *found == row ? static_cast<int>(found - order_.begin()) : -1;
 }
 
+QString AttemptTableModel::widestText(Column column) const
+{
+    const auto run = run_.wholeRun();
+    const auto& summary = run->summary();
+    const auto& totals = summary.totals;
+    const auto& names = run->names();
+    switch (column) {
+    case Time: return QString::number(std::max(toSeconds(summary.elapsed), 10.0), 'f', 3) + " s";
+    case Call: return qt(grouped(summary.progress.calls()));
+    case Number: return totals.attempts > totals.calls + totals.retries ? "0 copy" : "00";
+    // The letters before it stand for the symbol.
+    case Status: return totals.statuses.contains(0) ? "00 connection dropped" : "00 000";
+    case Latency: return "00.0 ms";
+    case Request: return longestOf(names.requests);
+    case Limit: return names.tellsLimits() ? longestOf(names.limits) : "";
+    case Cost: return names.units.empty() ? "" : "0,000 " + longestOf(names.units);
+    default: return "wait 000 ms (hint)";
+    }
+}
+
 int AttemptTableModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(order_.size());
@@ -74,10 +102,10 @@ QVariant AttemptTableModel::data(const QModelIndex& index, int role) const
         return qt(cellText(attempt, names, index.column()));
     if (role == Qt::DecorationRole && index.column() == Status)
         return symbolPixmap(symbolOf(attempt.outcome), 8, qApp->devicePixelRatio());
+    if (role == Qt::ForegroundRole && index.column() == Next && losesCall(attempt.reason))
+        return theme().problem;
     if (role == Qt::ToolTipRole)
-        return plainTooltip(
-            qt(fmt::format("{}: {}. {}", capitalised(describeCall(attempt, names)),
-                           describeResult(attempt, names), explainDecision(attempt))));
+        return plainTooltip(qt(explainAttempt(attempt, names)));
     if (role == Qt::TextAlignmentRole)
         return headerData(index.column(), Qt::Horizontal, role);
     return {};

@@ -29,6 +29,8 @@ public:
     Row rowAt(int position) const { return order_[static_cast<std::size_t>(position)]; }
     /// -1 if the filter hides it.
     int positionOf(Row row) const;
+    /// About as wide as what the column has to show of this run; empty if that is nothing.
+    QString widestText(Column column) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

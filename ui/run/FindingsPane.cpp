@@ -1,8 +1,10 @@
 #include "ui/run/FindingsPane.h"
 
 #include "core/attempts/Wording.h"
+#include "core/base/Units.h"
 #include "core/results/Breakdown.h"
 #include "core/results/CheckResults.h"
+#include "core/settings/Setting.h"
 #include "ui/run/TextWriter.h"
 
 #include <QEvent>
@@ -36,11 +38,15 @@ void FindingsPane::compose()
     const auto& info = run_.store().info();
     const auto request = run_.request();
     const auto subject = request ? printable(summary.names->requests[*request]) + ": " : "";
-    out.write(info.kind == RunKind::Probe
-                  ? "A probe of " + counted(summary.totals.attempts, "request") + "."
-                  : (info.kind == RunKind::Simulated ? "Simulated: " : "") + subject +
-                        conclusion(summary),
+    out.write((info.kind == RunKind::Simulated ? "Simulated: " : "") + subject +
+                  conclusion(summary),
               TextRole::Heading);
+    if (const auto* previous = run_.previousSummary()) {
+        const auto changes = describeChanges(run_.previousRun()->info().profile, info.profile);
+        out.write("The previous run: " + conclusion(*previous) +
+                      (changes.empty() ? "" : " Changed since: " + changes + "."),
+                  TextRole::Muted);
+    }
     // Checks are about the whole job.
     for (const auto& check :
          evaluate(request ? Checks() : info.profile.checks, summary.totals, summary.progress))
@@ -59,7 +65,8 @@ void FindingsPane::compose()
     int markersLeft = 50;
     for (const auto& event : run_.store().markersAndHolds()) {
         if (event.isMarker() && markersLeft-- > 0)
-            out.write(fmt::format("At {:.1f} s: {}", toSeconds(event.at), describeEvent(event)),
+            out.write(fmt::format("At {}: {}", describeDuration(event.at.time_since_epoch()),
+                                  describeEvent(event)),
                       TextRole::Muted);
     }
 }

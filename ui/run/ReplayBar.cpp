@@ -1,7 +1,12 @@
 #include "ui/run/ReplayBar.h"
 
+#include "core/attempts/Wording.h"
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QBoxLayout>
 #include <QComboBox>
-#include <QHBoxLayout>
+#include <QLabel>
 #include <QSlider>
 #include <QToolButton>
 
@@ -38,8 +43,22 @@ ReplayBar::ReplayBar(RunModel& run)
         speed_->addItem(QString::number(speed) + "×", speed);
     speed_->setCurrentText("1×");
 
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
+    // The pane of the selected attempt is not in sight in full screen.
+    auto* reason = paragraph();
+    reason->setObjectName("replayReason");
+    reason->hide();
+    connect(&run_, &RunModel::selectionChanged, reason, [this, reason] {
+        const auto row = run_.selection();
+        reason->setVisible(row.has_value());
+        if (row)
+            reason->setText(qt(explainAttempt(run_.store().rows()[*row], run_.store().names())));
+    });
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addWidget(reason);
+    auto* row = new QHBoxLayout;
+    column->addLayout(row);
     for (auto* part : std::initializer_list<QWidget*>{play_, step, scrubber_, speed_, close})
         row->addWidget(part);
     hide();

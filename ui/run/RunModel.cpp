@@ -3,6 +3,36 @@
 #include "core/results/Replay.h"
 
 namespace ratescope {
+namespace {
+
+/// A probe, or one request sent by itself, may come between two runs that are to be compared.
+bool runsAJob(const RunInfo& info)
+{
+    const auto& traffic = info.profile.traffic;
+    return (info.kind == RunKind::Live || info.kind == RunKind::Simulated) &&
+           (traffic.calls > 1 || traffic.duration || traffic.firstRows.value_or(0) > 1 ||
+            (!traffic.rows.empty() && !traffic.firstRows));
+}
+
+/// As a recording that is opened again, or a simulation that is made again.
+bool areOneRun(const RunInfo& a, const RunInfo& b)
+{
+    return a.kind == b.kind && a.seed == b.seed && a.profile == b.profile;
+}
+
+/// The settings may differ, but not the work.
+bool repeats(const RunInfo& later, const RunInfo& earlier)
+{
+    const auto workOf = [](const Profile& profile) {
+        const auto& traffic = profile.traffic;
+        return std::tie(profile.name, profile.requests, traffic.calls, traffic.duration,
+                        traffic.rows, traffic.firstRows);
+    };
+    return !areOneRun(later, earlier) && later.started >= earlier.started &&
+           workOf(later.profile) == workOf(earlier.profile);
+}
+
+} // namespace
 
 std::optional<std::size_t> RunModel::request() const
 {
@@ -19,6 +49,24 @@ const Summary& RunModel::summary() const
     return chosen ? store().summary().byRequest[*chosen] : store().summary();
 }
 
+const RunStore* RunModel::previousRun() const
+{
+    return runsAJob(store_->info()) ? previous_.get() : nullptr;
+}
+
+const Summary* RunModel::previousSummary() const
+{
+    const auto* previous = previousRun();
+    if (!previous)
+        return nullptr;
+    const auto& whole = previous->summary();
+    const auto chosen = request();
+    if (!chosen)
+        return &whole;
+    return previous->names().requests == store().names().requests ? &whole.byRequest[*chosen]
+                                                                  : nullptr;
+}
+
 void RunModel::chooseRequest(std::string name)
 {
     requestName_ = std::move(name);
@@ -28,7 +76,13 @@ void RunModel::chooseRequest(std::string name)
 void RunModel::show(std::shared_ptr<RunStore> store, RunState state)
 {
     select(std::nullopt);
+    if (keepsPrevious_ && runsAJob(store_->info()) && !store_->rows().empty() &&
+        !areOneRun(store->info(), store_->info()))
+        previous_ = store_;
     store_ = std::move(store);
+    if (previous_ && (state == RunState::Empty ||
+                      (runsAJob(store_->info()) && !repeats(store_->info(), previous_->info()))))
+        previous_.reset();
     played_.reset();
     state_ = state;
     Q_EMIT replaced();

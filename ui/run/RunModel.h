@@ -27,7 +27,13 @@ public:
     std::optional<std::size_t> request() const;
     /// Of that request, or else of all.
     const Summary& summary() const;
+    /// The run of the same job that was on show before this one, if that is kept.
+    const RunStore* previousRun() const;
+    /// Of that run, narrowed like summary().
+    const Summary* previousSummary() const;
 
+    /// From now on, each run of a job is kept beside the next.
+    void keepPreviousRun() { keepsPrevious_ = true; }
     void show(std::shared_ptr<RunStore> store, RunState state = RunState::Finished);
     void add(const RunBatch& batch);
     void setState(RunState state);
@@ -47,6 +53,8 @@ Q_SIGNALS:
 private:
     std::shared_ptr<RunStore> store_ = std::make_shared<RunStore>();
     std::unique_ptr<RunStore> played_;
+    std::shared_ptr<RunStore> previous_;
+    bool keepsPrevious_ = false;
     RunState state_ = RunState::Empty;
     std::optional<Row> selection_;
     std::string requestName_;

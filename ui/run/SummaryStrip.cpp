@@ -10,100 +10,131 @@
 namespace ratescope {
 namespace {
 
-/// For a long run, at the pace so far; otherwise just the caption.
-QString timeLeftText(const RunModel& model, const Progress& progress, Duration elapsed)
+constexpr int spaceAfterTile = 14;
+
+/// For a long run, at the pace so far; otherwise empty.
+QString timeLeftText(const Summary& summary)
 {
+    const auto& progress = summary.progress;
     const auto ended = static_cast<double>(progress.succeeded + progress.failed);
-    if (model.state() != RunState::Running || elapsed < 3s || ended < 10)
-        return "Time";
-    const auto left = scaled(elapsed, static_cast<double>(progress.planned) / ended - 1);
+    if (summary.elapsed < 3s || ended < 10)
+        return {};
+    const auto left = scaled(summary.elapsed, static_cast<double>(progress.planned) / ended - 1);
     return left < 1min
-               ? "Time"
+               ? ""
                : qt(describeDuration(std::chrono::ceil<std::chrono::minutes>(left))) + " left";
+}
+
+int widthOf(const QLabel& label, const QString& text)
+{
+    return label.fontMetrics().horizontalAdvance(text);
 }
 
 } // namespace
 
 SummaryStrip::SummaryStrip(RunModel& model) : model_(model)
 {
-    (new QHBoxLayout(this))->setContentsMargins(12, 0, 0, 0);
-    calls_ = addTile("Succeeded", "Calls that succeeded, of all calls", 16);
-    failed_ =
-        addTile("Failed", "Calls that failed and, once the run is over, those left unfinished", 8);
-    attempts_ = addTile("Attempts", "Requests on the wire, retries included", 10);
-    throttled_ = addTile("Throttled", "The share of attempts that the limit refused", 9);
-    waited_ = addTile("Waited", "All calls' waits, added up", 10);
-    rate_ = addTile("Rate",
-                    "Calls that succeeded, a second; or the rate at which calls started, where "
-                    "that fell short of the rate asked for",
-                    13);
-    latency_ = addTile("Latency p95", "95% of responses took at most this long", 11);
-    time_ =
-        addTile("Time", "Since the run began. Above it, for a long run, about how much is left", 9);
+    constexpr std::array objectNames{"Succeeded", "Failed", "Attempts",    "Throttled",
+                                     "Wait",      "Rate",   "Latency p95", "Time"};
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 0, 0, 0);
+    row->setSpacing(0);
+    for (std::size_t place = 0; place < figureCount; ++place) {
+        const auto& tile = tiles_[place] = {
+            static_cast<FigureKind>(place), new QWidget, plainLabel({}, TextRole::Muted),
+            plainLabel({}, TextRole::Figure), plainLabel({}, TextRole::Muted)};
+        auto* column = new QVBoxLayout(tile.whole);
+        column->setContentsMargins({});
+        column->setSpacing(0);
+        for (auto* label : {tile.caption, tile.figure, tile.change})
+            column->addWidget(label);
+        tile.whole->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        tile.whole->setToolTip(plainTooltip(qt(helpFor(tile.kind))));
+        tile.figure->setObjectName(QString("summary ") + objectNames[place]);
+        tile.change->setObjectName(QString("change ") + objectNames[place]);
+        tile.caption->setBuddy(tile.figure);
+        row->addWidget(tile.whole);
+    }
+    connect(&model_, &RunModel::replaced, this, [this] {
+        for (auto& tile : tiles_)
+            tile.width = 0;
+    });
     for (const auto signal : {&RunModel::grew, &RunModel::stateChanged, &RunModel::requestChanged})
         connect(&model_, signal, this, &SummaryStrip::refresh);
     refresh();
 }
 
-SummaryStrip::Tile SummaryStrip::addTile(const QString& name, const QString& help, int stretch)
-{
-    const Tile tile{plainLabel(name, TextRole::Muted), plainLabel({}, TextRole::Figure)};
-    auto* column = new QVBoxLayout;
-    column->setSpacing(0);
-    for (auto* label : {tile.caption, tile.figure}) {
-        // A changing figure must not move its neighbours.
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        label->setToolTip(plainTooltip(help));
-        column->addWidget(label);
-    }
-    tile.figure->setObjectName("summary " + name);
-    tile.caption->setBuddy(tile.figure);
-    static_cast<QHBoxLayout*>(layout())->addLayout(column, stretch);
-    return tile;
-}
-
 void SummaryStrip::refresh()
 {
-    const auto& summary = model_.summary();
-    const auto& totals = summary.totals;
-    const auto& progress = summary.progress;
-    const auto elapsed = summary.elapsed;
-    const auto show = [this](const Tile& tile, const std::string& text) {
-        tile.figure->setText(model_.state() == RunState::Empty ? "–" : qt(text));
-    };
-    const bool over = model_.state() == RunState::Finished;
+    for (const auto& tile : tiles_) {
+        const auto figure =
+            figureOf(tile.kind, model_.summary(), model_.state() == RunState::Finished);
+        tile.caption->setText(captionFor(tile.kind, figure));
+        tile.figure->setText(model_.state() == RunState::Empty ? "–" : qt(figure.text));
+        setStyleProperty(*tile.figure, "alarming", figure.isAlarming);
+        showChange(tile);
+    }
+    fitTiles();
+}
 
-    const auto request = model_.request();
-    calls_.caption->setText(request ? qt("Only " + printable(summary.names->requests[*request]))
-                                    : "Succeeded");
-    show(calls_, grouped(progress.succeeded) + " / " + grouped(progress.calls()));
-    const auto lost = progress.failed + (over ? progress.unfinished() : 0);
-    show(failed_, grouped(lost));
-    const bool isProbe = model_.store().info().kind == RunKind::Probe;
-    failed_.caption->setText(isProbe && lost == totals.count(Outcome::Throttled) ? "Refused"
-                             : lost > progress.failed                            ? "Not done"
-                                                                                 : "Failed");
-    show(attempts_, grouped(totals.attempts));
-    show(throttled_, describeShare(totals.throttledShare()));
-    show(waited_, describeDuration(totals.waited));
-    show(latency_,
-         totals.latency.count() > 0 ? describeDuration(totals.latency.percentile(0.95)) : "–");
-    show(time_, elapsed >= 1s && elapsed < 2min
-                    ? QString::number(toSeconds(elapsed), 'f', 1).toStdString() + " s"
-                    : describeDuration(elapsed));
-    time_.caption->setText(model_.store().info().kind == RunKind::Simulated ? "Simulated"
-                           : model_.state() == RunState::Paused
-                               ? "Paused"
-                               : timeLeftText(model_, model_.store().summary().progress, elapsed));
+QString SummaryStrip::captionFor(FigureKind kind, const Figure& figure) const
+{
+    const auto& run = model_.store();
+    if (const auto request = model_.request(); request && kind == FigureKind::Succeeded)
+        return qt("Only " + printable(run.names().requests[*request]));
+    if (kind != FigureKind::Time)
+        return qt(figure.caption);
+    if (run.info().kind == RunKind::Simulated)
+        return "Simulated";
+    if (model_.state() == RunState::Paused)
+        return "Paused";
+    const auto left = model_.state() == RunState::Running ? timeLeftText(run.summary()) : "";
+    return left.isEmpty() ? qt(figure.caption) : left;
+}
 
-    const auto shortfall = rateShortfall(progress);
-    rate_.caption->setText(shortfall ? "Rate (asked " + qt(describeRate(shortfall->asked)) + ")"
-                                     : "Throughput");
-    show(rate_, progress.calls() < 2
-                    ? "–"
-                    : describeRate(shortfall ? shortfall->achieved
-                                             : Rate{static_cast<double>(progress.succeeded) /
-                                                    std::max(toSeconds(elapsed), 1e-6)}));
+void SummaryStrip::showChange(const Tile& tile) const
+{
+    const auto* previous = model_.previousSummary();
+    tile.change->setVisible(previous != nullptr);
+    if (!previous)
+        return;
+    const auto before = figureOf(tile.kind, *previous);
+    const auto trend = model_.state() == RunState::Finished
+                           ? trendOf(tile.kind, *previous, model_.summary())
+                           : Trend::Unjudged;
+    const auto was = qt(tile.kind == FigureKind::Succeeded ? grouped(previous->progress.succeeded)
+                                                           : before.text);
+    const bool rose = figureOf(tile.kind, model_.summary()).value > before.value;
+    tile.change->setText(trend == Trend::Same       ? "as before"
+                         : trend == Trend::Unjudged ? "was " + was
+                                                    : (rose ? "▲ from " : "▼ from ") + was);
+    setStyleProperty(*tile.change, "alarming", trend == Trend::Worse);
+    setStyleProperty(*tile.change, "pleasing", trend == Trend::Better);
+}
+
+void SummaryStrip::fitTiles()
+{
+    int spare = contentsRect().width() - layout()->contentsMargins().left() + spaceAfterTile;
+    for (const auto kind :
+         {FigureKind::Succeeded, FigureKind::Lost, FigureKind::Time, FigureKind::Throttled,
+          FigureKind::Attempts, FigureKind::Rate, FigureKind::Wait, FigureKind::Latency}) {
+        auto& tile = tiles_[static_cast<std::size_t>(kind)];
+        tile.figure->ensurePolished();
+        tile.width =
+            std::max({tile.width, widthOf(*tile.figure, tile.figure->text()),
+                      widthOf(*tile.figure, kind == FigureKind::Succeeded ? "000 / 000" : "00.0%"),
+                      widthOf(*tile.caption, tile.caption->text()),
+                      tile.change->isHidden() ? 0 : widthOf(*tile.change, tile.change->text())});
+        const int needed = tile.width + spaceAfterTile;
+        spare -= needed;
+        tile.whole->setVisible(spare >= 0 || kind == FigureKind::Succeeded);
+        static_cast<QHBoxLayout*>(layout())->setStretch(static_cast<int>(kind), needed);
+    }
+}
+
+void SummaryStrip::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitTiles();
 }
 
 } // namespace ratescope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/results/Figures.h"
 #include "ui/run/RunModel.h"
 
 #include <QWidget>
@@ -8,29 +9,33 @@ class QLabel;
 
 namespace ratescope {
 
-/// The run in a row of figures.
+/// The run in a row of figures, each above what it was in the previous run. Where they do not all
+/// fit, the least important give way, so that none is cut off.
 class SummaryStrip final : public QWidget {
 public:
     explicit SummaryStrip(RunModel& model);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct Tile {
-        QLabel* caption;
-        QLabel* figure;
+        FigureKind kind{};
+        QWidget* whole = nullptr;
+        QLabel* caption = nullptr;
+        QLabel* figure = nullptr;
+        QLabel* change = nullptr;
+        /// The most that it has needed in this run, so that its neighbours seldom move.
+        int width = 0;
     };
 
-    Tile addTile(const QString& name, const QString& help, int stretch);
     void refresh();
+    QString captionFor(FigureKind kind, const Figure& figure) const;
+    void showChange(const Tile& tile) const;
+    void fitTiles();
 
     RunModel& model_;
-    Tile calls_;
-    Tile failed_;
-    Tile attempts_;
-    Tile throttled_;
-    Tile waited_;
-    Tile rate_;
-    Tile latency_;
-    Tile time_;
+    std::array<Tile, figureCount> tiles_;
 };
 
 } // namespace ratescope

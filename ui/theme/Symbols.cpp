@@ -6,11 +6,35 @@
 #include <QPixmapCache>
 
 namespace ratescope {
+namespace {
+
+QColor colourOf(Hue hue)
+{
+    switch (hue) {
+    case Hue::Success: return theme().of(Outcome::Success);
+    case Hue::Throttled: return theme().of(Outcome::Throttled);
+    case Hue::Transient: return theme().of(Outcome::Transient);
+    case Hue::Permanent: return theme().of(Outcome::Permanent);
+    case Hue::Lost: return theme().problem;
+    case Hue::Wait: return theme().waitBar;
+    case Hue::Backoff: return theme().backoff;
+    case Hue::Hint: break;
+    }
+    return theme().hint;
+}
+
+} // namespace
+
+Symbol symbolOf(const Look& look)
+{
+    auto colour = colourOf(look.hue);
+    colour.setAlphaF(look.opacity);
+    return {look.glyph, colour};
+}
 
 Symbol symbolOf(Outcome outcome)
 {
-    constexpr std::array glyphs{Glyph::Circle, Glyph::Triangle, Glyph::Diamond, Glyph::Cross};
-    return {glyphs[static_cast<std::size_t>(outcome)], theme().of(outcome)};
+    return symbolOf(lookOf(outcome));
 }
 
 void paintSymbol(QPainter& painter, const Symbol& symbol, QPointF centre, double size)
@@ -37,6 +61,11 @@ void paintSymbol(QPainter& painter, const Symbol& symbol, QPointF centre, double
         painter.setPen(QPen(symbol.colour, 0.42));
         painter.setBrush(Qt::NoBrush);
         painter.drawEllipse(QPointF(), 0.75, 0.75);
+        break;
+    case Glyph::Halo:
+        painter.setPen(QPen(symbol.colour, 0.26));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(QPointF(), 1, 1);
         break;
     case Glyph::Square: painter.drawRect(QRectF(-0.8, -0.8, 1.6, 1.6)); break;
     case Glyph::Dash: painter.drawRect(QRectF(-1, -0.22, 2, 0.44)); break;

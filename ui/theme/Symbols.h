@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/signals/Signals.h"
+#include "core/results/Looks.h"
 
 #include <QColor>
 #include <QPixmap>
@@ -9,24 +9,13 @@ class QPainter;
 
 namespace ratescope {
 
-enum class Glyph : std::uint8_t {
-    Circle,
-    Triangle,
-    Diamond,
-    Cross,
-    Ring,
-    Square,
-    Dash,
-    Bar,
-    Line,
-    DashedLine
-};
-
 struct Symbol {
     Glyph glyph;
     QColor colour;
 };
 
+/// In the colours of the present theme.
+Symbol symbolOf(const Look& look);
 /// The one look that an outcome has everywhere.
 Symbol symbolOf(Outcome outcome);
 

@@ -68,7 +68,8 @@ QString styleSheetFor(const Theme& colours)
 {
     return QString(R"(
         QLabel[role="muted"] { color: %2; }
-        QLabel[role="problem"] { color: %3; }
+        QLabel[role="problem"], QLabel[role][alarming="true"] { color: %3; }
+        QLabel[role][pleasing="true"] { color: %11; }
         QLabel[role="heading"], QToolButton[role="heading"] { font-weight: 600; }
         QLabel[role="figure"] { font-size: %8pt; font-weight: 600; }
         QToolButton[role="heading"] { border: 1px solid transparent; padding: 2px 0; text-align: left; }
@@ -116,7 +117,7 @@ QString styleSheetFor(const Theme& colours)
         .arg(colours.line.name(), colours.mutedText.name(), colours.problem.name(),
              colours.accent.name(), colours.onAccent.name(), colours.surface.name(),
              colours.window.name(), QString::number(QApplication::font().pointSizeF() * 1.35),
-             colours.text.name(), colours.tint.name());
+             colours.text.name(), colours.tint.name(), colours.hint.name());
 }
 
 } // namespace

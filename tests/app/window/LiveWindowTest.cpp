@@ -94,7 +94,7 @@ private Q_SLOTS:
         window.click("demo.down");
         QTRY_VERIFY_WITH_TIMEOUT(window.bench.run.store().summary().totals.statuses.contains(503),
                                  30'000);
-        QCOMPARE(describeEvent(*markerOf(window)), std::string("demo.down off → on"));
+        QCOMPARE(describeEvent(*markerOf(window)), std::string("outage now off → on"));
     }
 
     void pauseResumeAndStopActDuringAWait()

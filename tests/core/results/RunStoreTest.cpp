@@ -75,7 +75,8 @@ private Q_SLOTS:
                     continue;
                 RC_ASSERT(extent.firstCall <= attempt.call && attempt.call <= extent.lastCall);
                 RC_ASSERT(std::ranges::any_of(marks, [&](const Mark& mark) {
-                    return mark.series == static_cast<int>(attempt.outcome) &&
+                    return outcomeAt(mark) == attempt.outcome &&
+                           isLoss(mark) == losesCall(attempt.reason) &&
                            std::chrono::abs(mark.time - attempt.sent) <= view.timeStep &&
                            std::abs(static_cast<double>(mark.value) - attempt.call) <=
                                view.valueStep;
