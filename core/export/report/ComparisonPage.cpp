@@ -84,10 +84,9 @@ Html comparedCharts(ComparedRuns runs)
 
     auto html = Html::of("<p class=\"muted\">One run of each, on the same scales.</p>\n");
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        html += Html::of(
-            "<h3>{}</h3><p>{}</p>\n{}", shortened(runs[index].standing.name),
-            conclusion(digests[index].summary),
-            charts[index].html(digests[index].events, knownLimit(runs[index].run.info), peak));
+        html += Html::of("<h3>{}</h3><p>{}</p>\n{}", shortened(runs[index].standing.name),
+                         conclusion(digests[index].summary),
+                         charts[index].html(digests[index].events, peak));
         html += roomChart(digests[index], longest);
     }
     return html;
@@ -151,10 +150,9 @@ std::string comparisonPage(std::span<const ComparedRun> runs, const TemplateSour
     }
     const auto verdict = shortened(comparisonVerdict(standings), 1000);
     auto body = reportHeading("Comparison", profiles.front(), verdict);
-    if (std::ranges::all_of(standings, &Standing::simulated))
-        body += simulationNotice(profiles.front());
-    body += measuresTable(runs, standings);
-    body += htmlSection("Outcomes over time", comparedCharts(runs));
+    body += limitsSection(runs.front().run.info.kind, profiles.front());
+    body += htmlSection("Results", measuresTable(runs, standings));
+    body += htmlSection(chartTitles::statuses, comparedCharts(runs));
     body += htmlSection("Where they differ", differencesTable(runs, profiles));
     body += htmlSection("Policy of " + shortened(standings.front().name),
                         settingsTable(profiles.front(), "policy"));

@@ -40,11 +40,12 @@ Html htmlTable(const TableRows& rows)
                            : Html::of("<div class=\"wide\"><table>\n{}</table></div>\n", table);
 }
 
-Html htmlFigures(const std::vector<std::pair<std::string, std::string>>& figures)
+Html htmlFigures(const std::vector<HtmlFigure>& figures)
 {
     Html list;
-    for (const auto& [name, value] : figures)
-        list += Html::of("<div><dt>{}</dt><dd>{}</dd></div>", name, value);
+    for (const auto& [name, value, isAlarming] : figures)
+        list += Html::of("<div><dt>{}</dt><dd class=\"{}\">{}</dd></div>", name,
+                         isAlarming ? "lost" : "", value);
     return Html::of("<dl>{}</dl>\n", list);
 }
 

@@ -49,7 +49,14 @@ Html htmlSection(std::string_view heading, const Html& body);
 Html htmlList(const std::vector<std::string>& items);
 /// The first row holds the headings.
 Html htmlTable(const TableRows& rows);
+
+struct HtmlFigure {
+    std::string name;
+    std::string value;
+    bool isAlarming = false;
+};
+
 /// A row of large numbers, each under its name.
-Html htmlFigures(const std::vector<std::pair<std::string, std::string>>& figures);
+Html htmlFigures(const std::vector<HtmlFigure>& figures);
 
 } // namespace ratescope

@@ -1,6 +1,7 @@
 #include "core/export/report/ProbePage.h"
 
 #include "core/base/Units.h"
+#include "core/export/report/Recommendation.h"
 #include "core/export/report/ReportParts.h"
 #include "core/export/report/RunCharts.h"
 #include "core/limits/LimitText.h"
@@ -49,8 +50,11 @@ std::string probePage(const RunSource& run, const TemplateSource& templates)
     const auto limit = result.limit();
 
     auto body = reportHeading("Probe", profile, headlineOf(result));
+    body +=
+        htmlSection("Recommendation",
+                    Html::of("<p>{}</p>\n", recommendationFor(limit ? Limits{*limit} : Limits())));
     body += probeFigures(result.extent);
-    body += runCharts(run, digest, limit ? sustainedRate(limit->rule) : std::nullopt);
+    body += runCharts(run, digest);
     body += htmlSection("Findings", htmlList(detailsOf(result)));
     if (limit)
         body += htmlSection(

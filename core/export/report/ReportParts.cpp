@@ -1,10 +1,8 @@
 #include "core/export/report/ReportParts.h"
 
 #include "core/http/HttpDate.h"
-#include "core/limits/Throughput.h"
-#include "core/profile/Job.h"
+#include "core/limits/LimitWords.h"
 #include "core/profile/Requests.h"
-#include "core/profile/RowDemands.h"
 #include "core/profile/file/ProfileFormat.h"
 #include "core/provenance/Provenance.h"
 #include "core/request/Encoding.h"
@@ -44,23 +42,45 @@ Html reportHeading(std::string_view kind, const Profile& profile, std::string_vi
     return html;
 }
 
-Html simulationNotice(const Profile& profile)
+Limits limitsMet(RunKind kind, const Profile& profile)
 {
-    return Html::of("<p>Nothing was sent. The API is a model: {}.</p>\n",
-                    describeSimulatedApi(profile));
+    if (kind == RunKind::Simulated)
+        return profile.simulation.limit.value_or(simulatedApi(profile).limits());
+    return isDemoJob(profile.requests) ? profile.demo.limits()
+                                       : ownFoundLimit(profile).limit.value_or(Limits());
 }
 
-std::optional<Rate> knownLimit(const RunInfo& info)
+Html limitsSection(RunKind kind, const Profile& profile)
 {
-    const auto& profile = info.profile;
-    if (!knowsDemands(profile))
-        return std::nullopt;
-    if (info.kind != RunKind::Simulated && !isDemoJob(profile.requests)) {
-        const auto& found = ownFoundLimit(profile).limit;
-        return throughputOf(found.value_or(Limits()), demandsOf(profile)).rate;
+    const auto limits = limitsMet(kind, profile);
+    const auto names = namesOfLimits(limits);
+    std::vector<std::string> lines;
+    for (std::size_t index = 0; index < limits.size(); ++index)
+        lines.push_back(describeLimit(limits[index]) +
+                        (names[index] == unnamedLimit ? "." : " (" + names[index] + ")."));
+
+    const auto found = ownFoundLimit(profile);
+    const bool isModel = kind == RunKind::Simulated || isDemoJob(profile.requests);
+    std::vector<std::string> notes;
+    if (limits.empty())
+        notes.emplace_back(isModel
+                               ? "The API has no limit."
+                               : "No limit is known for this API. A probe can measure its limits.");
+    if (kind == RunKind::Simulated) {
+        const auto faults = describeSimulatedFaults(profile);
+        notes.push_back("Nothing was sent: the API is a model" +
+                        (faults.empty() ? "" : ", " + faults) + ".");
+        if (hasUnmeasuredRequests(profile))
+            notes.emplace_back("No limit is known for the job's other requests.");
+    } else if (isModel) {
+        notes.emplace_back("This is the built-in demo API.");
     }
-    const auto api = info.kind == RunKind::Simulated ? simulatedApi(profile) : profile.demo;
-    return throughputOf(api.limits(), demandsOf(profile)).rate;
+    if (!found.summary.empty() && found.limit == limits)
+        notes.push_back("A probe found: " + shortened(found.summary, 2000));
+    auto html = htmlList(lines);
+    if (!notes.empty())
+        html += Html::of("<p class=\"muted\">{}</p>\n", fmt::format("{}", fmt::join(notes, " ")));
+    return htmlSection("Limits", html);
 }
 
 Html settingsTable(const Profile& profile, std::string_view group)

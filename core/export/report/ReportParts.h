@@ -17,10 +17,10 @@ std::string requestLines(const Profile& profile);
 /// The conclusion, under what it is about. `profile` must hold no credential.
 Html reportHeading(std::string_view kind, const Profile& profile, std::string_view conclusion);
 
-Html simulationNotice(const Profile& profile);
-
-/// What the API lets through in the long run, where that is known.
-std::optional<Rate> knownLimit(const RunInfo& info);
+/// The limits that a run of that kind met, as far as they are known.
+Limits limitsMet(RunKind kind, const Profile& profile);
+/// Those limits in plain words, and how they are known.
+Html limitsSection(RunKind kind, const Profile& profile);
 
 /// Those of the group's settings that have an effect and are common or changed, each explained.
 Html settingsTable(const Profile& profile, std::string_view group);

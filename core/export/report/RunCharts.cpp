@@ -2,23 +2,19 @@
 
 #include "core/base/Units.h"
 #include "core/export/report/ReportParts.h"
-#include "core/results/Viewport.h"
-
-#include <numeric>
+#include "core/results/Marks.h"
 
 namespace ratescope {
 namespace {
 
-/// Series in the order of the outcomes, after any that go beneath them.
-std::vector<SvgSeries> withOutcomes(std::vector<SvgSeries> series,
-                                    std::optional<SvgShape> shape = {})
+/// More would make the page too large, so the rest are drawn as one for each outcome.
+constexpr std::size_t mostStatuses = 24;
+constexpr std::uint16_t otherStatuses = 0xffff;
+
+std::vector<Look> outcomeLooks()
 {
-    constexpr std::array shapes{SvgShape::Circle, SvgShape::Triangle, SvgShape::Diamond,
-                                SvgShape::Cross};
-    for (const auto outcome : allOutcomes) {
-        const std::string name(nameOf(outcome));
-        series.push_back({name, name, shape.value_or(shapes[static_cast<std::size_t>(outcome)])});
-    }
+    std::vector<Look> series(allOutcomes.size());
+    std::ranges::transform(allOutcomes, series.begin(), [](Outcome each) { return lookOf(each); });
     return series;
 }
 
@@ -37,58 +33,70 @@ RateChart::RateChart(Duration length, std::uint64_t attempts)
       slice_(roundTimeStep(std::max<Duration>(
           length / std::clamp<std::int64_t>(static_cast<std::int64_t>(attempts / 5), 20, 120),
           1ms))),
-      counts_(static_cast<std::size_t>(std::max<Duration>(length, 0s) / slice_) + 1)
+      slices_(static_cast<std::size_t>(std::max<Duration>(length, 0s) / slice_) + 1)
 {
+}
+
+std::vector<std::uint64_t>& RateChart::countsFor(const Attempt& attempt)
+{
+    if (const auto known = counts_.find({attempt.outcome, attempt.status}); known != counts_.end())
+        return known->second;
+    const StatusKey key(attempt.outcome,
+                        counts_.size() < mostStatuses ? attempt.status : otherStatuses);
+    return counts_.try_emplace(key, slices_).first->second;
 }
 
 void RateChart::add(const Attempt& attempt)
 {
-    const auto slice = std::clamp<std::int64_t>(attempt.sent.time_since_epoch() / slice_, 0,
-                                                std::ssize(counts_) - 1);
+    const auto slice =
+        static_cast<std::size_t>(std::max(attempt.sent, Instant()).time_since_epoch() / slice_);
     lastEnd_ = std::max(lastEnd_, attempt.ended());
-    ++counts_[static_cast<std::size_t>(slice)][static_cast<std::size_t>(attempt.outcome)];
+    ++countsFor(attempt)[std::min(slice, slices_ - 1)];
 }
 
 double RateChart::peak() const
 {
-    double most = 0;
-    for (const auto& slice : counts_)
-        most = std::max(most, std::accumulate(slice.begin(), slice.end(), 0.0));
-    return most / toSeconds(slice_);
+    std::vector<std::uint64_t> stacks(slices_);
+    for (const auto& [key, counts] : counts_)
+        std::ranges::transform(stacks, counts, stacks.begin(), std::plus());
+    return static_cast<double>(std::ranges::max(stacks)) / toSeconds(slice_);
 }
 
-Html RateChart::html(const std::vector<RunEvent>& events, std::optional<Rate> limit,
-                     double top) const
+Html RateChart::html(const std::vector<RunEvent>& events, double top) const
 {
-    constexpr std::size_t limitLine = allOutcomes.size();
-    auto series = withOutcomes({}, SvgShape::Square);
-    series.push_back(
-        {limit ? "limit, " + describeRate(*limit) : "", "backoff", SvgShape::DashedLine});
-    series.push_back({"pace", "hint", SvgShape::Line});
+    std::vector<StatusKey> keys;
+    keys.reserve(counts_.size());
+    for (const auto& status : counts_)
+        keys.push_back(status.first);
+    auto series = looksOf(keys);
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        if (keys[index].second == otherStatuses)
+            series[index].label = "other";
+    }
+    const auto paceLine = series.size();
+    series.push_back(paceLook());
     SvgChart chart({.length = length_,
-                    .top = std::max({top, peak(), limit.value_or(Rate{}).perSecond}),
+                    .top = std::max(top, peak()),
                     .unit = "attempts a second, in slices of " + describeDuration(slice_)},
                    series);
-    Instant from;
-    for (const auto& slice : counts_) {
+    for (std::size_t slice = 0; slice < slices_; ++slice) {
+        const Instant from{slice_ * static_cast<std::int64_t>(slice)};
         double low = 0;
-        for (std::size_t outcome = 0; outcome < slice.size(); ++outcome) {
-            const double rate = static_cast<double>(slice[outcome]) / toSeconds(slice_);
+        for (std::size_t index = 0; index < keys.size(); ++index) {
+            const double rate =
+                static_cast<double>(counts_.at(keys[index])[slice]) / toSeconds(slice_);
             if (rate > 0)
-                chart.addBar(outcome, from, from + slice_, low, low + rate);
+                chart.addBar(index, from, from + slice_, low, low + rate);
             low += rate;
         }
-        from += slice_;
     }
-    if (limit)
-        chart.addStep(limitLine, Instant(), limit->perSecond);
     for (const auto& event : events) {
         chart.addEvent(event, false);
         if (const auto* pace = event.as<RunEvent::Pace>(); pace && event.at < lastEnd_)
-            chart.addStep(limitLine + 1, event.at, pace->perSecond);
+            chart.addStep(paceLine, event.at, pace->perSecond);
     }
-    chart.addStep(limitLine + 1, lastEnd_, 0);
-    return chart.html("Attempts a second over time, stacked by outcome");
+    chart.addStep(paceLine, lastEnd_, 0);
+    return chart.html("Attempts a second over time, stacked by status");
 }
 
 Html roomChart(const RunDigest& digest, Duration length)
@@ -105,23 +113,29 @@ Html roomChart(const RunDigest& digest, Duration length)
                           .height = laneHeight * static_cast<int>(lanes.size())};
     for (const auto& lane : lanes)
         frame.strips.push_back(shortened(lane.name, longestName));
-    SvgChart chart(std::move(frame), {{"true level", "room", SvgShape::Square},
-                                      {"as advertised", "hint", SvgShape::Bar},
-                                      {"", "success", SvgShape::Bar}});
+    // For each source, its tint and then itself.
+    std::vector<Look> looks;
+    for (const auto& series : lanes.front().series()) {
+        const auto look = lookOf(series.first);
+        looks.insert(looks.end(), {{"", look.glyph, look.hue, roomTint}, look});
+    }
+    SvgChart chart(std::move(frame), std::move(looks));
     const TimeRange run{Instant(), Instant{digest.summary.elapsed}};
     for (std::size_t strip = 0; strip < lanes.size(); ++strip) {
-        const auto& lane = lanes[strip];
-        for (std::size_t series = 0;
-             const auto* room : {&lane.trueLevel, &lane.advertised, &lane.own}) {
-            for (const auto& [time, low, high] : room->stretches(run, length / steps))
-                chart.addBlock(series, strip, time, room == &lane.trueLevel ? 0 : low, high);
-            ++series;
+        for (const auto& [source, room] : lanes[strip].series()) {
+            const auto tint = 2 * static_cast<std::size_t>(source);
+            for (const auto& [time, low, high] : room->stretches(run, length / steps)) {
+                if (lanes[strip].trueLevel.isEmpty())
+                    chart.addBlock(tint, strip, time, 0, high);
+                chart.addBlock(tint + 1, strip, time, source == RoomSource::TrueLevel ? 0 : low,
+                               high);
+            }
         }
     }
     return chart.html("The room left under each limit over time");
 }
 
-Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate> limit)
+Html runCharts(const RunSource& run, const RunDigest& digest)
 {
     const auto& totals = digest.summary.totals;
     if (totals.attempts == 0)
@@ -131,30 +145,35 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
     const auto waitUnit = unitFor(digest.longestWait);
     const auto latencyUnit = unitFor(slowest);
 
+    auto laneLooks = outcomeLooks();
+    laneLooks.push_back(lostCallLook());
+    laneLooks.insert(laneLooks.begin(), waitBarLook());
+    const auto lostSeries = laneLooks.size() - 1;
     SvgChart lanes({.length = length,
                     .top = static_cast<double>(digest.lastCall),
                     .unit = "call",
                     .height = digest.lastCall < 10 ? 120 : 280,
                     .marks = totals.attempts,
                     .isLanes = true},
-                   withOutcomes({{"waiting", "wait", SvgShape::Bar}}));
+                   std::move(laneLooks));
     RateChart rates(length, totals.attempts);
     SvgChart waits({.length = length,
                     .top = toSeconds(digest.longestWait) / waitUnit.second,
                     .unit = waitUnit.first,
                     .marks = totals.retries},
-                   {{"the policy's back-off", "backoff", SvgShape::Square},
-                    {"the server's hint", "hint", SvgShape::Ring}});
+                   {lookOf(allWaitSeries[0]), lookOf(allWaitSeries[1]), lookOf(allWaitSeries[2])});
     SvgChart latencies({.length = length,
                         .top = toSeconds(slowest) / latencyUnit.second,
                         .unit = latencyUnit.first,
                         .height = 130,
                         .marks = totals.attempts},
-                       withOutcomes({}));
+                       outcomeLooks());
     run.read([&](const RunBatch& batch) {
         for (const auto& attempt : batch.attempts) {
             const auto outcome = static_cast<std::size_t>(attempt.outcome);
             lanes.addMark(1 + outcome, attempt.sent, attempt.call);
+            if (losesCall(attempt.reason))
+                lanes.addMark(lostSeries, attempt.sent, attempt.call);
             rates.add(attempt);
             if (attempt.delivery == Delivery::Answered)
                 latencies.addMark(outcome, attempt.sent,
@@ -162,11 +181,16 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
             if (!attempt.wait)
                 continue;
             lanes.addSpan(0, attempt.ended(), attempt.ended() + *attempt.wait, attempt.call);
-            waits.addMark(attempt.reason == Reason::Hint ? 1 : 0, attempt.ended(),
-                          toSeconds(*attempt.wait) / waitUnit.second);
+            for (const auto& mark : {placeWait(attempt), placeHint(attempt)}) {
+                if (mark && Duration(mark->value) <= digest.longestWait)
+                    waits.addMark(mark->series, mark->time,
+                                  toSeconds(Duration(mark->value)) / waitUnit.second);
+            }
         }
     });
     for (const auto& event : digest.events) {
+        if (const auto* missed = event.as<RunEvent::MissedDeadline>())
+            lanes.addMark(lostSeries, event.at, missed->call);
         lanes.addEvent(event, true);
         waits.addEvent(event, false);
     }
@@ -174,13 +198,12 @@ Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate
     Html html;
     // A probe's requests are not calls that wait and try again.
     if (run.info.kind != RunKind::Probe)
-        html += htmlSection("Attempts",
+        html += htmlSection(chartTitles::attempts,
                             lanes.html("A lane for each call, with its attempts and waits"));
-    html += htmlSection("Outcomes over time", rates.html(digest.events, limit));
-    html += htmlSection("Room left", roomChart(digest, length));
+    html += htmlSection(chartTitles::statuses, rates.html(digest.events));
+    html += htmlSection(chartTitles::room, roomChart(digest, length));
     if (totals.retries > 0)
-        html +=
-            htmlSection("Waits before a retry", waits.html("The length of each wait over time"));
+        html += htmlSection(chartTitles::waits, waits.html("The length of each wait over time"));
     if (totals.latency.count() > 0)
         html += htmlSection("Latency",
                             latencies.html("The latency of each answered attempt over time"));

@@ -5,7 +5,7 @@
 
 namespace ratescope {
 
-/// Attempts sent in each slice of time, stacked by outcome.
+/// Attempts sent in each slice of time, stacked by status.
 class RateChart {
 public:
     /// The fewer the attempts, the wider the slices.
@@ -15,19 +15,23 @@ public:
     /// In attempts a second.
     double peak() const;
     /// Reaches up to `top` at least, so that several charts can share a scale.
-    Html html(const std::vector<RunEvent>& events, std::optional<Rate> limit, double top = 0) const;
+    Html html(const std::vector<RunEvent>& events, double top = 0) const;
 
 private:
+    std::vector<std::uint64_t>& countsFor(const Attempt& attempt);
+
     Duration length_;
     Duration slice_;
     Instant lastEnd_;
-    std::vector<std::array<std::uint64_t, allOutcomes.size()>> counts_;
+    std::size_t slices_;
+    /// For each status, a count for each slice.
+    std::map<StatusKey, std::vector<std::uint64_t>> counts_;
 };
 
 /// A lane for each limit, from empty to full. Nothing for a run that has none.
 Html roomChart(const RunDigest& digest, Duration length);
 
 /// The sections of a run's report that are charts, on one time axis.
-Html runCharts(const RunSource& run, const RunDigest& digest, std::optional<Rate> limit);
+Html runCharts(const RunSource& run, const RunDigest& digest);
 
 } // namespace ratescope

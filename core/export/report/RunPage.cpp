@@ -2,13 +2,12 @@
 
 #include "core/attempts/Wording.h"
 #include "core/base/Units.h"
+#include "core/export/report/Recommendation.h"
 #include "core/export/report/ReportParts.h"
 #include "core/export/report/RunCharts.h"
-#include "core/limits/LimitText.h"
-#include "core/profile/Requests.h"
-#include "core/provenance/Provenance.h"
 #include "core/results/Breakdown.h"
 #include "core/results/CheckResults.h"
+#include "core/results/Figures.h"
 #include "core/retry/Presets.h"
 #include "core/secrets/Protection.h"
 
@@ -19,18 +18,16 @@ constexpr std::size_t mostTableRows = 20;
 
 Html runFigures(const Summary& summary)
 {
-    const auto& totals = summary.totals;
-    const auto percentile = [](const Histogram& histogram) {
-        return histogram.count() > 0 ? describeDuration(histogram.percentile(0.95)) : "none";
-    };
-    const double seconds = std::max(toSeconds(summary.elapsed), 1e-3);
-    return htmlFigures(
-        {{"Attempts", grouped(totals.attempts)},
-         {"Throttled", describeShare(totals.throttledShare())},
-         {"Successes", describeRate({static_cast<double>(summary.progress.succeeded) / seconds})},
-         {"Waited, all calls", describeDuration(totals.waited)},
-         {"Latency, p95", percentile(totals.latency)},
-         {"Whole call, p95", percentile(totals.callTime)}});
+    std::vector<HtmlFigure> figures;
+    // The heading has the others.
+    for (const auto kind : {FigureKind::Lost, FigureKind::Attempts, FigureKind::Throttled,
+                            FigureKind::Wait, FigureKind::Rate, FigureKind::Latency}) {
+        const auto figure = figureOf(kind, summary);
+        figures.push_back({figure.caption, figure.text, figure.isAlarming});
+    }
+    if (const auto& callTime = summary.totals.callTime; callTime.count() > 0)
+        figures.push_back({"Whole call p95", describeDuration(callTime.percentile(0.95))});
+    return htmlFigures(figures);
 }
 
 Html checksTable(const Profile& profile, const Summary& summary)
@@ -70,10 +67,7 @@ Html costLine(const Summary& summary)
 
 Html failureTable(const RunSource& run, const RunDigest& digest)
 {
-    std::vector<RunDigest::Failure> failures;
-    for (const auto& failure : digest.failures)
-        failures.push_back(failure.second);
-    std::ranges::stable_sort(failures, std::greater(), &RunDigest::Failure::calls);
+    const auto failures = digest.summary.watcher.losses().mostFirst();
     TableRows rows{{"Calls", "Why, for the first of them", "What the server said"}};
     for (const auto& failure :
          std::span(failures).first(std::min(failures.size(), mostTableRows))) {
@@ -117,8 +111,9 @@ Html policySection(const Profile& profile, bool edited)
 
 } // namespace
 
-std::string runPage(const RunSource& run, const TemplateSource& templates)
+std::string runPage(const RunSource& source, const TemplateSource& templates)
 {
+    const auto run = readOnce(source);
     const auto profile = withoutSecrets(run.info.profile);
     const RunDigest digest(run);
     const auto& summary = digest.summary;
@@ -129,21 +124,16 @@ std::string runPage(const RunSource& run, const TemplateSource& templates)
         findings.push_back(finding.text);
 
     auto body = reportHeading(simulated ? "Simulation" : "Run", profile, conclusion(summary));
-    if (simulated)
-        body += simulationNotice(profile);
-    else if (isDemoJob(profile.requests) && profile.demo.limited)
-        body += Html::of("<p>The built-in demo API, limited by {}.</p>\n",
-                         formatLimits(profile.demo.limits()));
+    body += limitsSection(run.info.kind, profile);
+    body += htmlSection("Recommendation",
+                        Html::of("<p>{}</p>\n", recommendationAfter(run.info, summary)));
     body += runFigures(summary);
     body += costLine(summary);
     body += htmlSection("Checks", checksTable(profile, summary));
     body += htmlSection("By request", htmlTable(requestRows(summary)));
     body += htmlSection("Refusals by limit", refusalTable(summary));
-    body += runCharts(run, digest, knownLimit(run.info));
+    body += runCharts(run, digest);
     body += htmlSection("Findings", htmlList(findings));
-    if (const auto& found = ownFoundLimit(profile); !found.summary.empty())
-        body += htmlSection("The limit, as a probe found it",
-                            Html::of("<p>{}</p>\n", shortened(found.summary, 2000)));
     body += htmlSection("Failed calls", failureTable(run, digest));
     body += htmlSection("Responses", statusTable(summary.totals));
     const auto markers = markerTable(digest.events);

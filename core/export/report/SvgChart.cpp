@@ -16,34 +16,45 @@ constexpr int belowPlot = 28;
 constexpr int stripHeading = 18;
 
 /// A shape of radius `r` around the path's current point.
-std::string outlineOf(SvgShape shape, double r)
+std::string outlineOf(Glyph shape, double r)
 {
     switch (shape) {
-    case SvgShape::Triangle: return fmt::format("m0-{0}l{0} {1}h-{1}z", r, 2 * r);
-    case SvgShape::Diamond: return fmt::format("m0-{0}l{0} {0}-{0} {0}-{0}-{0}z", r);
-    case SvgShape::Cross: return fmt::format("m-{0}-{0}l{1} {1}m0-{1}l-{1} {1}", r, 2 * r);
-    case SvgShape::Square: return fmt::format("m-{0}-{0}h{1}v{1}h-{1}z", r, 2 * r);
-    case SvgShape::Bar: return "m-9-2h18v4h-18z";
-    case SvgShape::Line:
-    case SvgShape::DashedLine: return "m-9 0h18";
-    case SvgShape::Circle:
-    case SvgShape::Ring: break;
+    case Glyph::Triangle: return fmt::format("m0-{0}l{0} {1}h-{1}z", r, 2 * r);
+    case Glyph::Diamond: return fmt::format("m0-{0}l{0} {0}-{0} {0}-{0}-{0}z", r);
+    case Glyph::Cross: return fmt::format("m-{0}-{0}l{1} {1}m0-{1}l-{1} {1}", r, 2 * r);
+    case Glyph::Square: return fmt::format("m-{0}-{0}h{1}v{1}h-{1}z", r, 2 * r);
+    case Glyph::Dash: return fmt::format("m-{0}-1h{1}v2h-{1}z", r, 2 * r);
+    case Glyph::Bar: return "m-9-2h18v4h-18z";
+    case Glyph::Line:
+    case Glyph::DashedLine: return "m-9 0h18";
+    case Glyph::Circle:
+    case Glyph::Ring:
+    case Glyph::Halo: break;
     }
     return fmt::format("m-{0} 0a1 1 0 0 0 {1} 0a1 1 0 0 0-{1} 0", r, 2 * r);
 }
 
-Html svgPath(const SvgSeries& series, const std::string& path)
+bool isStroked(Glyph glyph)
 {
-    const auto shape = series.shape;
-    const bool stroked =
-        shape == SvgShape::Cross || shape == SvgShape::Ring || shape >= SvgShape::Line;
-    return Html::of("<path class=\"{}{}{}\" d=\"{}\"/>", series.colour, stroked ? " stroke" : "",
-                    shape == SvgShape::DashedLine ? " dashed" : "", path);
+    return glyph == Glyph::Cross || glyph == Glyph::Ring || glyph == Glyph::Halo ||
+           glyph == Glyph::Line;
+}
+
+Html svgPath(const Look& look, const std::string& path)
+{
+    return Html::of("<path class=\"{}{}\" opacity=\"{}\" d=\"{}\"/>", nameOf(look.hue),
+                    isStroked(look.glyph) ? " stroke" : "", look.opacity, path);
+}
+
+Html legendEntry(const Html& symbol, std::string_view label)
+{
+    return Html::of("<span><svg viewBox=\"-10 -6 20 12\" aria-hidden=\"true\">{}</svg>{}</span>",
+                    symbol, label);
 }
 
 } // namespace
 
-SvgChart::SvgChart(Frame frame, std::vector<SvgSeries> series) : frame_(std::move(frame))
+SvgChart::SvgChart(Frame frame, std::vector<Look> series) : frame_(std::move(frame))
 {
     frame_.length = std::max<Duration>(frame_.length, 1ms);
     frame_.top = frame_.top > 0 ? frame_.top : 1;
@@ -53,6 +64,8 @@ SvgChart::SvgChart(Frame frame, std::vector<SvgSeries> series) : frame_(std::mov
     else
         frame_.top = std::ceil(frame_.top / valueStep_) * valueStep_;
     cell_ = frame_.marks <= 5000 ? 1 : 4;
+    pixelsPerTick_ = plotWidth / static_cast<double>(frame_.length.count());
+    pixelsPerValue_ = frame_.height / frame_.top;
     columns_ = plotWidth / cell_ + 1;
     for (auto& one : series)
         layers_.push_back(
@@ -61,20 +74,25 @@ SvgChart::SvgChart(Frame frame, std::vector<SvgSeries> series) : frame_(std::mov
 
 double SvgChart::xOf(Instant time) const
 {
-    return plotLeft + plotWidth * std::clamp(toSeconds(time) / toSeconds(frame_.length), 0.0, 1.0);
+    const double x = static_cast<double>(time.time_since_epoch().count()) * pixelsPerTick_;
+    return plotLeft + std::clamp<double>(x, 0, plotWidth);
 }
 
 double SvgChart::yOf(double value) const
 {
-    const double share = frame_.isLanes ? (value - 0.5) / frame_.top : 1 - value / frame_.top;
-    return plotTop + frame_.height * std::clamp(share, 0.0, 1.0);
+    const double height = (frame_.isLanes ? value - 0.5 : value) * pixelsPerValue_;
+    return plotTop + frame_.height - std::clamp<double>(height, 0, frame_.height);
 }
 
 std::size_t SvgChart::cellAt(Instant time, double value) const
 {
-    const auto row = static_cast<std::size_t>(
-        std::min<long>(std::lround((yOf(value) - plotTop) / cell_), frame_.height / cell_));
-    return row * columns_ + static_cast<std::size_t>(std::lround((xOf(time) - plotLeft) / cell_));
+    // In whole pixels, since this is done several times for each attempt.
+    const auto cellOf = [this](double pixels) {
+        return (static_cast<int>(pixels) + cell_ / 2) / cell_;
+    };
+    const auto row = std::min(cellOf(yOf(value) - plotTop), frame_.height / cell_);
+    return static_cast<std::size_t>(row) * columns_ +
+           static_cast<std::size_t>(cellOf(xOf(time) - plotLeft));
 }
 
 void SvgChart::addMark(std::size_t series, Instant time, double value)
@@ -150,12 +168,13 @@ std::string SvgChart::pathOf(const Layer& layer) const
     auto path = layer.path;
     const double lane = frame_.isLanes ? frame_.height / frame_.top : 0;
     const double radius = frame_.marks <= 150 || lane >= 9 ? 4 : frame_.marks <= 1000 ? 3 : 2;
-    const auto outline = outlineOf(layer.series.shape, radius);
+    const auto shape = layer.series.glyph;
+    const auto outline =
+        outlineOf(shape, shape == Glyph::Halo ? std::round(radius * haloScale) : radius);
     // The series that lies beneath is drawn thicker, so that it shows through the others.
-    const auto shape = layer.series.shape;
-    const int thickness = shape == SvgShape::Circle || shape == SvgShape::Square ? 4
-                          : shape == SvgShape::Ring || shape == SvgShape::Cross  ? 0
-                                                                                 : 2;
+    const int thickness = shape == Glyph::Circle || shape == Glyph::Square ? 4
+                          : isStroked(shape)                               ? 0
+                                                                           : 2;
     for (std::size_t cell = 0; cell < layer.cells.size(); ++cell) {
         if (!layer.cells[cell])
             continue;
@@ -163,11 +182,11 @@ std::string SvgChart::pathOf(const Layer& layer) const
         const auto x = plotLeft + first % columns_ * cell_;
         const auto y = plotTop + first / columns_ * cell_;
         // Where marks crowd, a row of them is one stroke.
-        while ((layer.series.shape == SvgShape::Bar || cell_ > 1) && (cell + 1) % columns_ != 0 &&
+        while ((shape == Glyph::Bar || cell_ > 1) && (cell + 1) % columns_ != 0 &&
                layer.cells[cell + 1])
             ++cell;
         const auto length = (cell - first) * cell_;
-        if (layer.series.shape == SvgShape::Bar)
+        if (shape == Glyph::Bar)
             path += fmt::format("M{} {}h{}v{}H{}z", x, y - radius / 2 + 0.5, length, radius - 1, x);
         else if (length > 0)
             path += fmt::format("M{} {}h{}v{}H{}z", x - 2, y - thickness / 2, length + 4, thickness,
@@ -221,20 +240,20 @@ Html SvgChart::html(std::string_view description) const
 {
     Html legend;
     auto drawing = axes();
-    const auto addToLegend = [&](const SvgSeries& series) {
-        legend +=
-            Html::of("<span><svg viewBox=\"-10 -6 20 12\" aria-hidden=\"true\">{}</svg>{}</span>",
-                     svgPath(series, "M0 0" + outlineOf(series.shape, 4.5)), series.label);
-    };
     for (const auto& layer : layers_) {
-        if (const auto path = pathOf(layer); !path.empty()) {
-            drawing += svgPath(layer.series, path);
-            if (!layer.series.label.empty())
-                addToLegend(layer.series);
-        }
+        const auto& look = layer.series;
+        const auto path = pathOf(layer);
+        if (path.empty())
+            continue;
+        // The blocks in strips are areas, whatever stands for them in the legend.
+        drawing += svgPath(
+            frame_.strips.empty() ? look : Look{"", Glyph::Square, look.hue, look.opacity}, path);
+        if (!look.label.empty())
+            legend += legendEntry(svgPath(look, "M0 0" + outlineOf(look.glyph, 4.5)), look.label);
     }
     if (!heldColumns_.empty())
-        addToLegend({"all calls held", "hold", SvgShape::Square});
+        legend +=
+            legendEntry(Html::of("<path class=\"hold\" d=\"M-5-5H5V5H-5z\"/>"), "all calls held");
 
     constexpr int letterWidth = 7;
     int freeFrom = 0;

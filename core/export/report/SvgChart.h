@@ -2,31 +2,13 @@
 
 #include "core/attempts/RunEvent.h"
 #include "core/export/report/Html.h"
+#include "core/results/Looks.h"
 #include "core/results/Viewport.h"
 
 #include <map>
 #include <set>
 
 namespace ratescope {
-
-enum class SvgShape : std::uint8_t {
-    Circle,
-    Triangle,
-    Diamond,
-    Cross,
-    Ring,
-    Square,
-    Bar,
-    Line,
-    DashedLine
-};
-
-struct SvgSeries {
-    std::string label;
-    /// A class in the report's style sheet.
-    std::string colour;
-    SvgShape shape = SvgShape::Circle;
-};
 
 /// A chart over a run's time. Marks that fall in one cell of a grid are drawn once, so its size is
 /// bounded however many there are, and a rare mark is never left out. Series are numbered in the
@@ -41,13 +23,14 @@ public:
         int height = 170;
         /// About how many marks there will be.
         std::uint64_t marks = 0;
-        /// Whole numbers from 1, running downwards.
+        /// A lane for each whole number from 1.
         bool isLanes = false;
         /// In place of a value axis: the names of strips that stand one below the other.
         std::vector<std::string> strips;
     };
 
-    SvgChart(Frame frame, std::vector<SvgSeries> series);
+    /// A series with no label stays out of the legend.
+    SvgChart(Frame frame, std::vector<Look> series);
 
     void addMark(std::size_t series, Instant time, double value);
     /// A level stretch, such as a wait in its call's lane.
@@ -65,7 +48,7 @@ public:
 
 private:
     struct Layer {
-        SvgSeries series;
+        Look series;
         /// Rows and columns of the grid.
         std::vector<bool> cells;
         std::string path;
@@ -84,6 +67,8 @@ private:
     Frame frame_;
     double valueStep_;
     int cell_;
+    double pixelsPerTick_;
+    double pixelsPerValue_;
     std::size_t columns_;
     std::vector<Layer> layers_;
     std::set<int> heldColumns_;

@@ -67,8 +67,10 @@ private Q_SLOTS:
     {
         const auto page = runRateScope({"export", recording_, "--as", "html", "--bodies"}).out;
         qsizetype place = 0;
-        for (const char* part : {"<h1>1 of 2 calls succeeded", "<svg", "Failed calls",
-                                 "&#60;script&#62;alert(1)", "<h2>Policy", "How to repeat it"}) {
+        for (const char* part :
+             {"<h1>1 of 2 calls succeeded", "<h2>Limits", "No limit is known", "<h2>Recommendation",
+              "Check the request", "<svg", "lost call", "Failed calls", "&#60;script&#62;alert(1)",
+              "<h2>Policy", "How to repeat it"}) {
             place = page.indexOf(part, place);
             QVERIFY2(place > 0, part);
         }
@@ -87,6 +89,7 @@ private Q_SLOTS:
         }
         const auto page = runRateScope(arguments).out;
         VERIFY_CONTAINS(page, "<h1>100ms");
+        VERIFY_CONTAINS(page, "<li>20 requests a second, in bursts of up to 5.");
         VERIFY_CONTAINS(page, "<td>Base</td><td>100ms</td><td>3s</td>");
         QCOMPARE(page.count("Attempts a second over time"), 2);
         QCOMPARE(page.count("The room left under each limit"), 2);
@@ -143,6 +146,26 @@ private Q_SLOTS:
                                         "--var", "page=12", "--var", "v=sample-0123456789abcdef"})
                               .out;
         VERIFY_CONTAINS(code, "\"http://h/12/\" + os.environ[\"v\"]");
+    }
+
+    void readsARunOnceAndDrawsItsFirstCallLowest()
+    {
+        int readings = 0;
+        const auto read = [&](const BatchSink& take) {
+            ++readings;
+            take({.attempts = {{.call = 1}, {.call = 2, .outcome = Outcome::Throttled}},
+                  .now = Instant{1s}});
+        };
+        const auto chart = QString::fromStdString(runPage({.read = read}, builtInTemplate))
+                               .section("class=\"chart\"", 1, 1);
+        QCOMPARE(readings, 1);
+        const auto yOf = [&](const QString& outcome) {
+            return QRegularExpression(outcome + "\"[^M]*M\\d+ (\\d+)")
+                .match(chart)
+                .captured(1)
+                .toInt();
+        };
+        QVERIFY(yOf("success") > yOf("throttled") && yOf("throttled") > 0);
     }
 
     void keepsAReportOfAMillionAttemptsUnderTwoMegabytes()

@@ -1,0 +1,60 @@
+#include "core/export/report/Recommendation.h"
+
+#include "core/base/Units.h"
+#include "core/export/report/ReportParts.h"
+#include "core/limits/LimitWords.h"
+#include "core/limits/Throughput.h"
+#include "core/profile/Job.h"
+#include "core/profile/RowDemands.h"
+#include "core/results/CheckResults.h"
+
+namespace ratescope {
+namespace {
+
+/// Empty where that cannot be worked out.
+std::string whatLimitsAllow(const RunInfo& info)
+{
+    if (!knowsDemands(info.profile))
+        return {};
+    const auto rate =
+        throughputOf(limitsMet(info.kind, info.profile), demandsOf(info.profile)).rate;
+    return rate ? fmt::format(" In the long run, the limits let this job's calls through at {}.",
+                              describeRate(*rate))
+                : "";
+}
+
+} // namespace
+
+std::string recommendationAfter(const RunInfo& info, const Summary& summary)
+{
+    const auto findings = summary.findings();
+    const auto& progress = summary.progress;
+    const auto advised =
+        std::ranges::find_if(findings, [](const Finding& one) { return !one.advice.empty(); });
+    if (advised != findings.end())
+        return std::string(advised->advice) +
+               (summary.totals.count(Outcome::Throttled) > 0 ? whatLimitsAllow(info) : "");
+    if (!std::ranges::all_of(evaluate(info.profile.checks, summary.totals, progress),
+                             &CheckResult::passed))
+        return "Look first at the checks that were missed.";
+    if (progress.succeeded == progress.calls() && progress.calls() > 0)
+        return "Keep this policy: every call succeeded." + whatLimitsAllow(info);
+    if (progress.cutShort == Reason::Stopped || progress.calls() == 0)
+        return "Let the job run to its end before judging its policy.";
+    return "Do not rely on this policy for the job: it leaves calls undone. Compare it with "
+           "others.";
+}
+
+std::string recommendationFor(const Limits& found)
+{
+    if (found.empty())
+        return "This probe settled no limit, so keep the client's retries and do not count on any "
+               "rate. The findings say how far it looked.";
+    std::vector<std::string> allowances(found.size());
+    std::ranges::transform(found, allowances.begin(), describeAllowance);
+    return fmt::format(
+        "Pace the client to stay within {}, and keep its retries for what is still refused.",
+        fmt::join(allowances, " and "));
+}
+
+} // namespace ratescope
