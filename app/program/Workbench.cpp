@@ -25,7 +25,7 @@ Workbench::Workbench()
     features_.push_back(addSimulateMode(window, document, run, secrets, runs));
     features_.push_back(addPlanning(window, document, run, secrets, runs));
     features_.push_back(addLibrary(window, document, secrets, profiles));
-    features_.push_back(addScenarios(window, profiles, runs));
+    features_.push_back(addScenarios(window, document, profiles, runs));
     features_.push_back(addImporting(window, document, secrets, profiles, recordings));
     features_.push_back(addViewing(window, run));
     features_.push_back(addRecovery(window, document, profiles));

@@ -6,6 +6,7 @@
 #include "ui/theme/Controls.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
+#include "ui/window/CaptionCard.h"
 #include "ui/window/RunView.h"
 
 #include <QApplication>
@@ -40,31 +41,17 @@ QWidget* makeTrafficPanel(ProfileDocument& document)
     return traffic;
 }
 
-QLabel* makeCaption(ProfileDocument& document)
-{
-    auto* caption = paragraph();
-    caption->setObjectName("caption");
-    caption->setProperty("card", true);
-    caption->setMargin(6);
-    const auto refresh = [caption, &document] {
-        caption->setText(qt(document.profile().caption).left(600));
-        caption->setHidden(caption->text().isEmpty());
-    };
-    QObject::connect(&document, &ProfileDocument::changed, caption, refresh);
-    refresh();
-    return caption;
-}
-
 } // namespace
 
 RunPage::RunPage(ProfileDocument& document, RunView& view)
     : view_(view), traffic_(makeTrafficPanel(document)), demo_(new DemoPanel(document)),
-      policy_(new PolicyPanel(document)), editorTabs_(new QTabWidget)
+      policy_(new PolicyPanel(document)), caption_(new CaptionCard(document)),
+      editorTabs_(new QTabWidget)
 {
     auto* results = new QWidget;
     chartColumn_ = new QVBoxLayout(results);
     chartColumn_->setContentsMargins({});
-    chartColumn_->addWidget(makeCaption(document));
+    chartColumn_->addWidget(caption_);
     chartColumn_->addWidget(view.makePlace(RunView::Extent::ChartsAndAttempts), 1);
 
     auto* column = new QVBoxLayout(this);

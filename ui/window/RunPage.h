@@ -9,6 +9,7 @@ class QVBoxLayout;
 
 namespace ratescope {
 
+class CaptionCard;
 class RunView;
 
 /// The live charts, beside the editors of what can change while they move.
@@ -19,6 +20,7 @@ public:
     QWidget& traffic() const { return *traffic_; }
     QWidget& demo() const { return *demo_; }
     QWidget& policy() const { return *policy_; }
+    CaptionCard& caption() const { return *caption_; }
     void addAboveCharts(QWidget* widget);
     /// Large type, with only the charts, their figures and the policy.
     void setPresenting(bool presenting);
@@ -30,6 +32,7 @@ private:
     QWidget* traffic_;
     QWidget* demo_;
     QWidget* policy_;
+    CaptionCard* caption_;
     QTabWidget* editorTabs_;
     QVBoxLayout* chartColumn_;
 };

@@ -1,6 +1,9 @@
+#include "app/window/Scenarios.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/WindowDriver.h"
+#include "ui/theme/PlainText.h"
 
+#include <QAbstractButton>
 #include <QDir>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -18,6 +21,7 @@ class ScenarioTest : public QObject {
         double operator[](const char* field) const { return result.json()[field].toDouble(-1); }
     };
 
+    static bool isSimulated(int scenario) { return scenario == 8 || scenario == 11; }
     const Lesson& shown(int scenario) { return lessons_[{scenario, false}]; }
     const Lesson& tried(int scenario) { return lessons_[{scenario, true}]; }
 
@@ -26,16 +30,9 @@ class ScenarioTest : public QObject {
 private Q_SLOTS:
     void initTestCase()
     {
-        const QStringList toTry{"policy.attempts=5",
-                                "policy.backoff=constant",
-                                "policy.hint=ignore",
-                                "demo.error-status=500",
-                                "policy.jitter=full",
-                                "policy.retry-budget=100",
-                                "policy.writes=idempotency-key",
-                                "traffic.concurrency=400",
-                                "demo.algorithm=token-bucket",
-                                "policy.pacing=fixed"};
+        QStringList toTry;
+        for (const auto& scenario : scenarios())
+            toTry.push_back(qt(scenario.key) + '=' + qt(scenario.value));
         const auto files =
             QDir(SOURCE_DIR "/resources/scenarios").entryInfoList(QDir::Files, QDir::Name);
         QCOMPARE(files.size(), toTry.size());
@@ -51,7 +48,7 @@ private Q_SLOTS:
                             ' ' + toTry[index].section('=', 1));
             for (const bool edited : {false, true}) {
                 const std::pair key(index + 1, edited);
-                QStringList arguments{key.first == 8 ? "simulate" : "run",
+                QStringList arguments{isSimulated(key.first) ? "simulate" : "run",
                                       files[index].filePath(),
                                       "--json",
                                       "--seed",
@@ -71,7 +68,7 @@ private Q_SLOTS:
                                           process.readAllStandardError()},
                                          jsonLinesOf(attemptsPath(entry.first))};
             QVERIFY2(lesson["attempts"] > 0, qPrintable(lesson.result.err));
-            QVERIFY(entry.first.first == 8 || lesson["elapsed_s"] < 30);
+            QVERIFY(isSimulated(entry.first.first) || lesson["elapsed_s"] < 30);
         }
     }
 
@@ -148,6 +145,67 @@ private Q_SLOTS:
         QVERIFY(shown(10)["throttled"] > shown(10)["calls"]);
         QVERIFY(tried(10)["throttled"] <= 4);
         QVERIFY(tried(10)["elapsed_s"] < 1.3 * shown(10)["elapsed_s"]);
+    }
+
+    void aSafePaceMeetsTheHiddenLimitAfterElevenSeconds()
+    {
+        const auto& attempts = shown(11).attempts;
+        const auto refusal = std::ranges::find(
+            attempts, 429, [](const QJsonObject& attempt) { return attempt["status"].toInt(); });
+        QCOMPARE(refusal - attempts.begin(), 100);
+        QCOMPARE(shown(11).result.json()["refused_by"].toObject().keys(),
+                 QStringList{"per-minute"});
+        QVERIFY(shown(11)["failed"] > 50);
+        QCOMPARE(tried(11)["failed"], 0);
+    }
+
+    void tokensRunOutWhileRequestsAreToSpare()
+    {
+        QVERIFY(shown(12)["throttled"] > 40);
+        QCOMPARE(shown(12).result.json()["refused_by"].toObject().keys(), QStringList{"tokens"});
+        QVERIFY(tried(12)["throttled"] <= 4);
+        QVERIFY(tried(12)["elapsed_s"] < 1.3 * shown(12)["elapsed_s"]);
+    }
+
+    void retriesKeepALockOutGoing()
+    {
+        QVERIFY(shown(13)["failed"] > 30);
+        QCOMPARE(tried(13)["throttled"], 0);
+        QCOMPARE(tried(13)["succeeded"], 60);
+    }
+
+    void theButtonAppliesTheSettingAndTakesItBack()
+    {
+        forgetEarlierWindows();
+        WindowDriver window;
+        const auto& run = window.bench.run;
+        const auto& button = window.find<QAbstractButton>("trySetting button");
+        QVERIFY(!button.isVisible());
+        window.clickEntry("Scenarios", "hidden per-minute");
+        QTRY_VERIFY(run.summary().progress.failed > 0);
+        QCOMPARE(button.text(), "Try Pacing: known");
+
+        window.click("trySetting button");
+        QTRY_COMPARE(run.summary().progress.succeeded, 300U);
+        VERIFY_CONTAINS(window.textOf("change Failed"), "▼ from ");
+        QCOMPARE(button.text(), "Back to Pacing: fixed");
+        window.press(Qt::Key_F9);
+        QTRY_VERIFY(run.summary().progress.failed > 0);
+        QCOMPARE(window.textOf("change Failed"), "▲ from 0");
+    }
+
+    void keysSwitchScenariosInFullScreen()
+    {
+        forgetEarlierWindows();
+        WindowDriver window;
+        window.press(Qt::Key_F11);
+        window.press(Qt::Key_F8);
+        QCOMPARE(window.profile().name, "No retries");
+        QTRY_VERIFY(!window.rows().empty());
+        window.press(Qt::Key_F7);
+        QCOMPARE(window.profile().name, "A lock-out");
+        window.click("previousScenario button");
+        QCOMPARE(window.profile().name, "Tokens bind before requests");
     }
 
     void oneClickRunsAScenarioUnderItsCaption()

@@ -1,0 +1,33 @@
+#include "ui/window/CaptionCard.h"
+
+#include "ui/theme/PlainText.h"
+#include "ui/theme/Theme.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+
+namespace ratescope {
+
+CaptionCard::CaptionCard(ProfileDocument& document)
+{
+    constexpr int longestCaption = 600;
+    setProperty("card", true);
+    auto* caption = paragraph();
+    caption->setObjectName("caption");
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 5, 6, 5);
+    row->addWidget(caption, 1);
+    const auto refresh = [this, caption, &document] {
+        caption->setText(qt(document.profile().caption).left(longestCaption));
+        setHidden(caption->text().isEmpty());
+    };
+    connect(&document, &ProfileDocument::changed, this, refresh);
+    refresh();
+}
+
+void CaptionCard::add(QWidget* control)
+{
+    layout()->addWidget(control);
+}
+
+} // namespace ratescope
