@@ -8,6 +8,7 @@
 #include "core/base/Units.h"
 #include "core/limits/LimitText.h"
 #include "core/profile/Requests.h"
+#include "core/provenance/KnownLimits.h"
 #include "core/retry/Presets.h"
 #include "core/secrets/Selection.h"
 #include "core/settings/Setting.h"
@@ -284,7 +285,11 @@ void ProfileOptions::makeLimitsKnown(Profile& profile) const
     if (profile.policy.pacing != Pacing::Known && profile.policy.pacing != Pacing::Learned)
         throw InputError("--limit", "needs the target demo, or a policy that paces by it, as in "
                                     "--policy known");
-    profile.found.limit = givenLimits();
+    auto limits = givenLimits();
+    checkLimitsToPaceBy(limits, profile);
+    for (auto& limit : limits)
+        limit.source = LimitSource::Typed;
+    profile.found.limit = std::move(limits);
 }
 
 std::uint64_t ProfileOptions::seed() const

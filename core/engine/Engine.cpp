@@ -21,6 +21,11 @@ std::optional<Send> Engine::pollSend(Instant now)
         noMoreCalls_ = true;
         progress_.cutShort = Reason::RunAttempts;
     }
+    const auto& duration = schedule_.traffic().duration;
+    const bool pastDuration = duration && time >= Instant{*duration};
+    if (pastDuration && !pastDuration_)
+        dropUnsent();
+    pastDuration_ = pastDuration;
     if (time >= runEnd()) {
         endRun(Reason::RunTime);
         return std::nullopt;
@@ -32,8 +37,10 @@ std::optional<Send> Engine::pollSend(Instant now)
         next = pollRetry(time);
     while (!next && canStartCall(time))
         next = startCall(time);
-    if (next)
+    if (next) {
         gates_.handleSend(now, *next);
+        held_.handleSend();
+    }
     return next;
 }
 
@@ -45,27 +52,14 @@ std::vector<RunEvent> Engine::pollEvents()
 
 std::optional<Send> Engine::pollHeld(Instant time)
 {
-    for (;;) {
-        // The call that has been held longest goes first, so that no request starves.
-        auto first = held_.end();
-        for (auto line = held_.begin(); line != held_.end(); ++line) {
-            const auto slot = line->second.front();
-            if (gatesOpenFor(slot) <= time &&
-                (first == held_.end() || calls_[slot].id < calls_[first->second.front()].id))
-                first = line;
-        }
-        if (first == held_.end())
-            return std::nullopt;
-        const auto slot = first->second.front();
-        first->second.pop_front();
-        if (first->second.empty())
-            held_.erase(first);
+    while (const auto slot = held_.take(time)) {
         // A deadline counts from the first attempt.
-        if (calls_[slot].attempts == 0)
-            calls_[slot].started = time;
-        if (!missedDeadline(slot, time))
-            return send(slot, time, time);
+        if (calls_[*slot].attempts == 0)
+            calls_[*slot].started = time;
+        if (!missedDeadline(*slot, time))
+            return send(*slot, time, time);
     }
+    return std::nullopt;
 }
 
 std::optional<Send> Engine::pollRetry(Instant time)
@@ -93,11 +87,11 @@ bool Engine::missedDeadline(std::uint32_t slot, Instant time)
 
 std::optional<Send> Engine::dispatch(std::uint32_t slot, Instant due, Instant time)
 {
-    const auto request = calls_[slot].demand->request;
-    if (!held_.contains(request) && gatesOpenFor(slot) <= time)
+    const auto& demand = *calls_[slot].demand;
+    if (held_.empty() && gatesOpenFor(demand) <= time)
         return send(slot, due, time);
-    held_[request].push_back(slot);
-    return std::nullopt;
+    held_.add(slot, demand);
+    return pollHeld(time);
 }
 
 bool Engine::canStartCall(Instant time) const
@@ -119,7 +113,8 @@ std::optional<Send> Engine::startCall(Instant time)
     }
     const auto slot = freeSlots_.back();
     freeSlots_.pop_back();
-    const auto id = static_cast<std::uint32_t>(++progress_.started);
+    ++progress_.started;
+    const auto id = ++lastId_;
     auto demand = demands_.of(id);
     const bool isWrite = demand->isWrite;
     calls_[slot] = {
@@ -222,6 +217,16 @@ void Engine::endCall(std::uint32_t slot, Reason reason)
         progress_.cutShort = reason;
 }
 
+void Engine::dropUnsent()
+{
+    const auto isUnsent = [this](std::uint32_t slot) { return calls_[slot].attempts == 0; };
+    for (const auto slot : held_.takeAll(isUnsent)) {
+        freeSlots_.push_back(slot);
+        --progress_.started;
+        --attemptsCommitted_;
+    }
+}
+
 void Engine::endRun(Reason reason)
 {
     if (endedBy_)
@@ -232,10 +237,8 @@ void Engine::endRun(Reason reason)
     noMoreCalls_ = true;
     for (; !waiting_.empty(); waiting_.pop())
         endCall(waiting_.top().slot, reason);
-    for (const auto& [request, slots] : std::exchange(held_, {})) {
-        for (const auto slot : slots)
-            endCall(slot, reason);
-    }
+    for (const auto slot : held_.takeAll([](std::uint32_t) { return true; }))
+        endCall(slot, reason);
 }
 
 void Engine::handleEdit(Instant now, const Traffic& traffic, const Policy& policy)
@@ -274,13 +277,12 @@ Instant Engine::nextWake() const
     if (pausedAt_ || endedBy_ || finished())
         return never;
     auto wake = waiting_.empty() ? never : waiting_.top().due;
-    for (const auto& [request, slots] : held_)
-        wake = std::min(wake, gatesOpenFor(slots.front()));
+    wake = std::min(wake, held_.opensAt());
     if (!noMoreCalls_ && hasRoomForCall())
         wake = std::min(wake, schedule_.nextStart());
     wake = std::min(std::max(wake, gatesOpen()), runEnd());
     // A run of fixed duration ends on time even while its gates are shut.
-    if (const auto& duration = schedule_.traffic().duration; duration && !noMoreCalls_)
+    if (const auto& duration = schedule_.traffic().duration; duration && !pastDuration_)
         wake = std::min(wake, Instant{*duration});
     return wake == never ? never : wake + timePaused_;
 }
@@ -304,9 +306,9 @@ Instant Engine::gatesOpen() const
     return gates_.opensAt() == never ? never : gates_.opensAt() - timePaused_;
 }
 
-Instant Engine::gatesOpenFor(std::uint32_t slot) const
+Instant Engine::gatesOpenFor(const Demand& demand) const
 {
-    const auto opens = gates_.opensFor(*calls_[slot].demand);
+    const auto opens = gates_.opensFor(demand);
     return opens == never ? never : opens - timePaused_;
 }
 

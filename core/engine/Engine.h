@@ -2,11 +2,10 @@
 
 #include "core/base/Random.h"
 #include "core/engine/Gates.h"
+#include "core/engine/HeldCalls.h"
 #include "core/retry/Decision.h"
 #include "core/retry/Traffic.h"
 
-#include <deque>
-#include <map>
 #include <queue>
 
 namespace ratescope {
@@ -20,6 +19,8 @@ public:
     /// `known` are the limits that its pacing may start from.
     Engine(const Traffic& traffic, Policy policy, Demands demands, const Random& random,
            Limits known = {});
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
 
     std::optional<Send> pollSend(Instant now) override;
     Thought pollThought() override { return gates_.pollThought(); }
@@ -60,7 +61,7 @@ private:
     Instant runEnd() const { return policy_.runTime ? Instant{*policy_.runTime} : never; }
     /// On the engine's clock.
     Instant gatesOpen() const;
-    Instant gatesOpenFor(std::uint32_t slot) const;
+    Instant gatesOpenFor(const Demand& demand) const;
     TimeLeft timeLeft(const Call& call, Instant time) const;
     bool hasAttemptToSpare() const;
     bool hasRoomForCall() const;
@@ -77,6 +78,8 @@ private:
     void applyRunLimits(Decision& decision);
     void follow(const Decision& decision, std::uint32_t slot, Instant time);
     void endCall(std::uint32_t slot, Reason reason);
+    /// Calls that were held from the start are not begun after the traffic's duration.
+    void dropUnsent();
     void endRun(Reason reason);
 
     Policy policy_;
@@ -88,13 +91,14 @@ private:
     std::vector<Call> calls_;
     std::vector<std::uint32_t> freeSlots_;
     std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting_;
-    /// By request, the calls that are due but wait for a limit that may not cover the others.
-    std::map<std::uint16_t, std::deque<std::uint32_t>> held_;
+    HeldCalls held_{[this](const Demand& demand) { return gatesOpenFor(demand); }};
+    std::uint32_t lastId_ = 0;
     /// Since when the concurrency limit has had room.
     Instant roomSince_;
     /// Attempts sent, plus those promised to waiting calls.
     std::uint64_t attemptsCommitted_ = 0;
     bool noMoreCalls_ = false;
+    bool pastDuration_ = false;
     std::optional<Reason> endedBy_;
 
     std::optional<Instant> pausedAt_;

@@ -4,9 +4,9 @@
 #include "core/pacing/Breaker.h"
 #include "core/pacing/FixedPacer.h"
 #include "core/pacing/HeaderPacer.h"
-#include "core/pacing/KnownPacer.h"
 #include "core/pacing/RetryBudget.h"
 #include "core/pacing/SharedPause.h"
+#include "core/pacing/known/KnownPacer.h"
 #include "core/pacing/learned/LearnedPacer.h"
 
 namespace ratescope {

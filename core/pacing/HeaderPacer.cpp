@@ -5,9 +5,6 @@ namespace {
 
 /// A server may invent a name for each response.
 constexpr std::size_t mostAccounts = 4 * maxQuotas;
-/// The estimate of a cost rises at once and falls by this share of the difference, since one that
-/// is too low gets a refusal and one that is too high only a later start.
-constexpr double costFallShare = 0.1;
 
 const Quota* quotaNamed(const Signals& signals, std::string_view name)
 {
@@ -16,14 +13,6 @@ const Quota* quotaNamed(const Signals& signals, std::string_view name)
 }
 
 } // namespace
-
-std::optional<double> HeaderPacer::Account::amountFor(const Demand& demand) const
-{
-    const auto found = covered.find(demand.request);
-    if (found == covered.end())
-        return std::nullopt;
-    return unit.empty() ? 1 : amountIn(demand.costs, unit).value_or(std::max(found->second, 1.0));
-}
 
 Instant HeaderPacer::opensAt() const
 {
@@ -41,12 +30,24 @@ Instant HeaderPacer::opensAt() const
 Instant HeaderPacer::opensFor(const Demand& demand) const
 {
     const auto known = answered_.find(demand.request);
-    auto opens = known == answered_.end() || known->second ? Instant{} : never;
+    return known == answered_.end() || known->second ? whenQuotasAllow(demand) : never;
+}
+
+Instant HeaderPacer::whenQuotasAllow(const Demand& demand) const
+{
+    Instant opens;
     for (const auto& account : accounts_) {
-        if (const auto amount = account.amountFor(demand))
+        if (const auto amount = amountFor(account, demand))
             opens = std::max(opens, whenHolds(account, *amount));
     }
     return opens;
+}
+
+std::optional<double> HeaderPacer::amountFor(const Account& account, const Demand& demand) const
+{
+    if (!account.covered.contains(demand.request))
+        return std::nullopt;
+    return costs_.expected(demand, account.unit);
 }
 
 Instant HeaderPacer::whenHolds(const Account& account, double amount) const
@@ -55,11 +56,15 @@ Instant HeaderPacer::whenHolds(const Account& account, double amount) const
     if (ledger.allowance().value_or(amount) >= amount)
         return {};
     auto opens = ledger.refilledFor(amount);
-    // One request goes ahead alone to fetch a fresh count.
-    if (!opens && ledger.inFlight() > 0)
-        return never;
-    opens = opens ? opens : ledger.resetAt();
-    return opens && *opens - lastReply_ <= ceiling_ ? *opens : Instant{};
+    if (!opens) {
+        opens = account.forecast.whenHolds(amount, ledger);
+        // After a reset, one request goes ahead alone to fetch a fresh count.
+        if (const auto reset = ledger.resetAt(); reset && ledger.inFlight() == 0)
+            opens = std::min(opens.value_or(never), *reset);
+    }
+    if (opens && *opens - lastReply_ <= ceiling_)
+        return *opens;
+    return ledger.inFlight() > 0 ? never : Instant{};
 }
 
 void HeaderPacer::handleEdit(Instant /*now*/, const Policy& policy)
@@ -78,13 +83,15 @@ void HeaderPacer::handleSend(Instant /*now*/, const Send& send)
 void HeaderPacer::book(Flight& flight, std::size_t account)
 {
     auto& booking = accounts_[account];
-    const auto amount = booking.amountFor(flight.demand);
     const auto isThis = [account](const auto& booked) { return booked.first == account; };
-    if (!amount || std::ranges::any_of(flight.booked, isThis))
+    if (!booking.covered.contains(flight.demand.request) ||
+        std::ranges::any_of(flight.booked, isThis))
         return;
-    flight.booked.emplace_back(account, *amount);
-    booking.ledger.handleSend(*amount);
-    booking.leastAmount = std::min(booking.leastAmount, *amount);
+    const double amount = costs_.reserved(flight.demand, booking.unit);
+    flight.booked.emplace_back(account, amount);
+    booking.ledger.handleSend(amount);
+    booking.leastAmount =
+        std::min(booking.leastAmount, costs_.expected(flight.demand, booking.unit));
 }
 
 void HeaderPacer::learnCover(const Demand& demand, const Reply& reply, Outcome outcome)
@@ -103,10 +110,7 @@ void HeaderPacer::learnCover(const Demand& demand, const Reply& reply, Outcome o
                 account.covered.erase(demand.request);
             continue;
         }
-        const auto [cover, isNew] = account.covered.try_emplace(demand.request, 0);
-        if (const auto stated = amountIn(signals.costs, account.unit))
-            cover->second = std::max(*stated, std::lerp(cover->second, *stated, costFallShare));
-        if (isNew) {
+        if (account.covered.insert(demand.request).second) {
             for (auto& [slot, flight] : flights_)
                 book(flight, index);
         }
@@ -119,10 +123,19 @@ void HeaderPacer::handleReply(const Send& send, const Reply& reply, Decision& de
     lastReply_ = reply.ended;
     answered_[demand.request] = true;
     auto& flight = flights_.try_emplace(send.slot, Flight{demand}).first->second;
+    costs_.handleReply(demand, reply.signals.costs);
     learnCover(demand, reply, decision.outcome);
     for (const auto& [index, amount] : flight.booked) {
         auto& account = accounts_[index];
-        account.ledger.handleReply(reply, quotaNamed(reply.signals, account.name), amount);
+        const auto* quota = quotaNamed(reply.signals, account.name);
+        account.ledger.handleReply(reply, quota, amount);
+        if (account.unit.empty())
+            continue;
+        const auto taken =
+            decision.outcome == Outcome::Throttled
+                ? std::nullopt
+                : std::optional(costs_.taken(demand, account.unit, reply.signals.costs));
+        account.forecast.handleReply(reply, quota, taken, account.ledger);
     }
     flights_.erase(send.slot);
     if (const auto opens = opensAt(); opens > reply.ended && opens != never)

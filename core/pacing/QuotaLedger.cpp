@@ -30,8 +30,9 @@ void QuotaLedger::handleReply(const Reply& reply, const Quota* quota, double amo
         reports_.pop_front();
     while (!reports_.empty() && reports_.back().remaining >= remaining)
         reports_.pop_back();
-    reports_.push_back(
-        {reply.ended, remaining, {}, quota->refills ? std::optional(*quota) : std::nullopt});
+    reports_.push_back({{reply.sent, reply.ended, remaining},
+                        {},
+                        quota->refills ? std::optional(*quota) : std::nullopt});
     if (promise_ && promise_->reset <= reply.sent)
         promise_.reset();
     if (!reset)
@@ -39,6 +40,11 @@ void QuotaLedger::handleReply(const Reply& reply, const Quota* quota, double amo
     const auto resetAt = reports_.back().reset.emplace(reply.ended + *reset);
     if (remaining >= amountInFlight_ && (!promise_ || resetAt < promise_->reset))
         promise_ = {resetAt, remaining - amountInFlight_};
+}
+
+std::optional<QuotaLedger::Count> QuotaLedger::count() const
+{
+    return reports_.empty() ? std::nullopt : std::optional<Count>(reports_.front());
 }
 
 std::optional<double> QuotaLedger::allowance() const
@@ -52,13 +58,15 @@ std::optional<Instant> QuotaLedger::refilledFor(double amount) const
 {
     if (reports_.empty())
         return std::nullopt;
-    auto [ended, remaining, reset, bucket] = reports_.front();
+    const auto& report = reports_.front();
+    const auto& bucket = report.bucket;
     if (!bucket || !bucket->limit || !bucket->remaining)
         return std::nullopt;
     // Requests whose replies gave no count have taken from it too.
-    const double needed = amount + amountInFlight_ + std::floor(*bucket->remaining) - remaining;
+    const double needed =
+        amount + amountInFlight_ + std::floor(*bucket->remaining) - report.remaining;
     const auto wait = needed <= *bucket->limit ? bucket->timeToHold(needed) : std::nullopt;
-    return wait ? std::optional(ended + *wait) : std::nullopt;
+    return wait ? std::optional(report.ended + *wait) : std::nullopt;
 }
 
 std::optional<Instant> QuotaLedger::resetAt() const

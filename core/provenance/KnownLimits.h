@@ -9,8 +9,10 @@ namespace ratescope {
 /// or of the simulation. A pacer that learns is not, as it would not be told a real API's.
 Limits knownLimits(const Profile& profile);
 
-/// Throws an InputError if the policy paces by the known limits and there are none, or if they do
-/// not fit the job.
+/// Throws an InputError if the policy paces by the known limits and there are none.
 void checkKnownLimits(const Profile& profile);
+/// Throws an InputError for a limit that names no request of the job, or that a call could never
+/// pass. A cost need not be given, since responses may state it.
+void checkLimitsToPaceBy(Limits limits, const Profile& profile);
 
 } // namespace ratescope

@@ -224,9 +224,9 @@ private Q_SLOTS:
                 edited.editAt(time += *rc::gen::inRange(0, 600) * 1ms,
                               *rc::gen::element("policy.pacing=fixed", "policy.pacing=headers",
                                                 "policy.pacing=off", "policy.pacing=aws-adaptive",
-                                                "policy.pacing=learned", "policy.breaker=on",
-                                                "policy.breaker=off", "policy.shared-pause=on",
-                                                "policy.retry-budget=20",
+                                                "policy.pacing=learned", "policy.pacing=known",
+                                                "policy.breaker=on", "policy.breaker=off",
+                                                "policy.shared-pause=on", "policy.retry-budget=20",
                                                 "policy.retry-budget=off"));
             edited.driver.run();
             RC_ASSERT(edited.engine.finished());

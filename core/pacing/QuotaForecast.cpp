@@ -1,0 +1,67 @@
+#include "core/pacing/QuotaForecast.h"
+
+namespace ratescope {
+namespace {
+
+/// Of the replies. One more refusal than this share is borne.
+constexpr double refusalsBorne = 0.01;
+
+} // namespace
+
+void QuotaForecast::handleReply(const Reply& reply, const Quota* quota, std::optional<double> taken,
+                                const QuotaLedger& ledger)
+{
+    ++replies_;
+    if (quota) {
+        limit_ = quota->limit.value_or(0);
+        window_ = quota->window;
+        refusals_ += !taken && quota->name == reply.signals.refusedBy ? 1 : 0;
+    }
+    while (!spendings_.empty() && spendings_.front().ended + window_.value_or(0s) <= reply.sent)
+        spendings_.pop_front();
+    if (taken) {
+        spendings_.push_back({reply.sent, reply.ended, *taken});
+        if (rest_)
+            rest_->takenSince += *taken;
+    }
+    if (const auto count = ledger.count(); count && ledger.inFlight() == 0)
+        compareWithLastRest(*count);
+}
+
+void QuotaForecast::compareWithLastRest(const QuotaLedger::Count& count)
+{
+    if (rest_ && count.ended > rest_->count.sent) {
+        const double regained = count.remaining - (rest_->count.remaining - rest_->takenSince);
+        // Counts are rounded down, so one unit proves nothing.
+        refillRate_ =
+            std::max(refillRate_, (regained - 1) / toSeconds(count.ended - rest_->count.sent));
+        standsStill_ |= regained < 1 && refillRate_ == 0;
+    }
+    rest_ = {count};
+}
+
+std::optional<Instant> QuotaForecast::whenHolds(double amount, const QuotaLedger& ledger) const
+{
+    const auto count = ledger.count();
+    const auto allowance = ledger.allowance();
+    if (!count || !allowance || refusals_ > 1 + refusalsBorne * replies_)
+        return std::nullopt;
+    double lacking = amount - *allowance;
+    if (lacking + count->remaining > limit_)
+        return std::nullopt;
+    if (!standsStill_ && refillRate_ > 0) {
+        const double rate = window_ ? limit_ / toSeconds(*window_) : refillRate_;
+        return count->ended + fromSeconds(lacking / rate);
+    }
+    if (!standsStill_ || !window_)
+        return std::nullopt;
+    // What the count surely still held is back one window after it was taken.
+    for (const auto& [sent, ended, taken] : spendings_) {
+        lacking -= sent + *window_ > count->ended ? taken : 0;
+        if (lacking <= 0)
+            return ended + *window_;
+    }
+    return std::nullopt;
+}
+
+} // namespace ratescope
