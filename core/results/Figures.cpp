@@ -106,15 +106,15 @@ Trend trendOf(FigureKind kind, const Summary& earlier, const Summary& later)
     if (!before.value || !after.value || wasStopped(earlier) || wasStopped(later))
         return Trend::Unjudged;
 
+    const bool moreIsBetter = kind == FigureKind::Succeeded || kind == FigureKind::Rate;
+    const bool improved = (*after.value > *before.value) == moreIsBetter;
+    const auto& ahead = improved ? later : earlier;
+    const auto& behind = improved ? earlier : later;
     const bool countsCalls = kind == FigureKind::Succeeded || kind == FigureKind::Lost;
-    const auto didAll = [](const Summary& run) {
-        return run.progress.succeeded == run.progress.calls();
-    };
-    if (!countsCalls && (!didAll(earlier) || !didAll(later) ||
+    if (!countsCalls && (ahead.progress.succeeded < behind.progress.succeeded ||
                          std::abs(*after.value - *before.value) < chanceDifference * *before.value))
         return Trend::Unjudged;
-    const bool moreIsBetter = kind == FigureKind::Succeeded || kind == FigureKind::Rate;
-    return (*after.value > *before.value) == moreIsBetter ? Trend::Better : Trend::Worse;
+    return improved ? Trend::Better : Trend::Worse;
 }
 
 } // namespace ratescope

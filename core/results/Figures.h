@@ -34,8 +34,8 @@ std::string_view helpFor(FigureKind kind);
 
 enum class Trend : std::uint8_t { Same, Better, Worse, Unjudged };
 
-/// How a figure of a finished run stands to that of an earlier run of the same job. Where either
-/// run left calls out, to be quicker or to send less is no gain, so only its calls are judged.
+/// How a figure of a finished run stands to that of an earlier run of the same job. To be quicker,
+/// or to send less, by getting fewer calls done is no gain.
 Trend trendOf(FigureKind kind, const Summary& earlier, const Summary& later);
 
 } // namespace ratescope

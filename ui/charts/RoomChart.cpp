@@ -63,9 +63,9 @@ std::vector<const RoomLane*> RoomChart::lanesShown() const
 std::pair<int, int> RoomChart::heightRange() const
 {
     const auto heightOf = [this](std::size_t count, double each) {
-        return static_cast<int>(
-                   std::ceil(heightAroundPlot() + static_cast<double>(count) * zoomed(each))) +
-               1;
+        // The frame that shows the focus lies outside the plot.
+        return qCeil(heightAroundPlot() + static_cast<double>(count) * zoomed(each)) +
+               2 * std::max(frameWidth(), 1);
     };
     const auto count = lanes().size();
     return {heightOf(std::min(count, lanesAssured), thinnestLane), heightOf(count, thickestLane)};

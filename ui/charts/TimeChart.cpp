@@ -39,7 +39,7 @@ TimeChart::TimeChart(QString title, RunModel& model, TimeView& view)
     setFrameShape(QFrame::NoFrame);
     setMouseTracking(true);
     setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
-    setMinimumHeight(84);
+    setMinimumHeight(72);
     chart()->legend()->hide();
     chart()->setBackgroundVisible(false);
     chart()->setMargins({});

@@ -1,6 +1,7 @@
 #include "app/window/Scenarios.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/WindowDriver.h"
+#include "ui/charts/TimeChart.h"
 #include "ui/theme/PlainText.h"
 
 #include <QAbstractButton>
@@ -184,6 +185,7 @@ private Q_SLOTS:
         window.clickEntry("Scenarios", "hidden per-minute");
         QTRY_VERIFY(run.summary().progress.failed > 0);
         QCOMPARE(button.text(), "Try Pacing: known");
+        QTRY_COMPARE(window.find<TimeChart>("roomChart").marksDrawn(), 2);
 
         window.click("trySetting button");
         QTRY_COMPARE(run.summary().progress.succeeded, 300U);
