@@ -19,9 +19,6 @@ constexpr int slowFactor = 5;
 constexpr Duration slowAnswer = 250ms;
 constexpr std::size_t mostKindsOfLoss = 3;
 
-constexpr std::string_view pacingAdvice =
-    "Pace the calls, so that few are refused: try the preset learned, or let Tune find a pace.";
-
 bool isLostToThrottling(const Attempt& last)
 {
     return last.reason == Reason::Exhausted && last.outcome == Outcome::Throttled &&

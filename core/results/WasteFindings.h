@@ -9,6 +9,9 @@
 
 namespace ratescope {
 
+inline constexpr std::string_view pacingAdvice =
+    "Pace the calls, so that few are refused: try the preset learned, or let Tune find a pace.";
+
 /// "1 retry", "1,200 retries"
 std::string retriesOf(std::uint64_t count);
 

@@ -89,7 +89,7 @@ std::string describeSimulatedFaults(const Profile& profile)
 std::string describeSimulatedApi(const Profile& profile)
 {
     const auto faults = describeSimulatedFaults(profile);
-    return describeSimulatedLimit(profile) + (faults.empty() ? "" : " ") + faults;
+    return describeSimulatedLimit(profile) + (faults.empty() ? "" : "; ") + faults;
 }
 
 ApiSettings simulatedApi(const Profile& profile)

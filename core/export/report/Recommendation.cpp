@@ -7,6 +7,7 @@
 #include "core/profile/Job.h"
 #include "core/profile/RowDemands.h"
 #include "core/results/CheckResults.h"
+#include "core/results/WasteFindings.h"
 
 namespace ratescope {
 namespace {
@@ -31,6 +32,10 @@ std::string recommendationAfter(const RunInfo& info, const Summary& summary)
     const auto& progress = summary.progress;
     const auto advised =
         std::ranges::find_if(findings, [](const Finding& one) { return !one.advice.empty(); });
+    if (advised != findings.end() && advised->advice == pacingAdvice &&
+        info.profile.policy.pacing != Pacing::Known && !limitsMet(info.kind, info.profile).empty())
+        return "Keep to these limits in place of retrying: set the policy's pacing to known." +
+               whatLimitsAllow(info);
     if (advised != findings.end())
         return std::string(advised->advice) +
                (summary.totals.count(Outcome::Throttled) > 0 ? whatLimitsAllow(info) : "");

@@ -21,9 +21,11 @@ std::vector<Look> outcomeLooks()
 /// The unit that suits durations up to `longest`.
 std::pair<const char*, double> unitFor(Duration longest)
 {
-    return longest < 2s      ? std::pair{"ms", 1e-3}
-           : longest < 10min ? std::pair{"s", 1.0}
-                             : std::pair{"min", 60.0};
+    if (longest < 2s)
+        return {"milliseconds", 1e-3};
+    if (longest < 10min)
+        return {"seconds", 1};
+    return {"minutes", 60};
 }
 
 } // namespace
