@@ -153,14 +153,14 @@ def two_windows(draw):
     return [(small, 1), (large, window)]
 
 
-def flask_with(windows, strategy, headers=False):
+def flask_with(windows, strategy, headers=False, cost=1):
     limits = ";".join(f"{limit}/{window} seconds" for limit, window in windows)
     return Server("/usr/bin/python3 config", f"""
 import flask, flask_limiter
 app = flask.Flask(__name__)
 limiter = flask_limiter.Limiter(lambda: "all", app=app, strategy="{strategy}", headers_enabled={headers})
 @app.get("/")
-@limiter.limit("{limits}")
+@limiter.limit("{limits}", cost={cost})
 def answer(): return "ok"
 app.run("127.0.0.1", PORT)
 """, [Rule("sliding-log" if strategy == "moving-window" else strategy, limit, window, "charge=reached")
@@ -204,6 +204,48 @@ def flexible_tokens(draw):
           }};
         }});""", [Rule("fixed-window", requests, window, "charge=reached"),
                   Rule("fixed-window", tokens, window, "charge=reached", "tokens", cost)], True)
+
+
+def token_quota(draw):
+    """A window, a quota of tokens in it, and the mean cost of a call."""
+    window, cost = draw.randint(4, 7), draw.randint(200, 900)
+    return window, 1000 * round(cost * window * draw.uniform(6, 12) / 1000), cost
+
+
+def flask_costs(draw):
+    window, tokens, cost = token_quota(draw)
+    server = flask_with([(tokens, window)], "moving-window", cost="lambda: int(flask.request.args['tokens'])")
+    return dataclasses.replace(server, rules=[Rule("sliding-log", tokens, window, "", "tokens", cost)])
+
+
+def telling_tokens(state, take, rule):
+    """`take` charges `cost` if it can, and returns whether it did, what is left, and the ms until all is back."""
+    return node(f"""{state};
+        const limiters = [async (request, response, next) => {{
+          const [accepted, left, reset] = await (async cost => {{ {take} }})(Number(request.query.tokens));
+          response.set({{ 'x-ratelimit-limit-tokens': {rule.capacity}, 'x-ratelimit-remaining-tokens': Math.floor(left),
+                         'x-ratelimit-reset-tokens': Math.ceil(reset) + 'ms' }});
+          accepted ? next() : response.sendStatus(429);
+        }}];""", [rule], True)
+
+
+def flexible_costs(draw):
+    window, tokens, cost = token_quota(draw)
+    return telling_tokens(
+        f"const limiter = new (require('rate-limiter-flexible').RateLimiterMemory)({{ points: {tokens}, duration: {window} }})",
+        "const told = accepted => state => [accepted, state.remainingPoints, state.msBeforeNext];"
+        "return limiter.consume('all', cost).then(told(true), told(false));",
+        Rule("fixed-window", tokens, window, "count-refusals", "tokens", cost))
+
+
+def bucket_costs(draw):
+    window, tokens, cost = token_quota(draw)
+    per_ms = tokens / window / 1000
+    return telling_tokens(
+        f"let left = {tokens}, at = 0",
+        f"const now = performance.now(); left = Math.min({tokens}, left + (now - at) * {per_ms}); at = now;"
+        f"const accepted = left >= cost; left -= accepted * cost; return [accepted, left, ({tokens} - left) / {per_ms}];",
+        Rule("token-bucket", tokens, window, "", "tokens", cost))
 
 
 def fastify_restart(draw):
@@ -278,6 +320,9 @@ KINDS = {
     "load-shedding": load_shedding,
     "growing-penalty": growing_penalty,
 }
+
+# Each request gives its cost as ?tokens=N, and a rule's cost is their mean.
+COSTED_KINDS = {"flask-costs": flask_costs, "flexible-costs": flexible_costs, "bucket-costs": bucket_costs}
 
 
 def wait_for(port):

@@ -1,99 +1,166 @@
 #!/usr/bin/env python3
-"""Live runs against real limiters: 400 calls, 16 at once, 20 a second.
+"""Runs one job with several clients on the real limiters of limiters.py, side by side.
 
-usage: pacing_real.py pacers|agreement|unlimited RATESCOPE TOOLS [ROUNDS]
-
-pacers     `learned` beside `aws-adaptive` on all six limiters
-agreement  live runs beside simulations on nginx and express-rate-limit
-unlimited  `learned` beside no pacing, on 10,000 calls that nothing limits
+The job is 16 calls at once, and as many calls as take four of the longest windows. NODE_PATH must also
+hold the npm package bottleneck.
 """
 
+import argparse
 import concurrent.futures
+import dataclasses
 import json
+import math
+import pathlib
+import random
+import re
 import statistics
 import subprocess
-import sys
+import tempfile
 import time
 
-from pacing_servers import SERVERS, serving
+from limiters import COSTED_KINDS, KINDS, serving
 
-JOB = "--calls 400 --concurrency 16 --json --quiet"
-ADAPTIVE = "aws-adaptive --set policy.attempts=10 --set policy.retry-budget=off"
+ALL_KINDS = KINDS | COSTED_KINDS
+USUAL_KINDS = ["nginx-two-zones", "express-twice", "express-twice-headers", "flask-twice", "flexible-union",
+               "stepped-bucket", "haproxy", "flexible-lock-out", *COSTED_KINDS]
+CONCURRENCY = 16
+SHORTEST_JOB_S = 20
+SIMULATIONS = 20
 
+# The options of `ratescope run`. Only `known` is told the limits.
+POLICIES = {
+    "known": "--policy known",
+    "learned": "--policy learned",
+    "headers": "--policy learned --set policy.pacing=headers",
+    "aws-adaptive": "--policy aws-adaptive --set policy.attempts=16 --set policy.retry-budget=off",
+    "back-off": "--policy default --set policy.attempts=30 --set policy.cap=4s",
+}
+USUAL_CLIENTS = ["known", "exported", "learned", "headers", "aws-adaptive", "bottleneck"]
 
-def ratescope(arguments):
-    done = subprocess.run([PROGRAM, *arguments.split()], capture_output=True, text=True, timeout=300)
-    return json.loads(done.stdout)
-
-
-def live(server, policy, seed):
-    with serving(server, TOOLS) as url:
-        return ratescope(f"run {url} {JOB} --policy {policy} --seed {seed}")
-
-
-def all_live(pairs):
-    """The runs of each (server, policy), side by side: they mostly wait."""
-    with concurrent.futures.ThreadPoolExecutor(32) as pool:
-        runs = {pair: [] for pair in pairs}
-        for seed in range(1, ROUNDS + 1):
-            for pair in pairs:
-                runs[pair].append(pool.submit(live, *pair, seed))
-                time.sleep(1.3)  # So that their opening bursts do not compete for the processor.
-    return {pair: [run.result() for run in futures] for pair, futures in runs.items()}
-
-
-def mean(runs, field):
-    return statistics.mean(run[field] for run in runs)
-
-
-def best_seconds(server):
-    """The first burst at once, and the rest at 20 a second."""
-    return (400 - {"nginx": 11, "traefik": 10}.get(server, 40)) / 20
-
-
-def pacers():
-    results = all_live([(server, policy) for policy in ("learned", ADAPTIVE) for server in SERVERS])
-    for policy in ("learned", ADAPTIVE):
-        print(policy)
-        for name, servers in [*((server, [server]) for server in SERVERS), ("total", SERVERS)]:
-            rounds = list(zip(*(results[server, policy] for server in servers)))
-            best = sum(map(best_seconds, servers))
-            lost = sum(400 - run["succeeded"] for runs in rounds for run in runs)
-            refusals = [sum(run["throttled"] for run in runs) for runs in rounds]
-            excess = [sum(run["elapsed_s"] for run in runs) / best - 1 for runs in rounds]
-            print(f"  {name:16} lost {lost}  429s {statistics.mean(refusals):5.1f} "
-                  f"({min(refusals)} to {max(refusals)})  over best {statistics.mean(excess):+.1%} "
-                  f"({min(excess):+.1%} to {max(excess):+.1%})")
+# Makes the job's calls through the exported fetchWithRetry().
+DRIVER = """
+const job = JSON.parse((await import("node:fs")).readFileSync(0, "utf8"));
+const result = { succeeded: 0, throttled: 0 };
+const send = fetch;
+await (await send("data:,")).text(); // Node.js loads fetch() on its first use
+globalThis.fetch = (...request) => send(...request).then((reply) => ((result.throttled += reply.status === 429), reply));
+const start = performance.now();
+let next = 0;
+await Promise.all(Array.from({ length: job.concurrency }, async () => {
+  for (let call; (call = next++) < job.urls.length; ) {
+    const { ok } = await fetchWithRetry(job.urls[call], {}, { costs: { tokens: job.costs[call] } });
+    result.succeeded += ok;
+  }
+}));
+console.log(JSON.stringify({ ...result, elapsed_s: (performance.now() - start) / 1000 }));
+"""
 
 
-def agreement():
-    policies = ("default", "apps-script", "fetch-retry", ADAPTIVE, "learned")
-    servers = ("nginx", "express", "express-headers")
-    for (server, policy), runs in all_live([(s, p) for s in servers for p in policies]).items():
-        simulated = [ratescope(f"simulate --limit {SERVERS[server][2]} {JOB} --policy {policy} --seed {seed}")
-                     for seed in range(1, 101)]
-        line = f"{server:16}{policy.split()[0]:13}"
-        for field in ("attempts", "throttled", "elapsed_s"):
-            measured, predicted = mean(runs, field), mean(simulated, field)
-            line += f"  {field} {measured:6.1f} live {predicted:6.1f} simulated"
-            line += f" {predicted / measured - 1:+6.1%}" if measured else " " * 7
-        print(line, flush=True)
+def output_of(command, given=None):
+    return subprocess.run(command, input=given, capture_output=True, text=True, timeout=900).stdout
 
 
-def unlimited():
-    for latency in ("0s", "3ms"):
-        job = f"run demo --calls 10000 --concurrency 16 --rate off --json --quiet --set demo.limited=off " \
-              f"--set demo.errors=0% --latency {latency} --set demo.latency-jitter=0s --policy"
-        rounds = [[ratescope(f"{job} {policy}")["elapsed_s"] for policy in ("default", "learned")]
-                  for _ in range(ROUNDS)]
-        unpaced, learned = map(statistics.median, zip(*rounds))
-        print(f"latency {latency:5} unpaced {unpaced:.2f} s, learned {learned:.2f} s ({learned / unpaced - 1:+.1%})")
+class Job:
+    def __init__(self, kind, seed, folder):
+        draw = random.Random(f"{kind} {seed}")
+        self.kind, self.server = kind, ALL_KINDS[kind](draw)
+        rules = self.server.rules
+        seconds = max(SHORTEST_JOB_S, 4 * max(rule.window for rule in rules))
+        calls = math.ceil(seconds * min(rule.calls_per_second for rule in rules) * draw.uniform(1.05, 1.2))
+        cost = max(rule.cost for rule in rules)
+        self.costs = [round(cost * draw.uniform(1, 10) / 5.5) if kind in COSTED_KINDS else cost for _ in range(calls)]
+        self.rows = pathlib.Path(folder, f"{kind}-{seed}.csv")
+        self.rows.write_text("\n".join(map(str, ["tokens", *self.costs])))
+        self.limits = "--limit " + ";".join(rule.spec for rule in rules)
+
+    def ratescope(self, command, url, options):
+        return output_of([ARGUMENTS.ratescope, command, url + "{{tokens}}", "--rows", self.rows, "--cost",
+                          "tokens={{tokens}}", "--concurrency", str(CONCURRENCY), *options.split()])
+
+    def simulate(self, command, options):
+        return json.loads(self.ratescope(command, "http://127.0.0.1/?tokens=", f"{options} --json"))
+
+    def best_seconds(self):
+        """Of a client that sees the server's counts, and so is never locked out."""
+        limits = re.sub(r",(lock-out=\w+|restart)", "", self.limits)
+        known = self.simulate("compare", f"{limits} --with known --with none --seeds 3 --seed 1")["contenders"][0]
+        return known["elapsed_s"]["mean"] / (1 + known["over_best"]["mean"])
+
+    def run(self, client):
+        with serving(self.server) as port:
+            url = f"http://127.0.0.1:{port}/?tokens="
+            if client in POLICIES:
+                told = self.limits if client == "known" else ""
+                return json.loads(self.ratescope("run", url, f"{POLICIES[client]} {told} --json --quiet"))
+            script = pathlib.Path(__file__).with_name("bottleneck.cjs")
+            if client == "exported":
+                script = self.rows.with_suffix(".mjs")
+                script.write_text(self.ratescope("export", url, f"--as fetch --policy known {self.limits}") + DRIVER)
+            return json.loads(output_of(["node", script], json.dumps({
+                "urls": [f"{url}{cost}" for cost in self.costs], "costs": self.costs, "concurrency": CONCURRENCY,
+                "rules": [dataclasses.asdict(rule) for rule in self.server.rules]})))
+
+
+def run_all(jobs):
+    """The result of each (job, client). They run side by side, since they mostly wait."""
+    with concurrent.futures.ThreadPoolExecutor(ARGUMENTS.at_once) as pool:
+        runs = {}
+        for job in jobs:
+            for client in ARGUMENTS.clients:
+                if client != "headers" or job.server.advertises:
+                    runs[job, client] = pool.submit(job.run, client)
+                    time.sleep(1)  # So that their opening bursts do not compete for the processor.
+    return {pair: run.result() for pair, run in runs.items()}
+
+
+def print_scores(jobs, runs):
+    best = {job: job.best_seconds() for job in jobs}
+
+    def score(client, some):
+        done = [(job, runs[job, client]) for job in some if (job, client) in runs]
+        if done:
+            lost = sum(len(job.costs) - run["succeeded"] for job, run in done)
+            excess = statistics.mean(run["elapsed_s"] / best[job] - 1 for job, run in done)
+            print(f"  {client:14} lost {lost:3}  429s {sum(run['throttled'] for _, run in done):5}  over best {excess:+.1%}")
+
+    for job in jobs:
+        print(f"{job.kind}: {len(job.costs)} calls, at best {best[job]:.1f} s, {job.limits}")
+        for client in ARGUMENTS.clients:
+            score(client, [job])
+    print(f"all: {sum(len(job.costs) for job in jobs)} calls")
+    for client in ARGUMENTS.clients:
+        score(client, jobs)
+
+
+def print_agreement(runs):
+    for (job, client), live in runs.items():
+        simulated = [job.simulate("simulate", f"{job.limits} {POLICIES[client]} --seed {seed}")
+                     for seed in range(SIMULATIONS)]
+        print(f"{job.kind:22}{client:14}", *(
+            f"{field} {live[field]:6.1f} live {statistics.mean(run[field] for run in simulated):6.1f} simulated"
+            for field in ("elapsed_s", "throttled")), sep="  ")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [Job(kind, seed, folder) for seed in range(ARGUMENTS.seed, ARGUMENTS.seed + ARGUMENTS.rounds)
+                for kind in ARGUMENTS.kinds]
+        runs = run_all(jobs)
+        if ARGUMENTS.agreement:
+            print_agreement(runs)
+        else:
+            print_scores(jobs, runs)
 
 
 if __name__ == "__main__":
-    BENCHMARKS = {"pacers": pacers, "agreement": agreement, "unlimited": unlimited}
-    if len(sys.argv) < 4 or sys.argv[1] not in BENCHMARKS:
-        sys.exit(__doc__)
-    PROGRAM, TOOLS = sys.argv[2:4]
-    ROUNDS = int(sys.argv[4]) if len(sys.argv) > 4 else 3
-    BENCHMARKS[sys.argv[1]]()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ratescope")
+    parser.add_argument("--kinds", nargs="+", choices=ALL_KINDS, default=USUAL_KINDS, metavar="KIND")
+    parser.add_argument("--clients", nargs="+", choices=[*POLICIES, "exported", "bottleneck"], default=USUAL_CLIENTS)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="draws the limits' numbers")
+    parser.add_argument("--rounds", type=int, default=1, help="of each kind, with other numbers")
+    parser.add_argument("--at-once", type=int, default=30, help="how many runs go side by side")
+    parser.add_argument("--agreement", action="store_true", help="set RateScope's runs beside their simulations")
+    ARGUMENTS = parser.parse_args()
+    print("seed", ARGUMENTS.seed, flush=True)
+    main()
