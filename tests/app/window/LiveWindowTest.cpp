@@ -181,7 +181,7 @@ private Q_SLOTS:
 
         table.sortByColumn(3, Qt::DescendingOrder);
         QCOMPARE(status(0) + status(1) + status(2), "429404200");
-        window.choose("attemptFilter", "Failed calls");
+        window.choose("attemptFilter", "Lost calls");
         QCOMPARE(table.model()->rowCount(), 1);
         QCOMPARE(status(0), "404");
     }
