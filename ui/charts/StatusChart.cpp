@@ -101,10 +101,11 @@ std::vector<StatusChart::Layer> StatusChart::layersOf(const RunStore& run) const
 {
     std::vector<Layer> layers;
     const auto looks = statusLooksOf(run);
-    for (auto look = looks.begin(); const auto& [key, times] : run.sendTimes()) {
-        if (!shows(*look++))
+    for (std::size_t place = 0; const auto& [key, times] : run.sendTimes()) {
+        const auto& look = looks[place++];
+        if (!shows(look))
             continue;
-        auto& layer = layers.emplace_back(Layer{key, look[-1]});
+        auto& layer = layers.emplace_back(Layer{key, look});
         auto from = std::ranges::lower_bound(times, firstSlice_);
         for (std::size_t index = 0; index < slices_; ++index) {
             const auto to = std::lower_bound(from, times.end(), sliceAt(index).to);
@@ -199,11 +200,11 @@ void StatusChart::paintPace(QPainter& painter) const
             segments.emplace_back(corner, QPointF(corner.x(), y(next.second)));
     }
     const double width = std::floor(zoomed(1.2));
-    // A rim keeps the line readable across the bars.
-    painter.translate(0, width);
+    // A rim keeps the line readable across the bars. Below the line it would wipe out low ones.
+    painter.translate(0, -width);
     painter.setPen(QPen(theme().surface, width));
     painter.drawLines(segments);
-    painter.translate(0, -width);
+    painter.translate(0, width);
     painter.setPen(QPen(symbolOf(paceLook()).colour, width));
     painter.drawLines(segments);
 }

@@ -115,6 +115,7 @@ void SummaryStrip::showChange(const Tile& tile) const
 void SummaryStrip::fitTiles()
 {
     int spare = contentsRect().width() - layout()->contentsMargins().left() + spaceAfterTile;
+    // By how much each is needed.
     for (const auto kind :
          {FigureKind::Succeeded, FigureKind::Lost, FigureKind::Time, FigureKind::Throttled,
           FigureKind::Attempts, FigureKind::Rate, FigureKind::Wait, FigureKind::Latency}) {

@@ -55,6 +55,7 @@ Html limitsSection(RunKind kind, const Profile& profile)
     const auto limits = limitsMet(kind, profile);
     const auto names = namesOfLimits(limits);
     std::vector<std::string> lines;
+    lines.reserve(limits.size());
     for (std::size_t index = 0; index < limits.size(); ++index)
         lines.push_back(describeLimit(limits[index]) +
                         (names[index] == unnamedLimit ? "." : " (" + names[index] + ")."));
