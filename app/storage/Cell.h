@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QString>
+
 #include <sqlite3.h>
 
 #include <cstdint>
@@ -21,6 +23,8 @@ public:
         const auto* start = static_cast<const char*>(sqlite3_value_blob(value_));
         return {start, start ? static_cast<std::size_t>(sqlite3_value_bytes(value_)) : 0};
     }
+    /// What is not UTF-8 becomes U+FFFD.
+    QString text() const { return QString::fromUtf8(QByteArrayView(bytes())); }
 
 private:
     sqlite3_value* value_;

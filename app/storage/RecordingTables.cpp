@@ -13,11 +13,6 @@ namespace {
 
 using AsText = Stored<std::string>;
 
-QString qtText(Cell value)
-{
-    return QString::fromStdString(AsText::load(value));
-}
-
 struct AsDate : AsText {
     static QVariant store(WallTime time) { return AsText::store(formatIsoDate(time)); }
     static WallTime load(Cell value)
@@ -29,7 +24,7 @@ struct AsDate : AsText {
 /// SQLite's integers are signed, and a seed uses all 64 bits.
 struct AsDigits : AsText {
     static QVariant store(std::uint64_t number) { return QString::number(number); }
-    static std::uint64_t load(Cell value) { return qtText(value).toULongLong(); }
+    static std::uint64_t load(Cell value) { return value.text().toULongLong(); }
 };
 
 struct AsProfile : AsText {
@@ -93,7 +88,7 @@ struct AsLines : AsText {
     static std::vector<std::string> load(Cell value)
     {
         std::vector<std::string> lines;
-        for (const auto& line : qtText(value).split('\n', Qt::SkipEmptyParts))
+        for (const auto& line : value.text().split('\n', Qt::SkipEmptyParts))
             lines.push_back(line.toStdString());
         return lines;
     }
@@ -104,7 +99,7 @@ struct AsHeaders : AsText {
     static Headers load(Cell value)
     {
         Headers headers;
-        for (const auto& line : qtText(value).split('\n', Qt::SkipEmptyParts))
+        for (const auto& line : value.text().split('\n', Qt::SkipEmptyParts))
             headers.push_back(
                 {line.section(": ", 0, 0).toStdString(), line.section(": ", 1).toStdString()});
         return headers;

@@ -75,7 +75,7 @@ struct Stored<std::string> {
     {
         return QString::fromUtf8(text.empty() ? "" : text.data(), std::ssize(text));
     }
-    static std::string load(Cell value) { return std::string(value.bytes()); }
+    static std::string load(Cell value) { return value.text().toStdString(); }
 };
 
 template <class Enum>

@@ -143,6 +143,8 @@ private Q_SLOTS:
         QVERIFY(store.names() == *batch.names);
         QCOMPARE(sql(path("words.db"), {"SELECT request, refused_by, costs FROM attempts"}),
                  "search None {\"tokens\":600,\"points\":0.1}\nlist it's hourly None\n");
+        sql(path("words.db"), {"UPDATE attempts SET refused_by = CAST(x'61ff' AS TEXT)"});
+        QCOMPARE(load(path("words.db")).names().limits.at(0), "a\uFFFD");
         sql(path("words.db"), {"UPDATE attempts SET costs = '[1]'"});
         VERIFY_CONTAINS(inputErrorOf([&] { load(path("words.db")); }), "costs in row 1");
     }
