@@ -23,6 +23,13 @@ constexpr std::array<std::pair<ExportFormat, const char*>, 5> codeLanguages{{
     {ExportFormat::Curl, "curl"},
 }};
 
+CodeView::Language coloursOf(ExportFormat format)
+{
+    return format == ExportFormat::Python ? CodeView::Language::Python
+           : format == ExportFormat::Curl ? CodeView::Language::Shell
+                                          : CodeView::Language::JavaScript;
+}
+
 /// The first, if there is none of that name.
 int languageNamed(const QString& name)
 {
@@ -42,10 +49,7 @@ CodeExport::CodeExport(MainWindow& window, ProfileDocument& document)
     window_.addCommand(menu, "exportK6", "&k6 script", {}, [this] { open(ExportFormat::K6); });
     window_.menu(menu).addSeparator();
     window_.addCommand(MainWindow::Menu::Edit, "copyCurl", "Copy as &curl",
-                       Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
-                           copy(Subject::RequestOnShow, ExportFormat::Curl,
-                                "Copied the request as curl, with shell variables for its secrets");
-                       });
+                       Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { copyAsCurl(); });
 }
 
 QWidget* CodeExport::makePane()
@@ -59,8 +63,6 @@ QWidget* CodeExport::makePane()
         QSettings().setValue(languageKey, qt(nameOf(chosenFormat())));
         refresh();
     });
-    connect(pane_, &CodePane::copyRequested, this,
-            [this] { copy(Subject::Job, chosenFormat(), "Copied the code"); });
     connect(pane_, &CodePane::saveRequested, this, &CodeExport::save);
     connect(&document_, &ProfileDocument::changed, this, &CodeExport::refresh);
     return pane_;
@@ -92,18 +94,18 @@ void CodeExport::refresh()
         return;
     try {
         pane_->showCode(
-            qt(codeOf(Subject::Job, chosenFormat())),
+            codeOf(Subject::Job, chosenFormat()), coloursOf(chosenFormat()),
             qt("With the policy in use: " + describePolicy(document_.profile().policy)));
     } catch (const InputError& error) {
         pane_->showProblem(error.what());
     }
 }
 
-void CodeExport::copy(Subject subject, ExportFormat format, const QString& note)
+void CodeExport::copyAsCurl()
 {
-    window_.attempt([&] {
-        QApplication::clipboard()->setText(qt(codeOf(subject, format)));
-        window_.note(note);
+    window_.attempt([this] {
+        QApplication::clipboard()->setText(qt(codeOf(Subject::RequestOnShow, ExportFormat::Curl)));
+        window_.note("Copied the request as curl, with shell variables for its secrets");
     });
 }
 

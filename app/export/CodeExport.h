@@ -21,7 +21,7 @@ private:
     /// Throws InputError.
     std::string codeOf(Subject subject, ExportFormat format) const;
     void refresh();
-    void copy(Subject subject, ExportFormat format, const QString& note);
+    void copyAsCurl();
     void save();
 
     MainWindow& window_;

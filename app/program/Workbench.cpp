@@ -7,7 +7,9 @@
 #include "app/sim/SimulateMode.h"
 #include "app/storage/RecordingFile.h"
 #include "app/window/Library.h"
+#include "app/window/NextSteps.h"
 #include "app/window/Recovery.h"
+#include "app/window/Requesting.h"
 #include "app/window/Scenarios.h"
 #include "app/window/Viewing.h"
 
@@ -21,13 +23,15 @@ Workbench::Workbench()
 {
     // Their commands stand in the menus in this order.
     features_.push_back(addExporting(window, document, run, recordings));
+    features_.push_back(addRequesting(window, document, run, secrets, recordings, runs));
     features_.push_back(addProbing(window, document, run, runs));
     features_.push_back(addSimulateMode(window, document, run, secrets, runs));
-    features_.push_back(addPlanning(window, document, run, secrets, runs));
+    features_.push_back(addPlanning(window, document, run, secrets, runs, history));
     features_.push_back(addLibrary(window, document, secrets, profiles));
     features_.push_back(addScenarios(window, document, profiles, runs));
     features_.push_back(addImporting(window, document, secrets, profiles, recordings));
     features_.push_back(addViewing(window, run));
+    features_.push_back(addNextSteps(window, document, run));
     features_.push_back(addRecovery(window, document, profiles));
 
     auto& file = window.menu(MainWindow::Menu::File);

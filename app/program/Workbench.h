@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/History.h"
 #include "app/window/ProfileController.h"
 #include "app/window/Recordings.h"
 #include "app/window/RunController.h"
@@ -23,6 +24,7 @@ public:
     SecretsController secrets{window, document};
     ProfileController profiles{window, document, secrets};
     Recordings recordings{window, run, profiles};
+    History history{window, recordings};
     RunController runs{window, document, run, secrets, recordings};
 
 private:

@@ -47,11 +47,12 @@ std::map<std::string, VariableNames> fieldsByVariable(const Profile& profile)
 } // namespace
 
 RowCalls::RowCalls(Profile profile, const Resolution& variables, const QDir& base,
-                   RequestFactory requests, const WorkWatcher& watcher)
-    : profile_(std::move(profile)), folder_(base.absolutePath()), requests_(std::move(requests)),
-      secretNames_(secretVariables(profile_)), fields_(fieldsByVariable(profile_))
+                   RequestFactory requests, std::string only, const WorkWatcher& watcher)
+    : profile_(std::move(profile)), folder_(base.absolutePath()), only_(std::move(only)),
+      requests_(std::move(requests)), secretNames_(secretVariables(profile_)),
+      fields_(fieldsByVariable(profile_))
 {
-    RowFile file(profile_, base);
+    RowFile file(profile_, base, nullptr, only_);
     const auto carries = carriesAuth(profile_, variables);
     for (const auto index : requestsInJob(profile_.requests)) {
         const auto& request = profile_.requests[index];
@@ -74,7 +75,7 @@ RowCalls::RowCalls(Profile profile, const Resolution& variables, const QDir& bas
 
 std::unique_ptr<RowFile> RowCalls::reopen() const
 {
-    return std::make_unique<RowFile>(profile_, QDir(folder_), &fingerprint_);
+    return std::make_unique<RowFile>(profile_, QDir(folder_), &fingerprint_, only_);
 }
 
 RowCall RowCalls::callOf(DataRow row, std::uint32_t call) const

@@ -21,9 +21,9 @@ struct RowCall {
 class RowCalls {
 public:
     /// Reads the rows that will be sent and keeps none. Throws an InputError that names the first
-    /// bad one, or if `watcher` stops it.
+    /// bad one, or if `watcher` stops it. `only` is as for RowFile.
     RowCalls(Profile profile, const Resolution& variables, const QDir& base,
-             RequestFactory requests, const WorkWatcher& watcher);
+             RequestFactory requests, std::string only, const WorkWatcher& watcher);
 
     std::uint32_t count() const { return count_; }
     const DataRow& firstRow() const { return first_; }
@@ -48,6 +48,7 @@ private:
 
     Profile profile_;
     QString folder_;
+    std::string only_;
     RequestFactory requests_;
     VariableNames secretNames_;
     /// For each variable, the names of the fields that it stands in.

@@ -19,6 +19,11 @@
 namespace ratescope {
 namespace {
 
+bool takesSample(const RunOptions& options)
+{
+    return options.isSample || options.kind == RunKind::Probe;
+}
+
 /// Enough to read a response in the window.
 constexpr std::size_t wholeBodyKept = 1 << 20;
 
@@ -52,14 +57,19 @@ void checkAllSet(const Resolution& variables)
 }
 
 /// What is to be sent: a probe's one request alone, and costs as numbers.
-Profile jobOf(Profile profile, const Resolution& variables, RunKind kind)
+Profile jobOf(Profile profile, const Resolution& variables, const RunOptions& options)
 {
     checkRequests(profile.requests);
-    if (kind == RunKind::Probe) {
+    if (takesSample(options) && !profile.traffic.rows.empty()) {
+        profile.traffic.firstRows = 1;
+        // No row need name a request that takes nothing from the rows.
+        if (profile.requests.size() > 1 &&
+            variables.columns == VariableNames{std::string(requestColumn)})
+            profile.traffic = {};
+    }
+    if (options.kind == RunKind::Probe) {
         const auto index = requestToProbe(profile.requests);
         profile = withOnlyRequest(std::move(profile), index, variables);
-        if (!profile.traffic.rows.empty())
-            profile.traffic.firstRows = 1;
     }
     checkAllSet(variables);
     checkColumnsChooseNoHost(profile, variables);
@@ -124,7 +134,7 @@ std::size_t requestToProbe(const std::vector<Request>& requests)
 RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDir& base,
                 std::uint64_t seed, const RunOptions& options)
 {
-    const auto profile = jobOf(asWritten, variables, options.kind);
+    const auto profile = jobOf(asWritten, variables, options);
     RunPlan plan{.info = {options.kind, profile, wallNow(), seed},
                  .provenance = provenanceOf(profile, variables),
                  .details = options.details};
@@ -163,7 +173,10 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
         plan.redactor.add("PROXY_PASSWORD", plan.tokens->network.proxy.password().toStdString());
     }
     if (!profile.traffic.rows.empty()) {
-        plan.rows = std::make_shared<const RowCalls>(profile, variables, base, plan.requests,
+        const auto& all = asWritten.requests;
+        const auto only =
+            takesSample(options) && all.size() > 1 ? all[requestToProbe(all)].name : "";
+        plan.rows = std::make_shared<const RowCalls>(profile, variables, base, plan.requests, only,
                                                      options.watcher);
         plan.info.profile.traffic.calls = plan.rows->count();
     }

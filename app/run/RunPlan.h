@@ -24,6 +24,9 @@ using TransportMaker = std::function<std::unique_ptr<Transport>(const NetworkSet
 struct RunOptions {
     RunKind kind = RunKind::Live;
     Details details = Details::All;
+    /// It tries the job's only request, with the first row that is for that request. A probe always
+    /// does.
+    bool isSample = false;
     /// Null for the real network.
     TransportMaker makeTransport;
     /// Follows the checking of the rows.

@@ -7,11 +7,10 @@
 #include "app/window/Recordings.h"
 #include "app/window/RunController.h"
 #include "app/window/SecretsController.h"
-#include "core/provenance/Provenance.h"
+#include "ui/run/RunName.h"
 #include "ui/theme/PlainText.h"
 
 #include <QFileDialog>
-#include <QTime>
 
 namespace ratescope {
 namespace {
@@ -31,6 +30,14 @@ std::vector<Entrant> entrantsFor(const std::vector<ComparePane::Contender>& cont
             entrants.push_back({name.toStdString(), policy.value_or(current)});
     }
     return entrants;
+}
+
+ComparePane::Contender contenderOf(std::shared_ptr<RunStore> run)
+{
+    const auto& info = run->info();
+    return {QString("%1 (%2), %3")
+                .arg(describeStart(info), qt(policyName(info.profile.policy)), subjectOf(info)),
+            std::nullopt, std::move(run)};
 }
 
 } // namespace
@@ -70,11 +77,7 @@ void Comparing::rememberRun()
     const auto run = std::const_pointer_cast<RunStore>(run_.wholeRun());
     if (run->info().kind != RunKind::Live || run->rows().size() < 2)
         return;
-    recent_.push_back(
-        {QString("run at %1 (%2), %3")
-             .arg(QTime::currentTime().toString(), qt(policyName(run->info().profile.policy)),
-                  qt(describeTarget(run->info().profile))),
-         std::nullopt, run});
+    recent_.push_back(contenderOf(run));
     if (pane_)
         pane_->offer(recent_.back(), false);
     if (recent_.size() <= recentRunsOffered)
@@ -89,15 +92,33 @@ void Comparing::addRecording()
     const auto path =
         QFileDialog::getOpenFileName(&window_, "Compare a recording", Recordings::historyFolder(),
                                      "Recordings (*" + qt(recordingSuffix) + ");;All files (*)");
-    if (path.isEmpty())
-        return;
-    files_.request([this, path](const WorkWatcher& watcher) {
-        const auto run = loadRecording(path, [&](double done) {
-            if (!watcher(done))
-                throw std::runtime_error("cancelled");
-        });
-        const auto name = QFileInfo(path).fileName().remove(qt(recordingSuffix));
-        return [this, name, run] { pane_->offer({name, std::nullopt, run}, true); };
+    if (!path.isEmpty())
+        load({path});
+}
+
+void Comparing::compareRecordings(const QStringList& paths)
+{
+    window_.page(PageId::Plan).content();
+    pane_->clearLanes();
+    open();
+    load(paths);
+}
+
+void Comparing::load(const QStringList& paths)
+{
+    pane_->showProgress(0);
+    files_.request([this, paths](const WorkWatcher& watcher) {
+        std::vector<std::shared_ptr<RunStore>> runs;
+        for (const auto& path : paths) {
+            runs.push_back(loadRecording(path, [&](double done) {
+                if (!watcher(done))
+                    throw std::runtime_error("cancelled");
+            }));
+        }
+        return [this, runs] {
+            for (const auto& run : runs)
+                pane_->offer(contenderOf(run), true);
+        };
     });
 }
 

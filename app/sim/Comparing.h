@@ -21,12 +21,15 @@ public:
     /// Once, for the Plan page.
     QWidget* makePane();
     void open();
+    /// In place of whatever was being compared.
+    void compareRecordings(const QStringList& paths);
 
 private:
     using Contender = ComparePane::Contender;
 
     void rememberRun();
     void addRecording();
+    void load(const QStringList& paths);
     void exportReport();
     void refresh();
     void compare(const std::vector<Contender>& contenders);

@@ -3,6 +3,7 @@
 #include "app/export/CodeExport.h"
 #include "app/sim/Comparing.h"
 #include "app/sim/Tuning.h"
+#include "app/window/History.h"
 #include "ui/sim/PlanPage.h"
 
 #include <QAction>
@@ -13,7 +14,7 @@ namespace {
 class Planning final : public QObject {
 public:
     Planning(MainWindow& window, ProfileDocument& document, RunModel& run,
-             SecretsController& secrets, RunController& runs)
+             SecretsController& secrets, RunController& runs, History& history)
         : comparing_(window, document, run, secrets, runs), code_(window, document)
     {
         constexpr auto menu = MainWindow::Menu::Run;
@@ -27,6 +28,9 @@ public:
             window.addCommand(menu, "applyChoice", "Use this polic&y", Qt::CTRL | Qt::Key_U, [] {});
         explainWithShortcut(*use, "Put the chosen policy in the profile");
         use->setEnabled(false);
+
+        connect(&history, &History::comparisonRequested, &comparing_,
+                &Comparing::compareRecordings);
 
         auto& page = window.page(PageId::Plan);
         page.setPrimary(use);
@@ -50,9 +54,10 @@ private:
 } // namespace
 
 std::unique_ptr<QObject> addPlanning(MainWindow& window, ProfileDocument& document, RunModel& run,
-                                     SecretsController& secrets, RunController& runs)
+                                     SecretsController& secrets, RunController& runs,
+                                     History& history)
 {
-    return std::make_unique<Planning>(window, document, run, secrets, runs);
+    return std::make_unique<Planning>(window, document, run, secrets, runs, history);
 }
 
 } // namespace ratescope

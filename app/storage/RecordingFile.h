@@ -39,6 +39,8 @@ public:
 
     RunInfo info() const;
     std::uint64_t attemptCount() const { return rows_; }
+    /// The progress and the time that the run reached.
+    const RunBatch& reached() const { return state_; }
     /// Hands over the whole run in order. Details stay on disk.
     void read(const BatchSink& take) const;
     /// Rows count from zero.

@@ -15,8 +15,9 @@ constexpr std::uint32_t rowsBetweenReports = 1024;
 
 } // namespace
 
-RowFile::RowFile(const Profile& profile, const QDir& base, const Fingerprint* expected)
-    : name_(printable(profile.traffic.rows)),
+RowFile::RowFile(const Profile& profile, const QDir& base, const Fingerprint* expected,
+                 std::string only)
+    : name_(printable(profile.traffic.rows)), only_(std::move(only)),
       most_(profile.traffic.firstRows.value_or(std::numeric_limits<std::uint32_t>::max())),
       file_(base.absoluteFilePath(QString::fromStdString(profile.traffic.rows))),
       expected_(expected), reader_(inField(name_, [&] { return open(profile); }))
@@ -30,7 +31,10 @@ RowReader RowFile::open(const Profile& profile)
     if (!file_.open(QIODevice::ReadOnly))
         throw InputError("cannot be read: " + file_.errorString().toStdString());
 
-    return {[this] { return readBlock(); }, variablesForRows(profile)};
+    auto variables = variablesForRows(profile);
+    if (!only_.empty())
+        variables.emplace(requestColumn);
+    return {[this] { return readBlock(); }, std::move(variables)};
 }
 
 std::string_view RowFile::readBlock()
@@ -54,7 +58,12 @@ std::string_view RowFile::readBlock()
 
 std::optional<DataRow> RowFile::next()
 {
-    return inField(name_, [&] { return reader_.next(); });
+    while (auto row = inField(name_, [&] { return reader_.next(); })) {
+        const auto named = only_.empty() ? row->values.end() : row->values.find(requestColumn);
+        if (named == row->values.end() || keyword(named->second) == only_)
+            return row;
+    }
+    return std::nullopt;
 }
 
 std::uint32_t RowFile::forEach(const WorkWatcher& watcher,
@@ -76,7 +85,7 @@ std::uint32_t RowFile::forEach(const WorkWatcher& watcher,
             throw InputError(name_, "the reading was stopped");
     }
     if (count == 0)
-        throw InputError(name_, "has no rows");
+        throw InputError(name_, only_.empty() ? "has no rows" : "has no row for " + only_);
     return count;
 }
 

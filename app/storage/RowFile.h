@@ -20,8 +20,9 @@ struct Fingerprint {
 class RowFile {
 public:
     /// `base` is the profile's folder. With `expected`, it gives no row that was not there when
-    /// that was taken.
-    RowFile(const Profile& profile, const QDir& base, const Fingerprint* expected = nullptr);
+    /// that was taken. With `only`, it passes over the rows that name any other request.
+    RowFile(const Profile& profile, const QDir& base, const Fingerprint* expected = nullptr,
+            std::string only = {});
     Q_DISABLE_COPY_MOVE(RowFile)
     ~RowFile() = default;
 
@@ -42,6 +43,7 @@ private:
     std::string_view readBlock();
 
     std::string name_;
+    std::string only_;
     std::uint32_t most_;
     QFile file_;
     const Fingerprint* expected_;

@@ -44,8 +44,8 @@ public:
           list_(new EntryList("Profiles", "Profiles that you save or import are listed here."))
     {
         window_.addToLibrary(list_, 0);
-        list_->addButton("New", [this] { create(); });
-        list_->addButton("Folder…", [this] { chooseFolder(); });
+        list_->addButton({"New", [this] { create(); }});
+        list_->addButton({"Folder…", [this] { chooseFolder(); }});
         list_->addEntryAction("Rename…", Qt::Key_F2, [this](const QString& path) { rename(path); });
         list_->addEntryAction("Duplicate", Qt::CTRL | Qt::Key_D,
                               [this](const QString& path) { duplicate(path); });
@@ -57,6 +57,12 @@ public:
             if (path != document_.path())
                 profiles_.open(path);
             list_->markCurrent(document_.path());
+        });
+        connect(&document_, &ProfileDocument::loaded, this, [this] {
+            const bool isOpen = !document_.request().url.empty() && !document_.path().isEmpty();
+            window_.page(PageId::Library)
+                .setNextStep(isOpen ? QFileInfo(document_.path()).baseName() + " is open" : "",
+                             window_.linkTo(PageId::Request, "Go to its requests"));
         });
 
         // One rescan for a burst of changes, and none before the window is up.

@@ -7,7 +7,7 @@ namespace ratescope {
 class ProfileController;
 class SecretsController;
 
-/// The sidebar over the folder of profiles.
+/// The Library's list of the folder of profiles.
 std::unique_ptr<QObject> addLibrary(MainWindow& window, ProfileDocument& document,
                                     SecretsController& secrets, ProfileController& profiles);
 

@@ -6,30 +6,19 @@
 #include "core/base/Units.h"
 #include "core/provenance/Provenance.h"
 #include "ui/run/DetailPane.h"
+#include "ui/run/RunName.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
 #include "ui/window/Dialogs.h"
-#include "ui/window/EntryList.h"
 
 #include <QAction>
 #include <QFileDialog>
 #include <QMenu>
 
 namespace ratescope {
-namespace {
-
-const QString stampFormat = "yyyy-MM-dd_HH-mm-ss_";
-
-QString sizeText(qint64 bytes)
-{
-    return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
-}
-
-} // namespace
 
 Recordings::Recordings(MainWindow& window, RunModel& run, ProfileController& profiles)
-    : window_(window), run_(run), profiles_(profiles),
-      history_(new EntryList("History", "Each run against a real target is kept here."))
+    : window_(window), run_(run), profiles_(profiles)
 {
     constexpr auto file = MainWindow::Menu::File;
     auto* keep = window_.addCommand(file, "keepRun", "&Keep this run in History", {},
@@ -46,12 +35,7 @@ Recordings::Recordings(MainWindow& window, RunModel& run, ProfileController& pro
     connect(&run_, &RunModel::stateChanged, this, enable);
     enable();
 
-    window_.addToLibrary(history_, 1);
-    history_->addEntryAction("Delete…", QKeySequence::Delete,
-                             [this](const QString& path) { deleteFromHistory(path); });
-    connect(history_, &EntryList::chosen, this, &Recordings::open);
-    connect(&run_, &RunModel::selectionChanged, this, &Recordings::fetchDetail);
-    listHistory();
+    connect(&run_, &RunModel::selectionChanged, this, &Recordings::showSelectedDetail);
 }
 
 Recordings::~Recordings()
@@ -72,13 +56,14 @@ QString Recordings::newPathIn(const QString& folder) const
                          ? formatDuration(*profile.traffic.duration)
                          : std::to_string(profile.traffic.calls) +
                                (profile.traffic.calls == 1 ? " call" : " calls");
-    return stampedPath(folder, (info.kind == RunKind::Probe ? "probe" : job) + " " + name);
+    return stampedPath(folder, (info.kind == RunKind::Probe ? "probe" : job) + " " + name,
+                       startOf(info));
 }
 
-QString Recordings::stampedPath(const QString& folder, std::string_view name)
+QString Recordings::stampedPath(const QString& folder, std::string_view name,
+                                const QDateTime& started)
 {
-    return unusedPath(folder,
-                      QDateTime::currentDateTime().toString(stampFormat) + fileNameFor(name),
+    return unusedPath(folder, started.toString("yyyy-MM-dd_HH-mm-ss_") + fileNameFor(name),
                       recordingSuffix);
 }
 
@@ -106,7 +91,7 @@ void Recordings::attach(const QString& path, const std::optional<RunInfo>& info)
             QFile::remove(path_);
         path_ = saved;
         window_.note("Saved " + saved);
-        listHistory();
+        Q_EMIT filesChanged();
     });
 }
 
@@ -124,7 +109,7 @@ void Recordings::begin(Place place)
     } catch (const std::runtime_error& error) {
         offerToSaveElsewhere(QString("This run is not being recorded. ") + error.what());
     }
-    listHistory();
+    Q_EMIT filesChanged();
 }
 
 void Recordings::append(const RunBatch& batch)
@@ -144,7 +129,7 @@ void Recordings::end()
         // Recorder::failed tells the user, along with the way out.
         return;
     }
-    listHistory();
+    Q_EMIT filesChanged();
 }
 
 void Recordings::recordAfterwards(const QString& path)
@@ -200,46 +185,32 @@ void Recordings::show(const QString& path, const std::shared_ptr<RunStore>& stor
     window_.showPage(PageId::Run);
     attach(path, std::nullopt);
     const auto& info = store->info();
-    const auto started = QDateTime::fromMSecsSinceEpoch(info.started.time_since_epoch() / 1ms);
     window_.banner().inform(
         QString("Recording of %1, from %2.")
-            .arg(qt(describeTarget(info.profile)),
-                 QLocale().toString(started, QLocale::ShortFormat)),
+            .arg(qt(describeTarget(info.profile)), describeStart(info)),
         {{"Use its settings", [this, profile = info.profile] { profiles_.show(profile); }}});
 }
 
-void Recordings::fetchDetail()
+void Recordings::fetchDetail(Row row, const std::function<void(const AttemptDetail&)>& deliver)
 {
-    const auto row = run_.selection();
-    if (!row || !isAttached())
+    if (!isAttached())
         return;
-    recorder_->fetchDetail(*row, [this, row](const std::optional<AttemptDetail>& detail) {
+    recorder_->fetchDetail(row, [this, deliver](const std::optional<AttemptDetail>& detail) {
         if (detail && isAttached())
-            window_.runView().detailPane().showDetail(*row, *detail);
+            deliver(*detail);
     });
 }
 
-void Recordings::listHistory()
+void Recordings::showSelectedDetail()
 {
-    std::vector<EntryList::Entry> entries;
-    qint64 total = 0;
-    for (const auto& file : QDir(historyFolder())
-                                .entryInfoList({"*" + qt(recordingSuffix)}, QDir::Files,
-                                               QDir::Name | QDir::Reversed)) {
-        const auto stem = file.fileName().chopped(std::ssize(recordingSuffix));
-        const auto stamped = QDateTime::fromString(stem.left(stampFormat.size()), stampFormat);
-        const auto when = QLocale().toString(stamped.isValid() ? stamped : file.lastModified(),
-                                             QLocale::ShortFormat);
-        entries.push_back({stamped.isValid() ? stem.mid(stampFormat.size()) : stem,
-                           when + " · " + sizeText(file.size()), file.filePath()});
-        total += file.size();
+    if (const auto row = run_.selection()) {
+        fetchDetail(*row, [this, row = *row](const AttemptDetail& detail) {
+            window_.runView().detailPane().showDetail(row, detail);
+        });
     }
-    history_->setEntries(entries,
-                         qt(counted(entries.size(), "recording")) + ", " + sizeText(total));
-    history_->markCurrent(path_);
 }
 
-void Recordings::deleteFromHistory(const QString& path)
+void Recordings::deleteForGood(const QString& path)
 {
     if (path == path_ && run_.isUnderWay())
         return window_.banner().inform("Stop the run before deleting its recording.");
@@ -250,7 +221,7 @@ void Recordings::deleteFromHistory(const QString& path)
         recorder_.reset();
     if (QFile file(path); !file.remove())
         window_.banner().complain(path + ": " + file.errorString());
-    listHistory();
+    Q_EMIT filesChanged();
 }
 
 } // namespace ratescope

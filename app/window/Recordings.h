@@ -4,15 +4,17 @@
 #include "app/storage/Recorder.h"
 #include "app/window/FileWork.h"
 
+#include <QDateTime>
 #include <QTemporaryDir>
 
 namespace ratescope {
 
 class ProfileController;
-class EntryList;
 
-/// The recording behind the run on show, and the History of earlier ones.
+/// The recording behind the run on show, and the files of earlier ones.
 class Recordings final : public QObject {
+    Q_OBJECT
+
 public:
     enum class Place : std::uint8_t { History, Scratch };
 
@@ -29,10 +31,20 @@ public:
     void open(const QString& path);
     /// The complete file of the run on show, made now if it has none. Throws SystemError.
     QString currentFile();
+    /// Of the recording that was last made or opened.
+    const QString& path() const { return path_; }
+    /// Of an attempt of the run on show. Without a recording of it, nothing comes.
+    void fetchDetail(Row row, const std::function<void(const AttemptDetail&)>& deliver);
+    /// Asks first.
+    void deleteForGood(const QString& path);
 
     static QString historyFolder() { return dataFolder("history"); }
-    /// For a recording made now, named as History expects.
-    static QString stampedPath(const QString& folder, std::string_view name);
+    /// A name that sorts by time.
+    static QString stampedPath(const QString& folder, std::string_view name,
+                               const QDateTime& started = QDateTime::currentDateTime());
+
+Q_SIGNALS:
+    void filesChanged();
 
 private:
     void attach(const QString& path, const std::optional<RunInfo>& info);
@@ -42,15 +54,12 @@ private:
     void chooseAndSave();
     void offerToSaveElsewhere(const QString& problem);
     void show(const QString& path, const std::shared_ptr<RunStore>& store);
-    void fetchDetail();
-    void listHistory();
-    void deleteFromHistory(const QString& path);
+    void showSelectedDetail();
     QString newPathIn(const QString& folder) const;
 
     MainWindow& window_;
     RunModel& run_;
     ProfileController& profiles_;
-    EntryList* history_;
     QTemporaryDir scratch_;
     std::unique_ptr<Recorder> recorder_;
     QString path_;

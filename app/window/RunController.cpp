@@ -46,11 +46,6 @@ RunController::RunController(MainWindow& window, ProfileDocument& document, RunM
         bar.insertAfterUrl(button);
         connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
     }
-    auto* once =
-        addStarter("sendOnce", "Send &once", Qt::CTRL | Qt::Key_Return, [this] { sendOnce(); });
-    explainWithShortcut(*once, "Send one request and show its response");
-    window_.page(PageId::Request).setPrimary(once);
-    connect(&bar, &RequestBar::returnPressed, once, &QAction::trigger);
 
     editGap_.setSingleShot(true);
     editGap_.setInterval(gapBetweenEdits);
@@ -177,25 +172,6 @@ void RunController::stopCheckingRows()
     rowChecker_.cancel();
     window_.banner().hide();
     updateActions();
-}
-
-void RunController::sendOnce()
-{
-    const auto send = [this](const PlanMaker& makePlan) {
-        auto plan = makePlan({.details = Details::AllWithBodies}, [](Profile& profile) {
-            profile.traffic = {.rows = profile.traffic.rows};
-            if (!profile.traffic.rows.empty())
-                profile.traffic.firstRows = 1;
-            profile.checks = {};
-            profile.policy.attempts = 1;
-        });
-        connect(&start(std::move(plan)), &LiveRun::finished, this, [this] {
-            if (const auto rows = run_.store().rows().size(); rows > 0)
-                run_.select(static_cast<Row>(rows - 1));
-        });
-    };
-    window_.showPage(PageId::Request);
-    prepare(send, Subject::RequestOnShow);
 }
 
 void RunController::passOnEdit()

@@ -54,7 +54,6 @@ private:
     /// Reading every row takes too long for the window's thread.
     void checkRowsAndStart(const PlanMaker& makePlan);
     void stopCheckingRows();
-    void sendOnce();
     void passOnEdit();
     /// Another profile has been opened.
     void leaveRunBehind();

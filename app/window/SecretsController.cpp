@@ -40,7 +40,6 @@ SecretsController::SecretsController(MainWindow& window, ProfileDocument& docume
         typed_.clear();
         ++generation_;
     });
-    connect(&window_, &MainWindow::secretsRequested, this, &SecretsController::enterSecrets);
     connect(&document_, &ProfileDocument::lockRequested, this, &SecretsController::changeLock);
     setGiven({});
 }

@@ -31,6 +31,8 @@ public:
     void handleDeletion(const QString& path);
     void waitForKeychain();
 
+    /// Asks for the values of the open profile's secrets.
+    void enterSecrets();
     /// The values that were given or typed.
     VariableSources atHand() const { return {.given = given_, .typed = typed_}; }
     /// Asks for what is missing and for consent, then calls back unless the user declined.
@@ -42,7 +44,6 @@ private:
                      const std::function<void(const Resolution&)>& then);
     bool askForConsent(const Disclosure& disclosure);
     bool prompt(const VariableNames& names, const Resolution& resolution);
-    void enterSecrets();
 
     MainWindow& window_;
     ProfileDocument& document_;

@@ -6,6 +6,7 @@
 #include "ui/run/ReplayBar.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
+#include "ui/window/ManualWindow.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -27,17 +28,29 @@ public:
         addPresenting();
         addAppearance();
         addPictures();
+        window_.addCommand(MainWindow::Menu::Help, "manual", "&Manual", Qt::SHIFT | Qt::Key_F1,
+                           [this] { showManual(); });
         window_.addCommand(MainWindow::Menu::Help, "about", "&About RateScope", {}, [this] {
-            QMessageBox::about(&window_, "About RateScope",
-                               "<b>RateScope " RATESCOPE_VERSION
-                               "</b><p>An instrument for an HTTP API's rate limits.<p>Built with "
-                               "Qt " QT_VERSION_STR
-                               " and Qt Charts, which is under the GPL, version 3.");
+            QMessageBox::about(
+                &window_, "About RateScope",
+                "<b>RateScope " RATESCOPE_VERSION
+                "</b><p>An instrument for an HTTP API's rate limits.<p>Built with "
+                "Qt " QT_VERSION_STR
+                ", Qt Charts and QScintilla. The last two are under the GPL, version 3.");
         });
     }
 
 private:
     static constexpr auto view = MainWindow::Menu::View;
+
+    void showManual()
+    {
+        if (!manual_)
+            manual_ = new ManualWindow(&window_);
+        manual_->show();
+        manual_->raise();
+        manual_->activateWindow();
+    }
 
     void addZoom()
     {
@@ -130,6 +143,7 @@ private:
 
     MainWindow& window_;
     RunModel& run_;
+    ManualWindow* manual_ = nullptr;
 };
 
 } // namespace

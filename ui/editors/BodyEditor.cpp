@@ -1,19 +1,19 @@
 #include "ui/editors/BodyEditor.h"
 
 #include "core/base/Json.h"
+#include "ui/editors/CodeView.h"
 #include "ui/editors/FieldTable.h"
 #include "ui/editors/LockButton.h"
+#include "ui/editors/Sections.h"
 #include "ui/editors/SettingField.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
 #include <QComboBox>
 #include <QFileDialog>
-#include <QFontDatabase>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QToolButton>
 
 namespace ratescope {
@@ -38,7 +38,8 @@ QString jsonWarning(const Body& body)
 } // namespace
 
 BodyEditor::BodyEditor(ProfileDocument& document)
-    : document_(document), kind_(new QComboBox), text_(new QPlainTextEdit),
+    : document_(document), kind_(new QComboBox),
+      text_(new CodeView("Body text", CodeView::Access::Edit)),
       warning_(paragraph({}, TextRole::Problem)),
       locks_(new LockList(document, TextOwner::Body, "Body")),
       fields_(new FieldTable(
@@ -47,19 +48,15 @@ BodyEditor::BodyEditor(ProfileDocument& document)
            [&document](Profile& p, const Fields& fields) {
                document.shownIn(p).body.fields = fields;
            }})),
-      fileRow_(new QWidget), file_(new QLineEdit)
+      fileRow_(new QWidget), file_(new QLineEdit), others_(new ScrollingPanel)
 {
-    for (const auto& [input, name] : {std::pair<QWidget*, QString>(kind_, "Body type"),
-                                      {text_, "Body text"},
-                                      {file_, "Body file"}}) {
+    for (const auto& [input, name] :
+         {std::pair<QWidget*, QString>(kind_, "Body type"), {file_, "Body file"}}) {
         input->setObjectName(name);
         input->setAccessibleName(name);
     }
     for (const auto name : namesOf(BodyKind{}))
         kind_->addItem(qt(name));
-    text_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    text_->setTabChangesFocus(true);
-    text_->setFixedHeight(fontMetrics().height() * 8);
     auto* browse = new QToolButton;
     browse->setText("…");
     browse->setAccessibleName("Choose the body's file");
@@ -68,10 +65,16 @@ BodyEditor::BodyEditor(ProfileDocument& document)
     row->addWidget(file_);
     row->addWidget(browse);
 
+    auto* top = new QHBoxLayout;
+    top->addWidget(ignoringWheel(kind_));
+    top->addStretch();
+    top->addWidget(text_->tools());
+    others_->add(fields_);
+    others_->add(fileRow_);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    for (auto* part : std::initializer_list<QWidget*>{ignoringWheel(kind_), text_, warning_, locks_,
-                                                      fields_, fileRow_})
+    column->setContentsMargins(0, 6, 0, 0);
+    column->addLayout(top);
+    for (auto* part : std::initializer_list<QWidget*>{text_, warning_, locks_, others_})
         column->addWidget(part);
 
     connect(kind_, &QComboBox::activated, this, [this](int index) {
@@ -81,15 +84,8 @@ BodyEditor::BodyEditor(ProfileDocument& document)
         });
         document_.endStep();
     });
-    connect(text_, &QPlainTextEdit::textChanged, this, [this] {
-        // The raw text keeps a no-break space, which toPlainText() would turn into a plain one.
-        shownText_ = text_->document()
-                         ->toRawText()
-                         .replace(QChar::ParagraphSeparator, '\n')
-                         .replace(QChar::LineSeparator, '\n')
-                         .toStdString();
-        editBody([&](Body& body) { body.text = shownText_; });
-    });
+    connect(text_, &CodeView::edited, this,
+            [this] { editBody([&](Body& body) { body.text = text_->text(); }); });
     connect(file_, &QLineEdit::textEdited, this, [this](const QString& path) {
         editBody([&](Body& body) { body.file = path.toStdString(); });
     });
@@ -110,14 +106,16 @@ void BodyEditor::refresh()
 {
     const auto& body = document_.request().body;
     kind_->setCurrentIndex(static_cast<int>(body.kind));
-    if (shownText_ != body.text) {
-        const QSignalBlocker quiet(text_);
-        text_->setPlainText(qt(shownText_ = body.text));
-    }
+    text_->setLanguage(body.kind == BodyKind::Json           ? CodeView::Language::Json
+                       : trimmed(body.text).starts_with('<') ? CodeView::Language::Markup
+                                                             : CodeView::Language::Plain);
+    text_->setText(body.text);
     if (file_->text() != qt(body.file))
         file_->setText(qt(body.file));
-    text_->setVisible(body.kind == BodyKind::Text || body.kind == BodyKind::Json);
-    locks_->setVisible(!text_->isHidden());
+    const bool isText = body.kind == BodyKind::Text || body.kind == BodyKind::Json;
+    for (auto* part : std::initializer_list<QWidget*>{text_, text_->tools(), locks_})
+        part->setVisible(isText);
+    others_->setVisible(!isText);
     fields_->setVisible(body.kind == BodyKind::Form || body.kind == BodyKind::Multipart);
     fields_->setOffersFiles(body.kind == BodyKind::Multipart);
     fileRow_->setVisible(body.kind == BodyKind::File);

@@ -7,11 +7,12 @@
 class QComboBox;
 class QLabel;
 class QLineEdit;
-class QPlainTextEdit;
 
 namespace ratescope {
 
+class CodeView;
 class FieldTable;
+class ScrollingPanel;
 
 /// The body's type, and the editor that goes with it.
 class BodyEditor final : public QWidget {
@@ -24,13 +25,13 @@ private:
 
     ProfileDocument& document_;
     QComboBox* kind_;
-    QPlainTextEdit* text_;
+    CodeView* text_;
     QLabel* warning_;
     QWidget* locks_;
     FieldTable* fields_;
     QWidget* fileRow_;
     QLineEdit* file_;
-    std::string shownText_;
+    ScrollingPanel* others_;
 };
 
 } // namespace ratescope

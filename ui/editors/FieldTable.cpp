@@ -87,7 +87,7 @@ void FieldTable::addLine()
     line.file->setCheckable(true);
     line.remove->setText("×");
     line.remove->setToolTip("Remove this row");
-    line.remove->setAutoRaise(true);
+    line.remove->setProperty("flat", true);
 
     connect(line.enabled, &QCheckBox::clicked, this,
             [this, index](bool on) { change(index, [&](Field& field) { field.enabled = on; }); });

@@ -1,6 +1,7 @@
 #include "ui/editors/ProfileDocument.h"
 
 #include "core/base/InputError.h"
+#include "core/provenance/OwnLimits.h"
 #include "core/provenance/Provenance.h"
 
 namespace ratescope {
@@ -79,20 +80,48 @@ void ProfileDocument::setOutsideValues(OutsideValues values)
     Q_EMIT changed();
 }
 
+Resolution ProfileDocument::aimingValues() const
+{
+    const auto hasVariable = [](const Request& one) { return !variablesIn(one.url).empty(); };
+    const bool canBeAimed = outsideValues_ && std::ranges::any_of(profile_.requests, hasVariable);
+    return canBeAimed ? outsideValues_() : Resolution();
+}
+
 Profile ProfileDocument::aimedProfile() const
 {
     auto aimed = profile_;
     if (aimed.found == FoundLimit())
         return aimed;
-    const auto hasVariable = [](const Request& one) { return !variablesIn(one.url).empty(); };
-    const bool canBeAimed = outsideValues_ && std::ranges::any_of(aimed.requests, hasVariable);
     try {
-        settleFoundLimit(aimed, canBeAimed ? outsideValues_() : Resolution());
+        settleFoundLimit(aimed, aimingValues());
     } catch (const InputError&) {
         // Nobody knows where it aims. A run or a simulation says what is wrong with the variables.
         aimed.found = {};
     }
     return aimed;
+}
+
+std::vector<KnownLimit> ProfileDocument::limitsIn(const FoundLimit& found) const
+{
+    try {
+        return found.limit ? limitsHeldBy(profile_, found, aimingValues())
+                           : std::vector<KnownLimit>();
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+void ProfileDocument::setLimits(const std::vector<KnownLimit>& limits)
+{
+    endStep();
+    edit("Limits", [&](Profile& profile) { setOwnLimits(profile, limits, aimingValues()); });
+    endStep();
+}
+
+void ProfileDocument::setAdvertised(FoundLimit advertised)
+{
+    advertised_ = std::move(advertised);
+    Q_EMIT advertisedChanged();
 }
 
 void ProfileDocument::edit(const QString& what, const Change& change)

@@ -40,6 +40,13 @@ public:
     void setOutsideValues(OutsideValues values);
     /// The profile, less its found limit if one of those values aims it at another server.
     Profile aimedProfile() const;
+    /// Those of `found` that hold for the job, wherever it is aimed.
+    std::vector<KnownLimit> limitsIn(const FoundLimit& found) const;
+    /// An undo step of its own. Throws InputError.
+    void setLimits(const std::vector<KnownLimit>& limits);
+    /// What the last response to Send once stated. It is no part of the profile unless adopted.
+    const FoundLimit& advertised() const { return advertised_; }
+    void setAdvertised(FoundLimit advertised);
 
     /// Edits in a row with the same `what` are one undo step, until endStep().
     /// If `change` throws, nothing has changed.
@@ -80,11 +87,14 @@ Q_SIGNALS:
     void requestChanged();
     void savedStateChanged();
     void liveEnded();
+    void advertisedChanged();
     /// The user clicked the lock of the values called `name`. Whoever holds the secrets acts on it.
     void lockRequested(const QString& name, bool locked);
 
 private:
     class Step;
+    /// Throws InputError.
+    Resolution aimingValues() const;
     void set(const Profile& profile, std::size_t shown);
     void markSaved(const QString& path, std::optional<Profile> saved);
 
@@ -92,6 +102,7 @@ private:
     std::size_t shown_ = 0;
     std::optional<Profile> saved_;
     OutsideValues outsideValues_;
+    FoundLimit advertised_;
     QString path_;
     QUndoStack undo_;
     int step_ = 0;

@@ -2,12 +2,10 @@
 
 #include "core/profile/RequestEdits.h"
 #include "ui/editors/LockButton.h"
-#include "ui/editors/RequestChooser.h"
 #include "ui/editors/SettingField.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
-#include <QAction>
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
@@ -21,18 +19,25 @@ namespace {
 void retarget(Profile& profile, Request& request, const std::string& url)
 {
     request.url = url;
-    // Simulations of the user's own API must not inherit the errors of the first-launch demo.
+    // Simulations of the user's own API must not inherit the errors of the first-launch demo, nor
+    // its runs the name.
     const bool leavesDemo = !isDemoTarget(url) && !demoTarget.starts_with(trimmed(url));
     if (leavesDemo && profile.demo == demoProfile().demo)
         profile.demo = Profile().demo;
+    if (leavesDemo && profile.name == demoProfile().name)
+        profile.name.clear();
 }
 
 } // namespace
 
 RequestBar::RequestBar(ProfileDocument& document)
-    : document_(document), chooser_(new RequestChooser(document, this)), row_(new QHBoxLayout),
-      method_(new QComboBox), url_(new QLineEdit), problem_(paragraph({}, TextRole::Problem))
+    : document_(document), choice_(new QComboBox), row_(new QHBoxLayout), method_(new QComboBox),
+      url_(new QLineEdit), problem_(paragraph({}, TextRole::Problem))
 {
+    choice_->setObjectName("Request on show");
+    choice_->setAccessibleName("Request on show");
+    choice_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    choice_->setMinimumContentsLength(14);
     method_->setObjectName("method");
     method_->setAccessibleName("Method");
     method_->setEditable(true);
@@ -43,17 +48,17 @@ RequestBar::RequestBar(ProfileDocument& document)
     url_->setPlaceholderText("https://api.example.com/items, a pasted curl command, or demo");
     url_->setMaxLength(16 << 20);
     problem_->setObjectName("url problem");
-    for (auto* input : std::initializer_list<QWidget*>{method_, url_})
+    for (auto* input : std::initializer_list<QWidget*>{choice_, method_, url_})
         input->setMinimumHeight(fontMetrics().height() + 16);
 
     row_->setSpacing(6);
+    row_->addWidget(ignoringWheel(choice_));
     row_->addWidget(ignoringWheel(method_));
     row_->addWidget(url_, 1);
     addPathLock();
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(2);
-    column->addWidget(chooser_);
     column->addLayout(row_);
     column->addWidget(problem_);
 
@@ -71,10 +76,8 @@ RequestBar::RequestBar(ProfileDocument& document)
     connect(url_, &QLineEdit::returnPressed, this, &RequestBar::returnPressed);
     connect(&document_, &ProfileDocument::requestChanged, this, &RequestBar::refresh);
     connect(&document_, &ProfileDocument::requestSwitched, this, [this] { showUrlProblem({}); });
-    connect(chooser_, &RequestChooser::added, this, [this] {
-        url_->setFocus();
-        url_->end(false);
-    });
+    connect(choice_, &QComboBox::activated, this,
+            [this](int index) { document_.show(static_cast<std::size_t>(index)); });
     refresh();
 }
 
@@ -108,6 +111,12 @@ void RequestBar::focusUrl()
 {
     url_->setFocus();
     url_->selectAll();
+}
+
+void RequestBar::continueUrl()
+{
+    url_->setFocus();
+    url_->end(false);
 }
 
 void RequestBar::showUrlProblem(const QString& problem)
@@ -150,6 +159,20 @@ void RequestBar::refresh()
         url_->setCursorPosition(0);
         showUrlProblem({});
     }
+    listRequests();
+}
+
+void RequestBar::listRequests()
+{
+    QStringList names;
+    for (const auto& request : document_.profile().requests)
+        names.push_back(qt(request.name));
+    if (std::exchange(names_, names) != names) {
+        choice_->clear();
+        choice_->addItems(names);
+    }
+    choice_->setCurrentIndex(static_cast<int>(document_.shownIndex()));
+    choice_->setHidden(names.size() < 2);
 }
 
 } // namespace ratescope

@@ -11,8 +11,6 @@ class QLineEdit;
 
 namespace ratescope {
 
-class RequestChooser;
-
 /// The request on show: which it is, its method, its URL, and the buttons that act on them.
 class RequestBar final : public QWidget {
     Q_OBJECT
@@ -23,8 +21,9 @@ public:
     /// At the end of the row, or else straight after the URL.
     void append(QWidget* buttons);
     void insertAfterUrl(QWidget* button);
-    RequestChooser& chooser() const { return *chooser_; }
     void focusUrl();
+    /// Puts the cursor at its end.
+    void continueUrl();
     /// Shown under the URL until that is next changed.
     void showUrlProblem(const QString& problem);
 
@@ -36,9 +35,12 @@ private:
     void addPathLock();
     void handleUrlEdit(const QString& text);
     void refresh();
+    void listRequests();
 
     ProfileDocument& document_;
-    RequestChooser* chooser_;
+    /// Hidden in a profile of one request.
+    QComboBox* choice_;
+    QStringList names_;
     QHBoxLayout* row_;
     QComboBox* method_;
     QLineEdit* url_;

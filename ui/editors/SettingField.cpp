@@ -52,7 +52,7 @@ QWidget* addToRow(QHBoxLayout& row, std::string_view key, ProfileDocument& docum
     label->setBuddy(field->input());
     row.addWidget(label);
     row.addWidget(field, stretch);
-    field->input()->setMinimumWidth(field->fontMetrics().horizontalAdvance("100000") + 12);
+    field->input()->setMinimumWidth(field->fontMetrics().horizontalAdvance("1,000,000") + 14);
     return field->input();
 }
 
@@ -188,8 +188,10 @@ void SettingField::addSlider(QHBoxLayout& row)
     slider->setAccessibleName(qt(setting_.label) + " slider");
     slider->setRange(0, sliderSteps);
     slider->setSingleStep(3);
-    input_->setFixedWidth(fontMetrics().horizontalAdvance("0000ms") + 24);
-    row.addWidget(ignoringWheel(slider));
+    // In proportion, so that both grow with larger type.
+    input_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    row.setStretchFactor(input_, 4);
+    row.addWidget(ignoringWheel(slider), 5);
 
     connect(slider, &QSlider::valueChanged, this, [this](int step) {
         apply(qt(sliderValue(setting_, static_cast<double>(step) / sliderSteps)));

@@ -19,7 +19,7 @@ WaitPreview::WaitPreview(ProfileDocument& document) : document_(document)
 {
     setObjectName("waitPreview");
     setAccessibleName("Preview of the waits");
-    setFixedHeight(fontMetrics().height() * 6);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     connect(&document_, &ProfileDocument::changed, this, &WaitPreview::refresh);
     refresh();
 }

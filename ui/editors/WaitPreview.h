@@ -12,6 +12,8 @@ class WaitPreview final : public QWidget {
 public:
     explicit WaitPreview(ProfileDocument& document);
 
+    QSize sizeHint() const override { return {1, fontMetrics().height() * 6}; }
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 

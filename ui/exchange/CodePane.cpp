@@ -5,30 +5,25 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QFontDatabase>
 #include <QLabel>
-#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace ratescope {
 
 CodePane::CodePane(const QStringList& languages)
-    : language_(new QComboBox), about_(paragraph({}, TextRole::Muted)), view_(new QPlainTextEdit)
+    : language_(new QComboBox), about_(paragraph({}, TextRole::Muted)),
+      view_(new CodeView("Code", CodeView::Access::Read))
 {
     language_->setObjectName("codeLanguage");
     language_->setAccessibleName("Language");
     language_->addItems(languages);
     about_->setObjectName("aboutCode");
-    view_->setObjectName("code");
-    view_->setAccessibleName("Code");
-    view_->setReadOnly(true);
-    view_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     connect(language_, &QComboBox::currentIndexChanged, this, &CodePane::codeWanted);
 
     auto* row = new QHBoxLayout;
     row->addWidget(language_);
     row->addWidget(about_, 1);
-    row->addWidget(buttonFor({"Copy code", [this] { Q_EMIT copyRequested(); }}));
+    row->addWidget(view_->tools());
     row->addWidget(buttonFor({"Save code…", [this] { Q_EMIT saveRequested(); }}));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -46,9 +41,10 @@ void CodePane::setLanguage(int language)
     language_->setCurrentIndex(language);
 }
 
-void CodePane::showCode(const QString& code, const QString& about)
+void CodePane::showCode(std::string_view code, CodeView::Language colours, const QString& about)
 {
-    view_->setPlainText(code);
+    view_->setLanguage(colours);
+    view_->setText(code);
     about_->setText(about);
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/editors/CodeView.h"
 
 class QComboBox;
 class QLabel;
-class QPlainTextEdit;
 
 namespace ratescope {
 
@@ -17,13 +16,12 @@ public:
 
     int language() const;
     void setLanguage(int language);
-    void showCode(const QString& code, const QString& about);
-    void showProblem(const QString& problem) { showCode({}, problem); }
+    void showCode(std::string_view code, CodeView::Language colours, const QString& about);
+    void showProblem(const QString& problem) { showCode({}, CodeView::Language::Plain, problem); }
 
 Q_SIGNALS:
     /// It has come on show, or the language has changed.
     void codeWanted();
-    void copyRequested();
     void saveRequested();
 
 protected:
@@ -32,7 +30,7 @@ protected:
 private:
     QComboBox* language_;
     QLabel* about_;
-    QPlainTextEdit* view_;
+    CodeView* view_;
 };
 
 } // namespace ratescope

@@ -155,6 +155,12 @@ void ComparePane::withdraw(const RunStore& run)
         lane->removeItem(index);
 }
 
+void ComparePane::clearLanes()
+{
+    for (auto* lane : lanes_)
+        lane->setCurrentIndex(0);
+}
+
 std::vector<ComparePane::Contender> ComparePane::chosen() const
 {
     std::vector<Contender> contenders;
@@ -169,7 +175,7 @@ std::vector<ComparePane::Contender> ComparePane::chosen() const
 void ComparePane::showProgress(double done)
 {
     progress_->showShare(done);
-    verdict_->setText("Simulating…");
+    verdict_->setText("Working…");
 }
 
 void ComparePane::showProblem(const QString& problem)

@@ -34,6 +34,7 @@ public:
     void offer(Contender contender, bool choose);
     /// Takes a run off offer, unless a lane shows it.
     void withdraw(const RunStore& run);
+    void clearLanes();
     std::vector<Contender> chosen() const;
 
     void showProgress(double done);

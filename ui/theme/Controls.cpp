@@ -49,13 +49,17 @@ QToolButton* iconButton(Icon icon, const Link& link)
     return button;
 }
 
-void setButtons(QHBoxLayout& row, const std::vector<Link>& links)
+void removeAll(QLayout& layout)
 {
-    while (const auto item = std::unique_ptr<QLayoutItem>(row.takeAt(0))) {
-        // It may be the one whose click is being handled.
+    while (const auto item = std::unique_ptr<QLayoutItem>(layout.takeAt(0))) {
         item->widget()->hide();
         item->widget()->deleteLater();
     }
+}
+
+void setButtons(QHBoxLayout& row, const std::vector<Link>& links)
+{
+    removeAll(row);
     for (const auto& link : links)
         row.addWidget(buttonFor(link));
 }

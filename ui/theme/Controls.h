@@ -32,6 +32,8 @@ QToolButton* buttonFor(QAction* action);
 void explainWithShortcut(QAction& action, const QString& help);
 /// A flat one with no words. The link's text is its tooltip and its names.
 QToolButton* iconButton(Icon icon, const Link& link);
+/// Of a layout of widgets. One of them may be handling the click that led here.
+void removeAll(QLayout& layout);
 /// Replaces what the row holds with a button for each link.
 void setButtons(QHBoxLayout& row, const std::vector<Link>& links);
 

@@ -3,6 +3,7 @@
 #include "ui/theme/PlainText.h"
 
 #include <QApplication>
+#include <QFile>
 #include <QLabel>
 #include <QStyle>
 
@@ -20,6 +21,9 @@ const Theme lightTheme{
     .onAccent = 0xffffff,
     .tint = 0xe2eef9,
     .problem = 0xb3261e,
+    .codeString = 0x0a7551,
+    .codeNumber = 0xa15400,
+    .codeKeyword = 0x8b3a9e,
     .waitBar = 0xc3cad4,
     .backoff = 0x46526a,
     .hint = 0x00875f,
@@ -37,6 +41,9 @@ const Theme darkTheme{
     .onAccent = 0x08131d,
     .tint = 0x1a2e42,
     .problem = 0xff8578,
+    .codeString = 0x6fd3a8,
+    .codeNumber = 0xf0b45c,
+    .codeKeyword = 0xd79be8,
     .waitBar = 0x47515f,
     .backoff = 0xbac4d4,
     .hint = 0x3cc99a,
@@ -66,58 +73,22 @@ QPalette paletteFor(const Theme& colours)
 
 QString styleSheetFor(const Theme& colours)
 {
-    return QString(R"(
-        QLabel[role="muted"] { color: %2; }
-        QLabel[role="problem"], QLabel[role][alarming="true"] { color: %3; }
-        QLabel[role][pleasing="true"] { color: %11; }
-        QLabel[role="heading"], QToolButton[role="heading"] { font-weight: 600; }
-        QLabel[role="figure"] { font-size: %8pt; font-weight: 600; }
-        QToolButton[role="heading"] { border: 1px solid transparent; padding: 2px 0; text-align: left; }
-        QToolButton[role="heading"]:focus { border-color: %4; border-radius: 3px; }
-        QLineEdit { border: 1px solid %1; border-radius: 4px; padding: 2px 4px; background: %6; }
-        QLineEdit:focus { border-color: %4; }
-        QLineEdit[pending="true"], QPlainTextEdit[pending="true"] { border: 1px dashed %4; }
-        QLineEdit[invalid="true"], QPlainTextEdit[invalid="true"] { border: 1px solid %3; }
-        QPushButton, QToolButton[bar="true"] { background: %6; border: 1px solid %1; border-radius: 5px; padding: 4px 10px; }
-        QPushButton:hover, QPushButton:focus, QToolButton[bar="true"]:hover, QToolButton[bar="true"]:focus { border-color: %4; }
-        QPushButton:pressed, QToolButton[bar="true"]:pressed, QToolButton[bar="true"]:checked { background: %10; border-color: %4; }
-        QPushButton:disabled, QToolButton[bar="true"]:disabled { background: none; }
-        QToolButton[primary="true"] { font-weight: 600; }
-        QToolButton[primary="true"]:enabled, QPushButton:default:enabled { background: %4; color: %5; border-color: %4; }
-        QToolButton[primary="true"]:focus, QPushButton:default:focus { border-color: %9; }
-        QToolButton[flat="true"] { border: 1px solid transparent; border-radius: 5px; padding: 2px; }
-        QPushButton[link="true"] { background: none; border-color: transparent; color: %4; font-weight: 600; padding: 2px 6px; }
-        QToolButton[flat="true"]:hover, QPushButton[link="true"]:hover { background: %10; }
-        QToolButton[flat="true"]:focus, QPushButton[link="true"]:focus { border-color: %4; }
-        QMenuBar { background: %6; border-bottom: 1px solid %1; }
-        QMenuBar::item:selected { background: %10; }
-        QStatusBar { background: %6; border-top: 1px solid %1; color: %2; min-height: 28px; }
-        #rail { background: %6; border-right: 1px solid %1; }
-        #rail QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 6px 1px 3px; color: %2; }
-        #rail QToolButton:hover { background: %7; }
-        #rail QToolButton:checked { background: %10; color: %4; }
-        #rail QToolButton:focus { border-color: %4; }
-        QFrame[card="true"] { background: %6; border: 1px solid %1; border-radius: 6px; }
-        QFrame[card="problem"] { background: %6; border: 1px solid %3; border-radius: 6px; }
-        QTabWidget::pane { border: none; border-top: 1px solid %1; }
-        QTabBar::tab { padding: 5px 8px; color: %2; border-bottom: 2px solid transparent; }
-        QTabBar::tab:selected { color: %9; border-bottom-color: %4; }
-        QTabBar::tab:focus { background: %1; }
-        QHeaderView::section { background: %7; color: %2; border: none; border-bottom: 1px solid %1; padding: 2px 5px; }
-        QTableView, QTreeView, QListView, QPlainTextEdit, QTextBrowser { border: 1px solid %1; }
-        QChartView { border: 1px solid transparent; background: %6; }
-        QTableView:focus, QListView:focus, QPlainTextEdit:focus, QTextBrowser:focus, QChartView:focus { border-color: %4; }
-        QCheckBox::indicator:unchecked, QListView::indicator:unchecked { width: 12px; height: 12px; border: 1px solid %2; background: %6; }
-        QCheckBox::indicator:unchecked:focus { border-color: %4; }
-        QCheckBox::indicator:unchecked:disabled { border-color: %1; }
-        QSplitter::handle { background: none; }
-        QStatusBar::item { border: none; }
-        QToolTip { background: %6; color: %9; border: 1px solid %1; padding: 3px; }
-    )")
-        .arg(colours.line.name(), colours.mutedText.name(), colours.problem.name(),
-             colours.accent.name(), colours.onAccent.name(), colours.surface.name(),
-             colours.window.name(), QString::number(QApplication::font().pointSizeF() * 1.35),
-             colours.text.name(), colours.tint.name(), colours.hint.name());
+    QFile file(":/theme/style.qss");
+    auto sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    for (const auto& [name, colour] : {std::pair("@window", colours.window),
+                                       {"@surface", colours.surface},
+                                       {"@text", colours.text},
+                                       {"@muted", colours.mutedText},
+                                       {"@line", colours.line},
+                                       {"@grid", colours.grid},
+                                       {"@accent", colours.accent},
+                                       {"@onAccent", colours.onAccent},
+                                       {"@tint", colours.tint},
+                                       {"@good", colours.hint},
+                                       {"@problem", colours.problem}})
+        sheet.replace(name, colour.name());
+    return sheet.replace("@figureSize",
+                         QString("%1pt").arg(QApplication::font().pointSizeF() * figureScale));
 }
 
 } // namespace

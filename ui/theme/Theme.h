@@ -28,6 +28,9 @@ struct Theme {
     /// A wash of the accent, behind what is chosen.
     QColor tint;
     QColor problem;
+    QColor codeString;
+    QColor codeNumber;
+    QColor codeKeyword;
     QColor waitBar;
     QColor backoff;
     QColor hint;
@@ -39,6 +42,9 @@ struct Theme {
 
 const Theme& theme();
 void applyAppearance(Appearance appearance);
+
+/// How much larger than other text a figure is set.
+inline constexpr double figureScale = 1.35;
 
 /// What the style sheet tells labels apart by.
 enum class TextRole : std::uint8_t { Body, Muted, Problem, Heading, Figure };

@@ -1,5 +1,6 @@
 #include "ui/window/EntryList.h"
 
+#include "ui/theme/EntryDelegate.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
@@ -9,43 +10,21 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPainter>
+#include <QPushButton>
 #include <QShortcut>
-#include <QStyledItemDelegate>
-#include <QToolButton>
 
 namespace ratescope {
 namespace {
 
 constexpr int pathRole = Qt::UserRole;
-constexpr int subtitleRole = Qt::AccessibleDescriptionRole;
+constexpr int subtitleRole = EntryDelegate::detailsRole;
 
-class TwoLineDelegate final : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
-    {
-        return {1, option.fontMetrics.height() * 2 + 6};
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option,
-               const QModelIndex& index) const override
-    {
-        const bool selected = option.state.testFlag(QStyle::State_Selected);
-        if (selected || option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus))
-            painter->fillRect(option.rect, selected ? theme().accent : theme().grid);
-        const auto area = option.rect.adjusted(6, 3, -6, -3);
-        const auto write = [&](int role, Qt::Alignment alignment, const QColor& colour) {
-            painter->setPen(selected ? theme().onAccent : colour);
-            painter->drawText(area, static_cast<int>(alignment.toInt()) | Qt::TextSingleLine,
-                              option.fontMetrics.elidedText(index.data(role).toString(),
-                                                            Qt::ElideRight, area.width()));
-        };
-        write(Qt::DisplayRole, Qt::AlignTop, theme().text);
-        write(subtitleRole, Qt::AlignBottom, theme().mutedText);
-    }
-};
+void setStretch(QWidget& widget, int stretch)
+{
+    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+    policy.setHorizontalStretch(stretch);
+    widget.setSizePolicy(policy);
+}
 
 } // namespace
 
@@ -58,13 +37,12 @@ EntryList::EntryList(const QString& name, QString emptyText)
     search_->setPlaceholderText("Search");
     list_->setObjectName(name + " list");
     list_->setAccessibleName(name);
-    list_->setItemDelegate(new TwoLineDelegate(list_));
-    list_->setUniformItemSizes(true);
+    list_->setItemDelegate(new EntryDelegate(list_));
     list_->setMouseTracking(true);
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     footer_->setObjectName(name + " footer");
 
-    top_->setSpacing(3);
+    setStretch(*this, 2);
     top_->addWidget(search_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -78,28 +56,35 @@ EntryList::EntryList(const QString& name, QString emptyText)
             Q_EMIT chosen(item->data(pathRole).toString());
     };
     connect(search_, &QLineEdit::textChanged, this, &EntryList::filter);
-    connect(list_, &QListWidget::itemClicked, this, choose);
+    connect(list_, &QListWidget::itemPressed, this, [this] { tickedBefore_ = ticked(); });
+    connect(list_, &QListWidget::itemClicked, this, [this, choose] {
+        if (ticked() == tickedBefore_)
+            choose();
+    });
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focus) {
         if (focus == list_ && !list_->currentItem())
             list_->setCurrentRow(0, QItemSelectionModel::NoUpdate);
     });
     (new QShortcut(Qt::Key_Return, list_, choose, Qt::WidgetShortcut))
-        ->setKeys({Qt::Key_Return, Qt::Key_Enter, Qt::Key_Space});
+        ->setKeys({Qt::Key_Return, Qt::Key_Enter});
 }
 
 void EntryList::setEntries(const std::vector<Entry>& entries, const QString& footer)
 {
     const auto current =
         list_->currentItem() ? list_->currentItem()->data(pathRole).toString() : QString();
+    const auto tickedPaths = ticked();
     list_->clear();
     for (const auto& entry : entries) {
         auto* item = new QListWidgetItem(entry.title, list_);
         item->setData(subtitleRole, entry.subtitle);
         item->setData(pathRole, entry.path);
+        item->setData(EntryDelegate::remarkRole, entry.remark);
+        if (tickable_)
+            item->setCheckState(tickedPaths.contains(entry.path) ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(plainTooltip(entry.title + '\n' + entry.subtitle.left(600)));
     }
     footer_->setText(entries.empty() ? emptyText_ : footer);
-    footer_->setVisible(!footer_->text().isEmpty());
     markCurrent(current);
     filter();
 }
@@ -111,13 +96,25 @@ void EntryList::markCurrent(const QString& path)
     list_->setCurrentIndex(found.value(0));
 }
 
-void EntryList::addButton(const QString& text, const std::function<void()>& action)
+void EntryList::addButton(const Link& link)
 {
-    auto* button = new QToolButton;
-    button->setObjectName(text);
-    button->setText(text);
-    connect(button, &QToolButton::clicked, this, action);
-    top_->addWidget(button);
+    top_->addWidget(buttonFor(link));
+}
+
+void EntryList::setTickable()
+{
+    tickable_ = true;
+    setStretch(*this, 3);
+}
+
+QStringList EntryList::ticked() const
+{
+    QStringList paths;
+    for (int row = 0; row < list_->count(); ++row) {
+        if (const auto* item = list_->item(row); item->checkState() == Qt::Checked)
+            paths.push_back(item->data(pathRole).toString());
+    }
+    return paths;
 }
 
 void EntryList::addEntryAction(const QString& text, const QKeySequence& shortcut,
@@ -138,7 +135,8 @@ void EntryList::filter()
     const auto words = search_->text().split(' ', Qt::SkipEmptyParts);
     for (int row = 0; row < list_->count(); ++row) {
         auto* item = list_->item(row);
-        const auto text = item->text() + ' ' + item->data(subtitleRole).toString();
+        const auto text = item->text() + ' ' + item->data(subtitleRole).toString() + ' ' +
+                          item->data(EntryDelegate::remarkRole).toString();
         item->setHidden(!std::ranges::all_of(
             words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); }));
     }

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/theme/Controls.h"
 
-#include <functional>
-
-class QHBoxLayout;
-class QLabel;
 class QLineEdit;
 class QListWidget;
 
@@ -20,6 +16,8 @@ public:
         QString title;
         QString subtitle;
         QString path;
+        /// To the right of the title.
+        QString remark = {};
     };
 
     EntryList(const QString& name, QString emptyText);
@@ -27,7 +25,11 @@ public:
     void setEntries(const std::vector<Entry>& entries, const QString& footer = {});
     void markCurrent(const QString& path);
     /// Beside the search field.
-    void addButton(const QString& text, const std::function<void()>& action);
+    void addButton(const Link& link);
+    /// Gives each entry a check box, and the list more width.
+    void setTickable();
+    /// Their paths.
+    QStringList ticked() const;
     /// In an entry's context menu.
     void addEntryAction(const QString& text, const QKeySequence& shortcut,
                         const std::function<void(const QString& path)>& action);
@@ -39,6 +41,9 @@ private:
     void filter();
 
     QString emptyText_;
+    bool tickable_ = false;
+    /// As the mouse went down, to tell a click on a check box from one on its entry.
+    QStringList tickedBefore_;
     QHBoxLayout* top_;
     QLineEdit* search_;
     QListWidget* list_;

@@ -1,8 +1,6 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/editors/RequestBar.h"
-#include "ui/editors/RequestChooser.h"
-#include "ui/editors/RequestPanel.h"
 #include "ui/editors/Sections.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/Banner.h"
@@ -83,12 +81,6 @@ MainWindow::MainWindow(ProfileDocument& document, RunModel& run)
     library_->layout()->setSpacing(gap);
     page(PageId::Library).setContent([this] { return library_; });
     page(PageId::Library).content();
-    page(PageId::Request).setContent([this] {
-        auto* request = new RequestPanel(document_, *requestBar_->chooser().addingAction());
-        connect(request, &RequestPanel::secretsRequested, this, &MainWindow::secretsRequested);
-        return splitter("requestPage", Qt::Horizontal, request,
-                        runView_->makePlace(RunView::Extent::ChartsAndAttempts), {400, 780});
-    });
     page(PageId::Run).setContent([this] { return runPage_; });
     showPage(PageId::Run);
 
@@ -186,9 +178,6 @@ void MainWindow::makeMenus()
     menu(Menu::Edit).addActions({undo, redo});
     addActions({undo, redo});
     menu(Menu::Edit).addSeparator();
-    menu(Menu::Edit).addActions(requestBar_->chooser().actions());
-    addActions(requestBar_->chooser().actions());
-    menu(Menu::Edit).addSeparator();
     addCommand(Menu::Edit, "focusUrl", "Go to the UR&L", Qt::CTRL | Qt::Key_L,
                [this] { requestBar_->focusUrl(); });
     addCommand(Menu::Edit, "focusTraffic", "Go to the &traffic", Qt::ALT | Qt::Key_T,
@@ -197,6 +186,7 @@ void MainWindow::makeMenus()
                [this] { reveal(runPage_->demo()); });
     addCommand(Menu::Edit, "focusPolicy", "Go to the &policy", Qt::ALT | Qt::Key_P,
                [this] { reveal(runPage_->policy()); });
+    menu(Menu::Edit).addSeparator();
 }
 
 QAction* MainWindow::addCommand(Menu menu, const QString& name, const QString& text,
@@ -229,7 +219,7 @@ void MainWindow::note(const QString& text)
 void MainWindow::addToLibrary(QWidget* list, int rank)
 {
     auto& row = static_cast<QHBoxLayout&>(*library_->layout());
-    row.insertWidget(std::min(rank, row.count()), list, 1);
+    row.insertWidget(std::min(rank, row.count()), list);
 }
 
 void MainWindow::showDocumentState()

@@ -59,7 +59,6 @@ public:
     void restoreLayout(const QVariantMap& layout);
 
 Q_SIGNALS:
-    void secretsRequested();
     void filesDropped(const QStringList& paths);
     /// Ignore the event to stay open.
     void closing(QCloseEvent* event);

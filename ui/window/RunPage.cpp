@@ -18,6 +18,9 @@
 namespace ratescope {
 namespace {
 
+constexpr int sidebarWidth = 310;
+constexpr int presentingSidebarWidth = 400;
+
 /// Simulations of any API take their faults from the demo's settings.
 bool usesDemoSettings(const Profile& profile)
 {
@@ -56,8 +59,8 @@ RunPage::RunPage(ProfileDocument& document, RunView& view)
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->addWidget(
-        splitter("runPage", Qt::Horizontal, makeSidebar(document), results, {310, 870}, 1));
+    column->addWidget(splitter("runPage", Qt::Horizontal, makeSidebar(document), results,
+                               {sidebarWidth, 870}, 1));
 }
 
 QWidget* RunPage::makeSidebar(ProfileDocument& document)
@@ -86,10 +89,13 @@ void RunPage::setPresenting(bool presenting)
     view_.setPresenting(presenting);
     // Taking the sheet away would not bring the usual size back to every widget.
     const double points = QApplication::font().pointSizeF() * (presenting ? largeType : 1);
-    chartColumn_->parentWidget()->setStyleSheet(
-        QString("* { font-size: %1pt; } QLabel[role=\"figure\"] { font-size: %2pt; }")
-            .arg(points)
-            .arg(points * (presenting ? 1.2 : 1.35)));
+    setStyleSheet(QString("* { font-size: %1pt; } QLabel[role=\"figure\"] { font-size: %2pt; }")
+                      .arg(points)
+                      .arg(points * (presenting ? 1.2 : figureScale)));
+    // The window restores the sizes afterwards.
+    if (presenting)
+        findChild<QSplitter*>("runPage")->setSizes(
+            {presentingSidebarWidth, width() - presentingSidebarWidth});
 }
 
 } // namespace ratescope

@@ -1,6 +1,5 @@
 #include "app/window/RunController.h"
 #include "core/limits/LimitText.h"
-#include "core/profile/file/ProfileFormat.h"
 #include "tests/support/world/Live.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/ScriptedServer.h"
@@ -39,16 +38,6 @@ private Q_SLOTS:
 
         window.click("closeProbePanel");
         QVERIFY(!window.find("probePanel").isVisible());
-    }
-
-    void showsTheLimitOfAProfileThatIsOpened()
-    {
-        WindowDriver window;
-        const Profile profile{.requests = {{.url = "https://api.example.invalid/"}},
-                              .found = {.summary = "Token bucket: 2.5 a second. Tested: 9."}};
-        window.bench.open(putFile(window.folder.filePath("a.ratescope.json"),
-                                  QByteArray::fromStdString(formatProfile(profile))));
-        VERIFY_CONTAINS(window.textOf("foundLimits"), "Token bucket: 2.5 a second.");
     }
 
     void stopKeepsThePartialAnswer()

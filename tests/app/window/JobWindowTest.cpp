@@ -31,9 +31,9 @@ private Q_SLOTS:
         const ScriptedServer server({response(200)});
         WindowDriver window;
         window.type("url", server.url("/items"));
-        QVERIFY(!window.find("requestChooser").isVisible());
+        QVERIFY(!window.find("Request on show").isVisible());
 
-        window.click("addAnotherRequest");
+        window.click("Add a request");
         QTest::keyClicks(window.bench.window.focusWidget(), "search");
         window.type("Request share", "3");
         QCOMPARE(window.textOf("Request part"), "75% of the calls");
@@ -52,7 +52,7 @@ private Q_SLOTS:
         WindowDriver window;
         openJob(window, server);
         const auto original = window.profile();
-        window.choose("Request on show", "2 of 2: export");
+        window.choose("Request on show", "export");
         QCOMPARE(window.textOf("url"), server.url("/export"));
         QVERIFY(!window.bench.document.isModified());
         window.type("Headers name 0", "X-Mine");
@@ -68,7 +68,7 @@ private Q_SLOTS:
         window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
         QCOMPARE(jobIn(window), "3 requests: search, search-2, export.");
         window.press(Qt::CTRL | Qt::Key_PageDown);
-        window.click("removeRequest button");
+        window.click("Remove the request");
         QCOMPARE(window.textOf("Request name"), "search-2");
 
         window.press(Qt::CTRL | Qt::Key_Z);
@@ -177,7 +177,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.textOf("Import notes"), "2 requests: a (share 2), b.");
         window.click("Import");
         QCOMPARE(jobIn(window), "2 requests: a (share 2), b.");
-        QVERIFY(window.find("requestChooser").isVisible());
+        QVERIFY(window.find("Request on show").isVisible());
     }
 };
 

@@ -106,7 +106,13 @@ private Q_SLOTS:
         window.click("run button");
         window.click("pause button");
         QTRY_COMPARE(window.rows().size(), 1U);
-        QTest::qWait(1400);
+        {
+            // Once a later run has sat out the same wait, this one's would be over too.
+            const ScriptedServer other({response(429, {"Retry-After: 1"}), response(200)});
+            WindowDriver later;
+            aimAt(later, other.url(), 1);
+            QVERIFY(later.runToEnd());
+        }
         QCOMPARE(server.requests().size(), 1);
 
         window.click("pause button");
@@ -184,16 +190,6 @@ private Q_SLOTS:
         window.choose("attemptFilter", "Lost calls");
         QCOMPARE(table.model()->rowCount(), 1);
         QCOMPARE(status(0), "404");
-    }
-
-    void sendOnceShowsAReadableResponse()
-    {
-        const ScriptedServer server({response(200, {}, R"({"items":[1]})")});
-        WindowDriver window;
-        window.type("url", server.url());
-        window.click("sendOnce button");
-        QTRY_VERIFY(window.textOf("detailPane").contains("{\n  \"items\": [\n    1\n  ]\n}"));
-        QCOMPARE(server.requests().size(), 1);
     }
 
     void thePolicyCanBeEditedByKeyboardAlone()
@@ -314,6 +310,7 @@ private Q_SLOTS:
         QVERIFY(window.bench.window.isFullScreen());
         QVERIFY(typeSize() > usual * 1.3);
         QVERIFY(window.find("policy.base").isVisible());
+        QVERIFY(window.find("policy.base").fontMetrics().height() > usual * 1.3);
         window.press(Qt::Key_Escape);
         QCOMPARE(typeSize(), usual);
     }

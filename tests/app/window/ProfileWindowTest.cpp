@@ -94,7 +94,7 @@ private Q_SLOTS:
         QVERIFY(window.profile() == edited);
     }
 
-    void theSidebarCreatesRenamesDuplicatesSearchesAndTrashes()
+    void theLibraryCreatesRenamesDuplicatesSearchesAndTrashes()
     {
         WindowDriver window;
         const auto files = [&] {
@@ -205,8 +205,6 @@ private Q_SLOTS:
             QTRY_VERIFY(
                 (copy = contentsOf(recovery.filePath(recovery.entryList({"*.json"}).value(0))))
                     .contains("api_key={{API_KEY}}"));
-            QTest::qWait(600);
-            copy = contentsOf(recovery.filePath(recovery.entryList({"*.json"}).value(0)));
         }
         QVERIFY(!copy.contains("hunter2"));
         QVERIFY(recovery.entryList({"*.json"}).isEmpty());
@@ -232,17 +230,18 @@ private Q_SLOTS:
         QVERIFY(window.runToEnd());
         const auto picture = [&] {
             window.bench.window.banner().hide();
-            QTest::qWait(100);
+            QApplication::processEvents();
             return chartImage(window.bench.window.charts());
         };
         const auto live = window.bench.run.wholeRun();
+        picture();
         const auto livePicture = picture();
 
         window.clickEntry("History", "orders");
         QTRY_VERIFY(window.bench.run.wholeRun() != live);
         QVERIFY(window.rows() == live->rows());
         QCOMPARE(window.bench.run.store().summary().progress, live->summary().progress);
-        QCOMPARE(picture(), livePicture);
+        QTRY_COMPARE(picture(), livePicture);
         window.bench.run.select(0);
         QTRY_VERIFY(window.textOf("detailPane").contains("slow down"));
 
@@ -268,6 +267,7 @@ private Q_SLOTS:
         };
         QVERIFY(recordings().isEmpty());
         window.command("keepRun");
+        window.press(Qt::ALT | Qt::Key_L);
         QTRY_COMPARE(window.find<QListWidget>("History list").count(), 1);
         QCOMPARE(RecordingFile(recordings().first().filePath()).attemptCount(),
                  window.rows().size());

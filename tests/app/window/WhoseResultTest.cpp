@@ -118,7 +118,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.find("noPlan").accessibleDescription(), "No limit is known");
         QVERIFY(!plan.choice());
         window.click("Go to Limits");
-        window.type("simulation.limit", "concurrency:limit=9");
+        window.type("New limit", "concurrency:limit=9");
+        window.click("Add");
         window.press(Qt::CTRL | Qt::Key_T);
         QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
     }

@@ -40,13 +40,13 @@ void apply(WindowDriver& window, const QStringList& settings)
     window.bench.document.load(profile);
 }
 
-/// Clicks `button` with the job in the editor.
-std::string timeJob(WindowDriver& window, int size, const QString& button,
+/// Gives the command with the job in the editor.
+std::string timeJob(WindowDriver& window, int size, const QString& command,
                     const std::function<bool()>& done)
 {
     apply(window, {"simulation.limit=" + bucket, "simulation.latency=40ms",
                    "traffic.concurrency=16", QString("traffic.calls=%1").arg(50'000 * size)});
-    return timeAndStall([&] { window.click(button + " button"); }, done);
+    return timeAndStall([&] { window.command(command); }, done);
 }
 
 QString probedLimit(int size)
@@ -113,8 +113,7 @@ const std::array<Feature, 7> features{{
          apply(window, {QString("demo.rate=%1/s").arg(10 * size),
                         QString("demo.capacity=%1").arg(10 * size), "demo.latency=0s",
                         "demo.hint=none", "probe.max-rate=1000/s"});
-         window.answerDialog("Start");
-         window.command("findLimit");
+         window.click("findLimit button");
          return timeAndStall([] {}, [&] { return window.bench.run.state() == RunState::Finished; });
      }},
     {"Import 100 curl commands",

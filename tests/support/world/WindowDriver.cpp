@@ -1,5 +1,6 @@
 #include "tests/support/world/WindowDriver.h"
 
+#include "ui/editors/CodeView.h"
 #include "ui/editors/Sections.h"
 #include "ui/window/Banner.h"
 
@@ -41,6 +42,14 @@ WindowDriver::WindowDriver()
     watch->start(20ms);
 }
 
+QWidget* WindowDriver::findInSight(const QString& name) const
+{
+    // Qt shows a widget that was added to a layout only on its next turn.
+    QApplication::processEvents();
+    auto* found = static_cast<QWidget*>(nearest(bench.window.findChildren<QWidget*>(name)));
+    return found && found->isVisible() ? found : nullptr;
+}
+
 void WindowDriver::makeEverything() const
 {
     for (auto* page : bench.window.findChildren<Page*>()) {
@@ -55,6 +64,8 @@ void WindowDriver::makeEverything() const
 
 QWidget& WindowDriver::reveal(const QString& name)
 {
+    if (auto* seen = findInSight(name))
+        return *seen;
     auto& widget = find(name);
     for (const auto* page : bench.window.findChildren<Page*>()) {
         if (!page->isVisible() &&
@@ -172,6 +183,8 @@ void WindowDriver::typeInDialog(const QString& text)
 QString WindowDriver::textOf(const QString& name)
 {
     const auto& widget = find(name);
+    if (const auto* code = qobject_cast<CodeView*>(widget.parentWidget()))
+        return QString::fromStdString(code->text());
     return widget.property(widget.property("plainText").isValid() ? "plainText" : "text")
         .toString();
 }

@@ -24,6 +24,8 @@ public:
         return *found;
     }
 
+    /// Null if there is none.
+    QWidget* findInSight(const QString& name) const;
     /// The pages and sections that are made only when first needed.
     void makeEverything() const;
     /// Clicks the pages, tabs and section headings that hide a widget, and returns it.

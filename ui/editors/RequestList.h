@@ -4,23 +4,26 @@
 
 #include <QWidget>
 
-class QComboBox;
-class QHBoxLayout;
 class QLabel;
 class QLineEdit;
+class QListWidget;
 
 namespace ratescope {
 
-/// Chooses the request on show, and edits its name and share. A profile of one request with no name
-/// has no use for it, and then it is hidden.
-class RequestChooser final : public QWidget {
+/// The job's requests, with the name and share of the one on show, and the job's rows.
+class RequestList final : public QWidget {
     Q_OBJECT
 
 public:
-    RequestChooser(ProfileDocument& document, QWidget* parent);
+    explicit RequestList(ProfileDocument& document);
 
-    /// The first of its actions(), which are all meant for a menu.
-    QAction* addingAction() const { return adding_; }
+    void add();
+    void duplicate();
+    void remove();
+    void rename();
+    /// The variables that the rows give, or nothing if there are no rows.
+    void showColumns(const std::optional<VariableNames>& columns);
+    void showRowProblem(const QString& problem);
 
 Q_SIGNALS:
     /// The new request still needs its URL.
@@ -30,27 +33,22 @@ private:
     /// Throws InputError.
     using Typing = std::function<void(Request&, const QString& text)>;
 
-    QAction* addCommand(const QString& name, const QString& text, const QKeySequence& shortcut,
-                        const std::function<void()>& action);
-    void addCommands(QHBoxLayout& row);
+    QLayout* makeHeading();
+    QLayout* makeFields();
     void insert(const QString& what, const Request& request);
-    void remove();
-    void showNeighbour(std::size_t steps);
     void connectTyping(QLineEdit& input, const Typing& apply);
     void setProblem(QLineEdit* input, const QString& problem = {});
     void refresh();
     void listRequests();
 
     ProfileDocument& document_;
-    QComboBox* choice_;
+    QListWidget* list_;
     QLineEdit* name_;
     QLineEdit* share_;
     QLabel* part_;
     QLabel* problem_;
-    QAction* adding_ = nullptr;
-    /// The commands that need a second request.
-    QList<QAction*> forSeveral_;
-    QStringList captions_;
+    QLabel* columns_;
+    QWidget* removing_ = nullptr;
     /// The input whose text could not be applied.
     QLineEdit* invalid_ = nullptr;
     /// The name and share that the request kept then.
