@@ -58,12 +58,7 @@ public:
                 profiles_.open(path);
             list_->markCurrent(document_.path());
         });
-        connect(&document_, &ProfileDocument::loaded, this, [this] {
-            const bool isOpen = !document_.request().url.empty() && !document_.path().isEmpty();
-            window_.page(PageId::Library)
-                .setNextStep(isOpen ? QFileInfo(document_.path()).baseName() + " is open" : "",
-                             window_.linkTo(PageId::Request, "Go to its requests"));
-        });
+        connect(&document_, &ProfileDocument::savedStateChanged, this, &Library::offerNextStep);
 
         // One rescan for a burst of changes, and none before the window is up.
         rescan_.setSingleShot(true);
@@ -80,6 +75,15 @@ public:
     }
 
 private:
+    void offerNextStep()
+    {
+        auto& page = window_.page(PageId::Library);
+        if (document_.path().isEmpty())
+            return page.clearNextStep();
+        page.setNextStep(QFileInfo(document_.path()).baseName().left(60) + " is open",
+                         window_.linkTo(PageId::Request, "Go to its requests"));
+    }
+
     void scan()
     {
         const QDir folder(ProfileController::folder());

@@ -6,6 +6,7 @@
 #include "ui/editors/LockButton.h"
 #include "ui/editors/Sections.h"
 #include "ui/editors/SettingField.h"
+#include "ui/theme/Controls.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
@@ -48,7 +49,8 @@ BodyEditor::BodyEditor(ProfileDocument& document)
            [&document](Profile& p, const Fields& fields) {
                document.shownIn(p).body.fields = fields;
            }})),
-      fileRow_(new QWidget), file_(new QLineEdit), others_(new ScrollingPanel)
+      fileRow_(new QWidget), file_(new QLineEdit), others_(new ScrollingPanel),
+      none_(new EmptyState(Icon::Edit))
 {
     for (const auto& [input, name] :
          {std::pair<QWidget*, QString>(kind_, "Body type"), {file_, "Body file"}}) {
@@ -74,16 +76,19 @@ BodyEditor::BodyEditor(ProfileDocument& document)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 6, 0, 0);
     column->addLayout(top);
-    for (auto* part : std::initializer_list<QWidget*>{text_, warning_, locks_, others_})
+    for (auto* part : std::initializer_list<QWidget*>{text_, warning_, locks_, others_, none_})
         column->addWidget(part);
 
-    connect(kind_, &QComboBox::activated, this, [this](int index) {
-        editBody([&](Body& body) {
-            body.kind = static_cast<BodyKind>(index);
-            body.isUntyped = false;
-        });
-        document_.endStep();
-    });
+    const auto writing = [this](BodyKind kind) {
+        return [this, kind] {
+            chooseKind(kind);
+            text_->setFocus();
+        };
+    };
+    none_->say("No body", "The list above also offers forms and files.",
+               {{"Write JSON", writing(BodyKind::Json)}, {"Write text", writing(BodyKind::Text)}});
+    connect(kind_, &QComboBox::activated, this,
+            [this](int index) { chooseKind(static_cast<BodyKind>(index)); });
     connect(text_, &CodeView::edited, this,
             [this] { editBody([&](Body& body) { body.text = text_->text(); }); });
     connect(file_, &QLineEdit::textEdited, this, [this](const QString& path) {
@@ -95,6 +100,15 @@ BodyEditor::BodyEditor(ProfileDocument& document)
     });
     connect(&document_, &ProfileDocument::requestChanged, this, &BodyEditor::refresh);
     refresh();
+}
+
+void BodyEditor::chooseKind(BodyKind kind)
+{
+    editBody([&](Body& body) {
+        body.kind = kind;
+        body.isUntyped = false;
+    });
+    document_.endStep();
 }
 
 void BodyEditor::editBody(const std::function<void(Body&)>& change)
@@ -115,7 +129,8 @@ void BodyEditor::refresh()
     const bool isText = body.kind == BodyKind::Text || body.kind == BodyKind::Json;
     for (auto* part : std::initializer_list<QWidget*>{text_, text_->tools(), locks_})
         part->setVisible(isText);
-    others_->setVisible(!isText);
+    none_->setVisible(body.kind == BodyKind::None);
+    others_->setVisible(!isText && body.kind != BodyKind::None);
     fields_->setVisible(body.kind == BodyKind::Form || body.kind == BodyKind::Multipart);
     fields_->setOffersFiles(body.kind == BodyKind::Multipart);
     fileRow_->setVisible(body.kind == BodyKind::File);

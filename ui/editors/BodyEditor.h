@@ -11,6 +11,7 @@ class QLineEdit;
 namespace ratescope {
 
 class CodeView;
+class EmptyState;
 class FieldTable;
 class ScrollingPanel;
 
@@ -20,6 +21,7 @@ public:
     explicit BodyEditor(ProfileDocument& document);
 
 private:
+    void chooseKind(BodyKind kind);
     void editBody(const std::function<void(Body&)>& change);
     void refresh();
 
@@ -32,6 +34,7 @@ private:
     QWidget* fileRow_;
     QLineEdit* file_;
     ScrollingPanel* others_;
+    EmptyState* none_;
 };
 
 } // namespace ratescope

@@ -45,8 +45,8 @@ void LimitField::edit(const QString& text)
 void LimitField::explain()
 {
     if (line_->text().trimmed().isEmpty())
-        return say("As the API's documentation gives it: 10/s, 40/6s, 30000/min,unit=tokens or "
-                   "100/min,on=search.",
+        return say("As the API's documentation gives it, such as\n10/s   40/6s   5000/day\n"
+                   "30000/min,unit=tokens\n100/min,on=search",
                    false);
     try {
         say(qt(describeLimits(parseLimits(line_->text().toStdString()))), false);

@@ -64,7 +64,7 @@ PlanPage::PlanPage(ProfileDocument& document, const Panes& panes)
         showChoice();
     });
     connect(&document_, &ProfileDocument::changed, this, &PlanPage::updateActions);
-    showChoice();
+    showTuning({});
 }
 
 QWidget* PlanPage::makeJobColumn()
@@ -91,10 +91,13 @@ QWidget* PlanPage::makeJobColumn()
             [this] { Q_EMIT searching_ ? stopRequested() : searchRequested(); });
 
     auto* api = paragraph({}, TextRole::Muted);
-    const auto describeApi = [this, api] {
+    api->setObjectName("plannedApi");
+    auto* model = new SettingsForm(document_, std::vector{&settingNamed("simulation.latency"),
+                                                          &settingNamed("simulation.clients")});
+    const auto describeApi = [this, api, latency = model->findChild<QLineEdit*>()] {
         const auto profile = document_.aimedProfile();
-        api->setText(knowsLimit(profile) ? qt(describeSimulatedLimit(profile) + " " +
-                                              describeSimulatedFaults(profile))
+        latency->setPlaceholderText(qt(formatDuration(simulatedApi(profile).latency)));
+        api->setText(knowsLimit(profile) ? qt(capitalised(describeSimulatedApi(profile)))
                                          : "Its limits are not known yet.");
     };
     connect(&document_, &ProfileDocument::changed, api, describeApi);
@@ -108,8 +111,7 @@ QWidget* PlanPage::makeJobColumn()
         column->add(part);
     column->addHeading("The API");
     column->add(api);
-    column->add(new SettingsForm(document_, std::vector{&settingNamed("simulation.latency"),
-                                                        &settingNamed("simulation.clients")}));
+    column->add(model);
     return column;
 }
 
@@ -176,9 +178,11 @@ const Trial* PlanPage::choice() const
 
 void PlanPage::showSearching()
 {
-    showNothing("Searching…",
-                "Policies are being tried on a model of the limits. Nothing is sent.");
+    showTuning({});
     setSearching(true);
+    finish_->setText("Searching…");
+    policy_->setText("Policies are being tried on a model of the limits.");
+    verdict_->setText("Nothing is sent.");
 }
 
 void PlanPage::showProgress(double done)
@@ -208,19 +212,17 @@ void PlanPage::showTuning(Tuning tuning)
     verdict_->setText(standings.empty() ? QString() : qt(tuningVerdict(tuning_)));
     setStyleProperty(
         *verdict_, "role",
-        qt(nameOf(tuning_.prospect == Prospect::Met ? TextRole::Muted : TextRole::Problem)));
+        qt(nameOf(standings.empty() || tuning_.prospect == Prospect::Met ? TextRole::Muted
+                                                                         : TextRole::Problem)));
     setSearching(false);
 }
 
 void PlanPage::showChoice()
 {
     const auto* trial = choice();
-    answer_->setVisible(trial != nullptr);
-    evidence_->setVisible(trial != nullptr);
-    nothing_->setVisible(trial == nullptr);
     if (trial) {
-        finish_->setText(qt(counted(document_.profile().traffic.calls, "call") + " in " +
-                            describeValue(Measure::Finish, trial->score[Measure::Finish].mean)));
+        finish_->setText(
+            qt("Done in " + describeValue(Measure::Finish, trial->score[Measure::Finish].mean)));
         policy_->setText(qt(describePolicy(trial->policy)));
     }
     hideConfirmation();
@@ -231,6 +233,11 @@ void PlanPage::showChoice()
 void PlanPage::setSearching(bool searching)
 {
     searching_ = searching;
+    // The answer keeps its place during a search, so that the tabs stay where they are.
+    const bool answers = searching || choice();
+    answer_->setVisible(answers);
+    evidence_->setVisible(answers);
+    nothing_->setVisible(!answers);
     search_->setText(searching ? "Stop searching" : "Search again");
     searching ? progress_->showShare(0) : progress_->hide();
     updateActions();

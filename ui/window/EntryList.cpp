@@ -35,6 +35,8 @@ EntryList::EntryList(const QString& name, QString emptyText)
     search_->setObjectName(name + " search");
     search_->setAccessibleName("Search " + name);
     search_->setPlaceholderText("Search");
+    // As high as the buttons that some lists have beside it.
+    search_->setMinimumHeight(fontMetrics().height() + 11);
     list_->setObjectName(name + " list");
     list_->setAccessibleName(name);
     list_->setItemDelegate(new EntryDelegate(list_));

@@ -1,5 +1,7 @@
 #include "ui/window/MainWindow.h"
 
+#include "ui/charts/ChartStack.h"
+#include "ui/charts/TimeChart.h"
 #include "ui/editors/RequestBar.h"
 #include "ui/editors/Sections.h"
 #include "ui/theme/PlainText.h"
@@ -240,6 +242,8 @@ void MainWindow::setPresenting(bool presenting)
     for (auto* part : std::initializer_list<QWidget*>{menuBar(), statusBar(), rail_})
         part->setVisible(!presenting);
     runPage_->setPresenting(presenting);
+    // A stray key must not land in the URL.
+    charts().attempts().setFocus();
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (!presenting)
         restoreLayout(layout_);

@@ -94,7 +94,7 @@ private Q_SLOTS:
         const auto& plan = window.find<PlanPage>("planPage");
         QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
         QVERIFY(plan.choice()->score[Measure::Attempts].mean < 14);
-        VERIFY_CONTAINS(window.textOf("planFinish"), "7 calls in ");
+        VERIFY_CONTAINS(window.textOf("planFinish"), "Done in ");
 
         window.type("traffic.calls", "7x");
         window.click("run button");
@@ -144,7 +144,7 @@ private Q_SLOTS:
         window.choose("contender 3", "none");
         auto& last = window.find<QComboBox>("contender 4");
         window.choose("contender 4", last.itemText(last.count() - 1));
-        QTRY_VERIFY_WITH_TIMEOUT(cellOf(window, "comparison", 3).contains("demo"), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(cellOf(window, "comparison", 3).endsWith("Demo"), patienceMs);
         QCOMPARE(cellOf(window, "comparison", 2, Measure::Attempts), "25");
         QCOMPARE(cellOf(window, "comparison", 3, Measure::Attempts),
                  QString::number(window.rows().size()));

@@ -3,6 +3,7 @@
 #include "core/provenance/Provenance.h"
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
+#include "ui/sim/PlanPage.h"
 
 namespace ratescope::test {
 
@@ -113,7 +114,11 @@ private Q_SLOTS:
             QStringList{"60 requests a minute. Advertised. Covers export and search. Untested."});
 
         window.click("after Limits");
-        QTRY_VERIFY_WITH_TIMEOUT(window.find("applyChoice button").isEnabled(), 90'000);
+        QCOMPARE(window.bench.window.currentPage(), PageId::Plan);
+        VERIFY_CONTAINS(window.textOf("plannedApi"), "60 requests a minute");
+        QTRY_VERIFY2_WITH_TIMEOUT(window.find<PlanPage>("planPage").choice(),
+                                  qPrintable(window.find("noPlan").accessibleDescription()),
+                                  90'000);
     }
 };
 
