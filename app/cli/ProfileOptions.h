@@ -38,8 +38,8 @@ public:
     std::uint64_t seed() const;
     bool hasLimit() const { return !limits_.empty(); }
     Limits givenLimits() const;
-    /// For a live run, --limit replaces what the profile knows of its API. Throws an InputError if
-    /// that API is not the demo and the policy would make no use of it.
+    /// For a live run or for code, --limit replaces what the profile knows of its API. Throws an
+    /// InputError if that API is not the demo and the policy would make no use of it.
     void makeLimitsKnown(Profile& profile) const;
     bool consents() const { return yes_; }
     /// Empty unless the target is a profile.

@@ -89,6 +89,7 @@ Action defineExport(CLI::App& command)
     options->profile.addRequestOptions(command);
     options->profile.addTrafficOptions(command);
     options->profile.addSettingOptions(command);
+    options->profile.addApiOptions(command);
     command.footer("The options of `run` change the profile that code is made from. No export "
                    "holds a secret.");
 
@@ -121,6 +122,7 @@ Action defineExport(CLI::App& command)
         }
 
         auto profile = options->profile.profile();
+        options->profile.makeLimitsKnown(profile);
         fillInGiven(profile, parseVariableOptions(command.get_option("--var")->results()));
         inField("--out", [&] { checkExportPath(out, inputFilesOf(command, profile, path)); });
         const auto code = profileAsCode(profile, format);

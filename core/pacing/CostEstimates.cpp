@@ -5,13 +5,6 @@
 namespace ratescope {
 namespace {
 
-/// An estimate rises at once and falls by this share of the difference, since one that is too low
-/// gets a refusal and one that is too high only a later start.
-constexpr double costFallShare = 0.01;
-/// Where costs vary, the next may pass the highest by this share of its distance from their mean.
-constexpr double headroomShare = 0.5;
-/// Until so many costs have been stated, the next may well be twice the highest of them.
-constexpr double fewCosts = 4;
 /// A server may invent a unit for each response.
 constexpr std::size_t mostEstimates = 4096;
 
@@ -60,7 +53,7 @@ void CostEstimates::handleReply(const Demand& demand, const Amounts& stated)
             continue;
         auto& excess = excesses_[{demand.request, unit}];
         const double seen = std::max(value - amountIn(demand.costs, unit).value_or(0), 0.0);
-        excess.peak = std::max(seen, std::lerp(excess.peak, seen, costFallShare));
+        excess.peak = std::max(seen, std::lerp(excess.peak, seen, fallShare));
         excess.mean += (seen - excess.mean) / ++excess.samples;
     }
 }

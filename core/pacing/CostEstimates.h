@@ -10,6 +10,15 @@ namespace ratescope {
 /// its request have stated of late. Never less, as servers may charge what was asked for.
 class CostEstimates {
 public:
+    /// An estimate rises at once and falls by this share of the difference, since one that is too
+    /// low gets a refusal and one that is too high only a later start.
+    static constexpr double fallShare = 0.01;
+    /// Where costs vary, the next may pass the highest by this share of its distance from their
+    /// mean.
+    static constexpr double headroomShare = 0.5;
+    /// Until so many costs have been stated, the next may well be twice the highest of them.
+    static constexpr double fewCosts = 4;
+
     /// Whether the call declares its cost, or a response has stated one.
     bool knows(const Demand& demand, const std::string& unit) const;
     /// 1 if that is not known.

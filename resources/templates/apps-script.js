@@ -1,5 +1,9 @@
 // A retry policy from RateScope, for Google Apps Script. fetchWithRetry() takes and returns what
 // UrlFetchApp.fetch() does, and like it throws on an error status unless muteHttpExceptions is set.
+%if known
+// It keeps to LIMITS. A third argument can say which request a call makes and what it costs, as in
+// { name: "search", costs: { tokens: 600 } }.
+%end
 @notes@
 %include policy.js
 %if redirects
@@ -40,22 +44,41 @@ function attempt_({ url, method, headers, body }, params) {
   }
 }
 
+%if known
+function fetchWithRetry(url, params = {}, asked = {}) {
+  const demand = new Demand(url, asked);
+%else
 function fetchWithRetry(url, params = {}) {
+%end
   if (Date.now()@plus-hold@ >= runEndsAt) throw new Error("Request not sent: the script is out of time");
 %if holds
   sleep_(takeTurn());
 %end
-  const call = startCall({
+%if known
+  sleep_(demand.holdMs());
+%end
+  const request = {
     url,
     method: (params.method || (params.payload ? "post" : "get")).toUpperCase(),
     headers: { ...params.headers },
     body: params.payload,
-  });
+  };
+%if known
+  const call = startCall(request, demand);
+%else
+  const call = startCall(request);
+%end
 %if redirects
   if (params.followRedirects === false) call.hops = POLICY.hops;
 %end
   for (;;) {
+%if known
+    demand.book();
+%end
     const reply = attempt_(call.request, params);
+%if known
+    demand.settle(reply);
+%end
     const { reason, waitMs } = decide(call, reply);
     if (waitMs === undefined) {
       if (reply.error) throw reply.error;
@@ -65,6 +88,9 @@ function fetchWithRetry(url, params = {}) {
     sleep_(waitMs);
 %if holds
     sleep_(takeTurn());
+%end
+%if known
+    sleep_(demand.holdMs());
 %end
   }
 }
@@ -80,13 +106,17 @@ function secret(name) {
 %include login.js
 
 /** The profile's request. */
-function sendRequest(@call-parameter@) {
+function sendRequest(@parameters@) {
   return fetchWithRetry(@url@, {
     method: @method@,
     headers: @headers@,
 %if body
     payload: @body@,
 %end
+%if takes-costs
+  }, { costs });
+%else
   });
+%end
 }
 %end

@@ -2,7 +2,7 @@ const POLICY = {
   attempts: @attempts@, // for one call, the first included
   baseMs: @base@,
   capMs: @cap@,
-%if hints
+%if has-ceiling
   hintCeilingMs: @hint-ceiling@, // a longer hint ends the call
 %end
 %if redirects
@@ -73,6 +73,9 @@ function backoffRange(n) {
 %if redirects
 %include redirects.js
 %end
+%if known
+%include limits.js
+%end
 %if holds
 
 /** How long an attempt made now would be held back, in milliseconds. */
@@ -101,7 +104,11 @@ function takeTurn() {
 %end
 
 /** `request` has `url`, `method` in capitals, `headers` and `body`. */
+%if known
+function startCall(request, demand) {
+%else
 function startCall(request) {
+%end
   const isWrite = !/^(GET|HEAD|OPTIONS|TRACE|PUT|DELETE|QUERY)$/.test(request.method);
 %if keyed-writes
   if (isWrite && !(@key-header-lowered@ in inLowerCase(request.headers)))
@@ -109,6 +116,9 @@ function startCall(request) {
 %end
   return {
     request,
+%if known
+    demand,
+%end
     isWrite,
     attempt: 1, // a redirect's hop is not counted
 %if redirects

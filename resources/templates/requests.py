@@ -1,10 +1,14 @@
 # A retry policy from RateScope. request_with_retry() takes and returns what requests.request()
 # does. When it gives up, you get the last response, or the last error.
+%if known
+# It keeps to LIMITS on however many threads you call it. Two more arguments can say which request a
+# call makes and what it costs, as in name="search", costs={"tokens": 600}.
+%end
 @notes@
 %if base64
 import base64
 %end
-%if all-signals
+%if reads-quotas
 import math
 %end
 %if variables
@@ -27,6 +31,9 @@ import uuid
 from calendar import timegm
 %end
 from contextlib import suppress
+%if known
+from dataclasses import dataclass, field
+%end
 %if reads-signals
 from datetime import datetime, timezone
 from email.utils import parsedate_tz
@@ -59,7 +66,7 @@ from urllib3.util.ssl_match_hostname import CertificateError
 ATTEMPTS = @attempts@  # for one call, the first included
 BASE = @base@
 CAP = @cap@
-%if hints
+%if has-ceiling
 HINT_CEILING = @hint-ceiling@  # a longer hint ends the call
 %end
 %if redirects
@@ -123,6 +130,9 @@ def _backoff_range(n):
 %if redirects
 %include redirects.py
 %end
+%if known
+%include limits.py
+%end
 %if holds
 
 
@@ -158,7 +168,12 @@ def _is_caused_by(error, *kinds):
 
 
 class _Call:
+%if known
+    def __init__(self, request, demand):
+        self.demand = demand
+%else
     def __init__(self, request):
+%end
         self.request = request
         self.is_write = request.method not in REPEATABLE
         self.attempt = 1  # a redirect's hop is not counted
@@ -323,7 +338,11 @@ def _attempt(session, request, timeout, settings):
 
 
 def request_with_retry(method, url, *, timeout=TIMEOUT, allow_redirects=True, proxies=None,
+%if known
+                       stream=None, verify=None, cert=None, name=None, costs=None, **kwargs):
+%else
                        stream=None, verify=None, cert=None, **kwargs):
+%end
     with _Session() as session:
         request = session.prepare_request(requests.Request(method, url, **kwargs))
         # A file or a generator can be read only once.
@@ -334,7 +353,13 @@ def request_with_retry(method, url, *, timeout=TIMEOUT, allow_redirects=True, pr
 %if holds
         _wait_for_turn()
 %end
+%if known
+        demand = _Demand(request.url, name, costs)
+        demand.wait_for_room()
+        call = _Call(request, demand)
+%else
         call = _Call(request)
+%end
 %if keyed-writes
         if call.is_write:
             request.headers.setdefault(@key-header@, str(uuid.uuid4()))
@@ -344,8 +369,17 @@ def request_with_retry(method, url, *, timeout=TIMEOUT, allow_redirects=True, pr
             if not isinstance(timeout, tuple):
                 timeout = max(min(timeout or DEADLINE, call.ends_at - time.monotonic()), 0.001)
 %end
+%if known
+            response = error = None
+            try:
+                settings = session.merge_environment_settings(call.request.url, dict(proxies or {}), stream, verify, cert)
+                response, error = _attempt(session, call.request, timeout, settings)
+            finally:
+                demand.settle(None if error else response, unsent=_is_caused_by(error, ConnectTimeoutError))
+%else
             settings = session.merge_environment_settings(call.request.url, dict(proxies or {}), stream, verify, cert)
             response, error = _attempt(session, call.request, timeout, settings)
+%end
 %if redirects
             if not error and allow_redirects and response.is_redirect:
                 wait = call.follow(response)
@@ -361,8 +395,16 @@ def request_with_retry(method, url, *, timeout=TIMEOUT, allow_redirects=True, pr
             time.sleep(wait)
 %if holds
             _wait_for_turn()
+%end
+%if known
+            demand.wait_for_room()
+%end
+%if waits-turn
 %if deadline
             if time.monotonic() >= call.ends_at:
+%if known
+                demand.settle(None, unsent=True)
+%end
                 break
 %end
 %end
@@ -382,7 +424,7 @@ def _basic_encoded(value):
 
 
 %end
-def send_request(@call-parameter@):
+def send_request(@parameters@):
     """The profile's request."""
 %if body-file
     with open(@body-file@, "rb") as file:
@@ -397,5 +439,8 @@ def send_request(@call-parameter@):
 %end
 %if body-file
         data=data,
+%end
+%if takes-costs
+        costs=costs,
 %end
     )

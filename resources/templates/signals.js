@@ -1,4 +1,4 @@
-%if all-signals
+%if reads-quotas
 
 /** The quotas in RateLimit-* and X-RateLimit-*: what each has left, and the header with its reset. */
 function quotasIn(headers) {
@@ -7,14 +7,17 @@ function quotasIn(headers) {
     const [, before, role, after] = /rate-?limit-(.*?)(limit|remaining|reset-after|reset)(.*)/.exec(name) ?? [];
     if (role) quotas.set(before + after, { ...quotas.get(before + after), [role]: name });
   }
-  return [...quotas.values()]
-    .map((names) => ({
+  return [...quotas]
+    .map(([name, names]) => ({
+      name,
       limit: parseFloat(headers[names.limit]),
       remaining: parseFloat(headers[names.remaining]),
       resetHeader: names["reset-after"] ?? names.reset,
     }))
     .filter(({ limit, remaining }) => !(limit < 0) && (remaining !== -1 || limit > 0)); // -1 means no quota
 }
+%end
+%if all-signals
 
 /** The body, if it is a GraphQL API's refusal. Those come even with the status 200. */
 function graphqlRefusalIn({ headers, text }) {

@@ -1,8 +1,8 @@
-%if all-signals
+%if reads-quotas
 
 
 def _quotas_in(headers):
-    """The quotas in RateLimit-* and X-RateLimit-*: what each has left, and the header with its reset."""
+    """The quotas in RateLimit-* and X-RateLimit-*: the name, limit and remaining of each, and the header with its reset."""
 
     def count(name):
         number = re.match(r"-?[0-9]+(\.[0-9]+)?", headers.get(name, ""))
@@ -12,10 +12,12 @@ def _quotas_in(headers):
     for name in headers:
         if parts := re.search(r"rate-?limit-(.*?)(limit|remaining|reset-after|reset)(.*)", name.lower()):
             families.setdefault(parts[1] + parts[3], {})[parts[2]] = name
-    for names in families.values():
+    for family, names in families.items():
         limit, remaining = count(names.get("limit", "")), count(names.get("remaining", ""))
         if not limit < 0 and (remaining != -1 or limit > 0):  # -1 means no quota
-            yield remaining, names.get("reset-after") or names.get("reset", "")
+            yield family, limit, remaining, names.get("reset-after") or names.get("reset", "")
+%end
+%if all-signals
 
 
 def _graphql_refusal_in(response):
@@ -36,7 +38,7 @@ def _is_throttled(response):
     return (
         status == 429
         or (status in (403, 413, 418, 420) and _wait_in(headers, "retry-after") is not None)
-        or (status in (403, 503) and any(remaining < 1 for remaining, _ in _quotas_in(headers)))
+        or (status in (403, 503) and any(remaining < 1 for _, _, remaining, _ in _quotas_in(headers)))
         or (status in (200, 400, 403) and bool(_graphql_refusal_in(response)))
     )
 %if safe-writes
@@ -103,7 +105,7 @@ def _hint_of(headers, throttled):
     if (asked := _wait_in(headers, "retry-after")) is not None:
         return asked
 
-    quotas = list(_quotas_in(headers))
+    quotas = [(remaining, name) for _, _, remaining, name in _quotas_in(headers)]
     names = [name for remaining, name in quotas if remaining < 1 and name]
     # A reset with no count beside it is a hint only on a refusal, and only if there is just one.
     bare = [name for remaining, name in quotas if math.isnan(remaining) and name]

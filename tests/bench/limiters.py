@@ -222,8 +222,8 @@ def telling_tokens(state, take, rule):
     """`take` charges `cost` if it can, and returns whether it did, what is left, and the ms until all is back."""
     return node(f"""{state};
         const limiters = [async (request, response, next) => {{
-          const [accepted, left, reset] = await (async cost => {{ {take} }})(Number(request.query.tokens));
-          response.set({{ 'x-ratelimit-limit-tokens': {rule.capacity}, 'x-ratelimit-remaining-tokens': Math.floor(left),
+          const [accepted, remaining, reset] = await (async cost => {{ {take} }})(Number(request.query.tokens));
+          response.set({{ 'x-ratelimit-limit-tokens': {rule.capacity}, 'x-ratelimit-remaining-tokens': Math.floor(remaining),
                          'x-ratelimit-reset-tokens': Math.ceil(reset) + 'ms' }});
           accepted ? next() : response.sendStatus(429);
         }}];""", [rule], True)

@@ -26,8 +26,10 @@ ExportedCode exportCode(Profile profile, CodeTarget target, const TemplateSource
     constexpr auto files = names("fetch.js", "apps-script.js", "requests.py", "k6.js");
     checkRequests(profile.requests);
     const auto job = requestsInJob(profile.requests);
+    ExportedCode code;
+    const auto pacing = takePacing(profile, job.front(), target, code.notes);
     profile = withOnlyRequest(std::move(profile), job.front());
-    ExportedCode code{.notes = fitToTarget(profile, target)};
+    std::ranges::move(fitToTarget(profile, target), std::back_inserter(code.notes));
     if (job.size() > 1)
         code.notes.insert(
             code.notes.begin(),
@@ -44,7 +46,9 @@ ExportedCode exportCode(Profile profile, CodeTarget target, const TemplateSource
 
     fillPolicy(slots, profile.policy, target);
     fillRedirects(slots, profile.connection.redirects);
-    fillRequest(slots, request, target);
+    fillLimits(slots, pacing, target);
+    fillRequest(slots, request, target,
+                std::ranges::any_of(pacing.costs, [](const auto& cost) { return !cost.second; }));
     if (target == CodeTarget::K6)
         fillK6Options(slots, profile);
     slots.set("notes", commentOn(code.notes, target == CodeTarget::Python ? "#" : "//"));

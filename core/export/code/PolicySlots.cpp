@@ -55,12 +55,16 @@ std::string growthOf(const Backoff& backoff, std::uint32_t attempts, bool python
 
 } // namespace
 
+std::string timeLiteral(Duration duration, bool python)
+{
+    return fmt::to_string(python ? toSeconds(duration) : toMilliseconds(duration));
+}
+
 void fillPolicy(Slots& slots, const Policy& policy, CodeTarget target)
 {
     const bool python = target == CodeTarget::Python;
     const auto time = [&](std::optional<Duration> duration) {
-        return duration ? fmt::to_string(python ? toSeconds(*duration) : toMilliseconds(*duration))
-                        : "";
+        return duration ? timeLiteral(*duration, python) : "";
     };
     const auto& backoff = policy.backoff;
     slots.set("attempts", std::to_string(policy.attempts));
@@ -78,7 +82,11 @@ void fillPolicy(Slots& slots, const Policy& policy, CodeTarget target)
     slots.flag("hints", hints);
     slots.flag("zero-hints", !onlyPositive);
     slots.flag("all-signals", policy.signalScope == SignalScope::All);
-    slots.flag("reads-signals", hints || policy.signalScope == SignalScope::All);
+    const bool known = policy.pacing == Pacing::Known;
+    slots.flag("known", known);
+    slots.flag("reads-quotas", known || policy.signalScope == SignalScope::All);
+    slots.flag("reads-signals", hints || known || policy.signalScope == SignalScope::All);
+    slots.flag("has-ceiling", hints || known);
     // A reset in the current second may lie anywhere within it.
     slots.set("zero-reset", time(onlyPositive ? 0s : 1s));
     slots.set("hint-ceiling", time(policy.hintCeiling));
@@ -119,12 +127,18 @@ void fillPolicy(Slots& slots, const Policy& policy, CodeTarget target)
     slots.flag("shared-pause", pauses);
     const bool holds = paces || pauses;
     slots.flag("holds", holds);
-    slots.set("plus-hold", holds ? " + holdMs()" : "");
+    slots.flag("waits-turn", holds || known);
+    slots.set("plus-hold",
+              std::string(holds ? " + holdMs()" : "") + (known ? " + demand.holdMs()" : ""));
     const auto heldWait = [&](const std::string& wait) {
-        if (!holds)
-            return wait;
-        return python ? fmt::format("max({}, _next_turn() - time.monotonic())", wait)
-                      : fmt::format("Math.max({}, holdMs())", wait);
+        std::vector waits{wait};
+        if (holds)
+            waits.emplace_back(python ? "_next_turn() - time.monotonic()" : "holdMs()");
+        if (known)
+            waits.emplace_back(python ? "self.demand.hold()" : "call.demand.holdMs()");
+        return waits.size() == 1
+                   ? wait
+                   : fmt::format("{}({})", python ? "max" : "Math.max", fmt::join(waits, ", "));
     };
     slots.set("hop-wait", heldWait(python ? "wait" : "waitMs"));
     slots.set("next-wait", heldWait(python ? "wait" : "next.waitMs"));

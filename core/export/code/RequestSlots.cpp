@@ -223,7 +223,7 @@ std::string stringLiteral(std::string_view text)
     return "\"" + boost::replace_all_copy(jsonEscaped(text), "</", "\\u003c/") + "\"";
 }
 
-void fillRequest(Slots& slots, const RequestOutline& request, CodeTarget target)
+void fillRequest(Slots& slots, const RequestOutline& request, CodeTarget target, bool takesCosts)
 {
     RequestWriter writer(slots, target);
     slots.set("method", stringLiteral(target == CodeTarget::AppsScript ? lowered(request.method)
@@ -243,9 +243,13 @@ void fillRequest(Slots& slots, const RequestOutline& request, CodeTarget target)
     slots.set("variables", request.variables.empty()
                                ? ""
                                : fmt::format("[\"{}\"]", fmt::join(request.variables, "\", \"")));
-    slots.set("call-parameter", !writer.countsCalls()          ? ""
-                                : target == CodeTarget::Python ? "call=1"
-                                                               : "call = 1");
+    std::vector<std::string_view> parameters;
+    if (takesCosts)
+        parameters.emplace_back("costs");
+    if (writer.countsCalls())
+        parameters.emplace_back(target == CodeTarget::Python ? "call=1" : "call = 1");
+    slots.set("parameters", fmt::to_string(fmt::join(parameters, ", ")));
+    slots.flag("takes-costs", takesCosts);
 }
 
 } // namespace ratescope

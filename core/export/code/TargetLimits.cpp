@@ -1,12 +1,6 @@
 #include "core/base/Units.h"
 #include "core/export/code/CodeParts.h"
-#include "core/limits/Throughput.h"
-#include "core/profile/Job.h"
-#include "core/profile/RowDemands.h"
-#include "core/provenance/Provenance.h"
 #include "core/request/WireRequest.h"
-#include "core/secrets/Selection.h"
-#include "core/sim/Simulation.h"
 
 #include <fmt/format.h>
 
@@ -14,35 +8,6 @@ namespace ratescope {
 namespace {
 
 using CodeNotes = std::vector<std::string>;
-
-void fitPacing(Profile& profile, CodeNotes& notes)
-{
-    auto& policy = profile.policy;
-    if (policy.pacing == Pacing::Off || policy.pacing == Pacing::Fixed)
-        return;
-
-    // The pace that a limit of tokens allows depends on what a call costs.
-    const bool knowsRate = knowsLimit(profile) && knowsDemands(profile);
-    if (policy.pacing == Pacing::Learned && knowsRate)
-        fillCosts(profile, resolveVariables(profile, {}));
-    const auto limit = ownFoundLimit(profile).limit.value_or(simulatedApi(profile).limits());
-    const auto rate = knowsRate ? throughputOf(limit, demandsOf(profile)).rate : std::nullopt;
-    if (policy.pacing == Pacing::Learned && rate) {
-        notes.push_back(
-            fmt::format("policy.pacing: learned became fixed pacing at the known limit, {}.",
-                        describeRate(*rate)));
-        policy.pacing = Pacing::Fixed;
-        policy.paceRate = *rate;
-        policy.paceBurst = 1;
-        return;
-    }
-    notes.push_back(fmt::format("policy.pacing: {} is left out, so nothing is paced.{}",
-                                nameOf(policy.pacing),
-                                policy.pacing == Pacing::Learned && knowsDemands(profile)
-                                    ? " Find the limit first, to get fixed pacing at it."
-                                    : ""));
-    policy.pacing = Pacing::Off;
-}
 
 void fitToK6(Profile& profile, CodeNotes& notes)
 {
@@ -157,12 +122,11 @@ std::vector<std::string> fitToTarget(Profile& profile, CodeTarget target)
                            "GraphQL's codes for a refusal.");
         notes.emplace_back("Of RateLimit-* and X-RateLimit-* it reads Limit, Remaining, Reset and "
                            "Reset-After, and waits for the whole reset.");
-        notes.emplace_back("It reads no other header (RateLimit, usage counts, x-should-retry), "
-                           "and no other code or hint in a body.");
+        notes.emplace_back("For a retry it reads no other header (RateLimit, usage counts, "
+                           "x-should-retry), and no other code or hint in a body.");
     }
     if (!profile.signals.rules.empty() || profile.signals.resetUnit != TimeUnit::Auto)
         notes.emplace_back("signals.rules and signals.reset-unit are left out.");
-    fitPacing(profile, notes);
     if (std::exchange(policy.breaker.enabled, false))
         notes.emplace_back("policy.breaker is left out.");
     if (std::exchange(policy.runAttempts, {}))

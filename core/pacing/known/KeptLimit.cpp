@@ -1,19 +1,15 @@
 #include "core/pacing/known/KeptLimit.h"
 
+#include "core/pacing/known/KnownTuning.h"
+
 namespace ratescope {
 namespace {
 
-/// A measured limit is kept to at the cautious end of its interval.
-constexpr double quotaTolerance = 0.1;
 constexpr Duration longestPaceWindow = 5min;
-/// Three refusals bring a limit that was stated twice too high down to the truth.
-constexpr double shareAfterRefusal = 0.8;
-/// A hundred successes make up for one refusal.
-constexpr double shareRegained = 0.002;
 
 bool isNear(double advertised, double known)
 {
-    return std::abs(advertised - known) <= quotaTolerance * known;
+    return std::abs(advertised - known) <= known_pacing::quotaTolerance * known;
 }
 
 } // namespace
@@ -21,6 +17,16 @@ bool isNear(double advertised, double known)
 bool isPace(const LimiterSpec& rule)
 {
     return refillTime(rule) <= longestPaceWindow;
+}
+
+bool isAdvertised(const Limit& limit)
+{
+    return statesQuota(limit.hint) || limit.source == LimitSource::Advertised;
+}
+
+Duration penaltyOf(const Limit& limit)
+{
+    return limit.lockOut.value_or(limit.restarts ? refillTime(limit.rule) : 0s);
 }
 
 bool KeptLimit::matches(const Quota& quota) const
@@ -40,11 +46,6 @@ std::optional<double> KeptLimit::pace() const
 {
     const auto rate = sustainedRate(limit_.rule);
     return rate && isPace(limit_.rule) ? std::optional(rate->perSecond * share_) : std::nullopt;
-}
-
-Duration KeptLimit::penalty() const
-{
-    return limit_.lockOut.value_or(limit_.restarts ? refillTime(limit_.rule) : 0s);
 }
 
 KeptLimit::Ticket KeptLimit::book(Instant earliest, Instant latest, double amount)
@@ -82,13 +83,13 @@ void KeptLimit::bookOtherUse(Instant now, double amount, Instant resetAt)
 
 void KeptLimit::handleSuccess()
 {
-    share_ = std::min(share_ + shareRegained, 1.0);
+    share_ = std::min(share_ + known_pacing::shareRegained, 1.0);
 }
 
 void KeptLimit::handleRefusal(Instant now)
 {
     if (isPace(limit_.rule))
-        share_ *= shareAfterRefusal;
+        share_ *= known_pacing::shareAfterRefusal;
     bookOtherUse(now, 0, never);
 }
 

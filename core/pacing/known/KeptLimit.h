@@ -25,8 +25,6 @@ public:
     Instant opensFor(double amount) const;
     /// What it lets through each second, if it is a pace and not a long quota.
     std::optional<double> pace() const;
-    /// How long a refusal shuts the client out.
-    Duration penalty() const;
 
     Ticket book(Instant earliest, Instant latest, double amount);
     /// `quota` is what the reply, which came `now`, says of this limit.
@@ -48,5 +46,9 @@ private:
 /// Whether a refusal lowers the share of it that is used. Less of a long quota would only stop the
 /// job for hours.
 bool isPace(const LimiterSpec& rule);
+/// Whether responses are known to say what is left of it.
+bool isAdvertised(const Limit& limit);
+/// How long a refusal shuts the client out.
+Duration penaltyOf(const Limit& limit);
 
 } // namespace ratescope

@@ -31,7 +31,7 @@ bool KnownPacer::needsScout(const Demand& demand) const
     return limits_.empty() || std::ranges::any_of(limits_, [&](const auto& kept) {
                const auto& limit = kept->limit();
                return limit.covers(demand) &&
-                      (statesQuota(limit.hint) || !costs_.knows(demand, limit.unit));
+                      (isAdvertised(limit) || !costs_.knows(demand, limit.unit));
            });
 }
 
@@ -107,9 +107,9 @@ Reply KnownPacer::settle(const Flight& flight, const Demand& demand, Reply reply
                                   : costs_.taken(demand, kept->limit().unit, reply.signals.costs);
         const auto quota = std::ranges::find_if(
             quotas, [&limit = *kept](const Quota& one) { return limit.matches(one); });
-        const bool isAdvertised = quota != quotas.end();
-        kept->settle(ticket, latest, amount, isAdvertised ? &*quota : nullptr, reply.ended);
-        if (isAdvertised)
+        const bool isCounted = quota != quotas.end();
+        kept->settle(ticket, latest, amount, isCounted ? &*quota : nullptr, reply.ended);
+        if (isCounted)
             quotas.erase(quota);
     }
     return reply;
@@ -125,7 +125,7 @@ void KnownPacer::handleRefusal(const Flight& flight, const Demand& demand, const
     }
     Duration penalty{};
     for (const auto& [kept, ticket] : flight.tickets) {
-        penalty = std::max(penalty, kept->penalty());
+        penalty = std::max(penalty, penaltyOf(kept->limit()));
         if (isNews)
             kept->handleRefusal(reply.ended);
     }

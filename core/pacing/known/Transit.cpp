@@ -1,27 +1,15 @@
 #include "core/pacing/known/Transit.h"
 
+#include "core/pacing/known/KnownTuning.h"
+
 namespace ratescope {
-namespace {
-
-/// Servers keep time in whole milliseconds.
-constexpr Duration serverTick = 1ms;
-/// A busy server can be this much slower than the next request will find it. The doubt shrinks
-/// with each reply.
-constexpr Duration doubtOfOneReply = 160ms;
-/// A reply that is later than the fastest by more was held up by its work, and not on its way in.
-constexpr Duration longestHoldUp = 250ms;
-/// Enough to look up a name, connect and shake hands.
-constexpr Duration longestConnecting = 2s;
-/// What remains of the lateness after a prompt reply.
-constexpr double latenessKept = 0.9;
-
-} // namespace
 
 Duration Transit::soonest() const
 {
     if (samples_ == 0)
-        return -serverTick;
-    return std::max<Duration>(fastest_ - doubtOfOneReply / samples_, 0s) - serverTick;
+        return -known_pacing::serverTick;
+    return std::max<Duration>(fastest_ - known_pacing::doubtOfOneReply / samples_, 0s) -
+           known_pacing::serverTick;
 }
 
 Duration Transit::usualLatest() const
@@ -31,7 +19,7 @@ Duration Transit::usualLatest() const
 
 Duration Transit::longestWayIn() const
 {
-    return samples_ == 0 ? longestConnecting : fastest_ + longestHoldUp;
+    return samples_ == 0 ? known_pacing::longestConnecting : fastest_ + known_pacing::longestHoldUp;
 }
 
 bool Transit::handleSend()
@@ -49,8 +37,8 @@ Duration Transit::handleReply(Duration latency, bool foundConnection, bool accep
         fastest_ = std::min(fastest_, latency);
         if (foundConnection) {
             ++samples_;
-            lateness_ = std::max(std::min(latency - fastest_, longestHoldUp),
-                                 scaled(lateness_, latenessKept));
+            lateness_ = std::max(std::min(latency - fastest_, known_pacing::longestHoldUp),
+                                 scaled(lateness_, known_pacing::latenessKept));
         }
     }
     return std::min(latency, longestWayIn());

@@ -248,10 +248,33 @@ private Q_SLOTS:
             .policy = {.runAttempts = 9, .breaker = {.enabled = true}, .pacing = Pacing::Learned}};
         const auto without = profileAsCode(profile, ExportFormat::AppsScript).text;
         for (const char* part :
-             {"policy.breaker", "policy.run-attempts", "policy.timeout", "Find the limit first"})
+             {"policy.breaker", "policy.run-attempts", "policy.timeout", "Find the limits first"})
             VERIFY_CONTAINS(without, part);
         profile.found.limit = parseLimits("fixed-window:limit=40,window=2s");
-        VERIFY_CONTAINS(profileAsCode(profile, ExportFormat::Fetch).text, "pacePerSecond: 20,");
+        VERIFY_CONTAINS(profileAsCode(profile, ExportFormat::Fetch).text,
+                        "capacity: 40, windowMs: 2000");
+    }
+
+    void pacingThatCannotBeExportedBecomesPacingByTheKnownLimits()
+    {
+        Profile profile{.requests = {{.url = "https://h/", .costs = {{"tokens", "300"}}}},
+                        .traffic = {.calls = 500, .concurrency = 16}};
+        profile.found.limit = parseLimits("1000/10s,unit=tokens; 1000/day; concurrency:limit=4");
+        for (const auto pacing : {Pacing::Headers, Pacing::AwsAdaptive, Pacing::Learned}) {
+            profile.policy.pacing = pacing;
+            const auto python = profileAsCode(profile, ExportFormat::Python).text;
+            for (const char* part : {"became pacing by the known limits", R"({"tokens": 300})",
+                                     R"(_TimeWindow(capacity=1000, window=10, unit="tokens"))"})
+                VERIFY_CONTAINS(python, part);
+        }
+        // Three such calls fit in a window, and the whole job fits in a day.
+        const auto k6 = profileAsCode(profile, ExportFormat::K6).text;
+        for (const char* part : {"pacePerSecond: 0.29", "\"vus\": 4", "an even pace"})
+            VERIFY_CONTAINS(k6, part);
+
+        profile.requests.front().costs["tokens"] = "{{size}}";
+        VERIFY_CONTAINS(profileAsCode(profile, ExportFormat::Fetch).text, "sendRequest(costs)");
+        QVERIFY_THROWS_EXCEPTION(InputError, profileAsCode(profile, ExportFormat::K6));
     }
 };
 

@@ -1,6 +1,7 @@
 #include "app/storage/Exports.h"
 #include "core/base/Json.h"
 #include "core/engine/Engine.h"
+#include "core/limits/LimitText.h"
 #include "core/retry/Presets.h"
 #include "core/settings/Setting.h"
 #include "core/signals/SignalReader.h"
@@ -107,6 +108,53 @@ std::vector<Answers> answersToEachCall()
     };
 }
 
+/// Mostly successes, with each thing that corrects a pace once in a while.
+std::vector<Answers> answersForPacing()
+{
+    std::vector<Answers> calls(60, {{200}});
+    const auto quota = [](const char* limit, const char* remaining) {
+        return Answer{200,
+                      {{"X-RateLimit-Limit", limit},
+                       {"X-RateLimit-Remaining", remaining},
+                       {"X-RateLimit-Reset", "2"}}};
+    };
+    calls[1] = {quota("5", "0")};
+    calls[12] = {{200, {{"RateLimit-Cost", "tokens=900"}}}};
+    calls[14] = {
+        {200, {{"Content-Type", "application/json"}}, R"({"usage":{"total_tokens":700}})"}};
+    calls[20] = {
+        {200, {{"RateLimit-Policy", R"("other";q=77;w=60)"}, {"RateLimit", R"("other";r=0;t=9)"}}}};
+    calls[21] = {{200, {{"RateLimit", R"("other";r=76;t=60)"}}}};
+    calls[30] = {{500}, {connectionDropped}, {200}};
+    calls[40] = {{429}, {429}, {200}};
+    calls[50] = {{429, {{"Retry-After", "7"}}}, {200}};
+    return calls;
+}
+
+/// What the calls of a test are, beside their answers.
+struct Calls {
+    std::vector<Answers> answers;
+    std::string method;
+    /// Paced calls take time, and each third is a search. All but some have a cost.
+    bool arePaced = false;
+
+    Duration latencyOf(std::size_t index) const
+    {
+        return arePaced ? 40ms + static_cast<int>(index * 7 % 23) * 1ms : 0ms;
+    }
+
+    Demand demandOf(std::size_t index) const
+    {
+        if (!arePaced)
+            return {.isWrite = isWriteMethod(method)};
+        const bool isSearch = index % 3 == 1;
+        Demand demand{.request = isSearch, .names = {isSearch ? "search" : "list"}};
+        if (index % 10 != 4)
+            demand.costs = {{"tokens", static_cast<double>(100 + index * 137 % 500)}};
+        return demand;
+    }
+};
+
 const Answer& answerTo(const Answers& answers, std::size_t attempt)
 {
     return answers[std::min(attempt, answers.size() - 1)];
@@ -138,9 +186,13 @@ struct Course {
     std::vector<int> endings;
 };
 
-Course courseOfEngine(const Policy& policy, const Demand& demand, const std::vector<Answers>& calls)
+Course courseOfEngine(const Profile& profile, const Calls& calls)
 {
-    Engine engine({.calls = static_cast<std::uint32_t>(calls.size())}, policy, demand, Random(1));
+    const Demands demands(Demands::Source([&](std::uint32_t call) {
+        return std::make_shared<const Demand>(calls.demandOf(call - 1));
+    }));
+    Engine engine({.calls = static_cast<std::uint32_t>(calls.answers.size())}, profile.policy,
+                  demands, Random(1), profile.found.limit.value_or(Limits()));
     Course course;
     Instant now;
     Instant lastSent;
@@ -150,9 +202,11 @@ Course courseOfEngine(const Policy& policy, const Demand& demand, const std::vec
             now = engine.nextWake();
             continue;
         }
-        const auto& [status, headers, body] = answerTo(calls[send->call - 1], send->number - 1U);
-        Reply reply{
-            .sent = now, .ended = now, .status = static_cast<std::uint16_t>(std::max(status, 0))};
+        const auto& [status, headers, body] =
+            answerTo(calls.answers[send->call - 1], send->number - 1U);
+        Reply reply{.sent = now,
+                    .ended = now + calls.latencyOf(send->call - 1),
+                    .status = static_cast<std::uint16_t>(std::max(status, 0))};
         if (findHeader(headers, "location"))
             reply.sequel = Reply::Sequel::Redirect;
         if (status > 0)
@@ -165,23 +219,31 @@ Course courseOfEngine(const Policy& policy, const Demand& demand, const std::vec
         course.attempts.emplace_back(send->call,
                                      toMilliseconds(now - std::exchange(lastSent, now)));
         engine.handleReply(*send, reply);
+        now = reply.ended;
         course.endings.resize(send->call);
         course.endings.back() = reply.status;
     }
     return course;
 }
 
-Json jobFor(const std::vector<Answers>& calls, const char* method, const QString& base)
+Json jobFor(const Calls& calls, const QString& base)
 {
     Json job;
     Random random(1);
     for (int draw = 0; draw < 500; ++draw)
         job["draws"].push_back(random.unit());
-    for (const auto& answers : calls) {
+    for (const auto& answers : calls.answers) {
+        const auto index = job["calls"].size();
+        job["latencies"].push_back(toMilliseconds(calls.latencyOf(index)));
         const auto url = answers.front().status == connectionRefused
                              ? QString("http://127.0.0.1:%1/").arg(freePort())
-                             : base + QString::number(job["calls"].size());
-        Json call{{"method", method}, {"url", url.toStdString()}};
+                             : base + QString::number(index);
+        Json call{{"method", calls.method}, {"url", url.toStdString()}, {"demand", Json::object()}};
+        const auto demand = calls.demandOf(index);
+        for (const auto& name : demand.names)
+            call["demand"]["name"] = name;
+        for (const auto& [unit, value] : demand.costs)
+            call["demand"]["costs"][unit] = value;
         for (const auto& [status, headers, body] : answers) {
             Json answer{{"status", std::max(status, 0)},
                         {"headers", Json::object()},
@@ -219,6 +281,14 @@ private Q_SLOTS:
                  "GET default jitter=proportional pacing=fixed pace=0.7/s pace-burst=3",
                  "GET default pacing=fixed pace=0.3/s deadline=5s",
                  "GET default jitter=fixed backoff=constant attempts=2 shared-pause=on",
+                 "GET known 5/3s",
+                 "GET known token-bucket:rate=2/s,capacity=5 hint=ignore signals=standard",
+                 "GET known token-bucket:rate=3/s,capacity=5,step=700ms shared-pause=on",
+                 "GET known fixed-window:limit=5,window=4s,lock-out=10s;concurrency:limit=2",
+                 "GET known fixed-window:limit=5,window=6s,align=clock;9/10s,on=search",
+                 "GET known sliding-counter:limit=5,window=3s deadline=6s",
+                 "GET known 5/s;3000/5s,unit=tokens;9/h",
+                 "GET known token-bucket:rate=400/s,capacity=2000,unit=tokens",
              }) {
             for (const QString target : {"fetch", "apps-script", "python"})
                 QTest::newRow(qPrintable(target + " " + policy)) << target << policy;
@@ -233,12 +303,15 @@ private Q_SLOTS:
         const auto method = words[0].toStdString();
         Profile profile{.requests = {{.url = "http://127.0.0.1/"}},
                         .policy = presetNamed(words[1].toStdString()).policy};
-        for (const auto& assignment : words.mid(2))
+        const bool isKnown = profile.policy.pacing == Pacing::Known;
+        if (isKnown)
+            profile.found.limit = parseLimits(words[2].toStdString());
+        for (const auto& assignment : words.mid(isKnown ? 3 : 2))
             applyAssignment(profile, "policy." + assignment.toStdString());
 
-        const auto calls = answersToEachCall();
+        const Calls calls{isKnown ? answersForPacing() : answersToEachCall(), method, isKnown};
         std::map<QByteArray, QByteArrayList> keysSeen;
-        const ScriptedServer server(answering(calls, keysSeen));
+        const ScriptedServer server(answering(calls.answers, keysSeen));
 
         const QTemporaryDir folder;
         const auto code = profileAsCode(profile, parseName<ExportFormat>(target.toStdString()));
@@ -247,11 +320,10 @@ private Q_SLOTS:
             python ? "/usr/bin/python3" : "node",
             {QString(SOURCE_DIR "/tests/app/export/run_script.") + (python ? "py" : "mjs"),
              putFile(folder.filePath("code"), QByteArray::fromStdString(code.text))},
-            QByteArray::fromStdString(jobFor(calls, method.c_str(), server.url()).dump()));
+            QByteArray::fromStdString(jobFor(calls, server.url()).dump()));
         QVERIFY2(run.exitCode == 0, qPrintable(run.err));
         const auto actual = Json::parse(run.out.toStdString());
-        const auto expected =
-            courseOfEngine(profile.policy, Demand{.isWrite = isWriteMethod(method)}, calls);
+        const auto expected = courseOfEngine(profile, calls);
 
         double lastSent = 0;
         for (std::size_t index = 0;

@@ -1,9 +1,9 @@
 // Runs exported JavaScript on a clock that only its own waits move, with the engine's random draws.
-// usage: node run_script.mjs CODE < {"draws": [...], "calls": [{"method", "url", "script"}]}
+// usage: node run_script.mjs CODE < {"draws", "latencies", "calls": [{"method", "url", "demand", "script"}]}
 // Prints each attempt as [call, milliseconds], and how each call ended.
 import { readFileSync } from "node:fs";
 
-const { draws, calls } = JSON.parse(readFileSync(0, "utf8"));
+const { draws, latencies, calls } = JSON.parse(readFileSync(0, "utf8"));
 // All the calls together outlast one execution of an Apps Script.
 const code = readFileSync(process.argv[2], "utf8").replace(/^export /gm, "").replace(/runTimeMs: \d+/, "runTimeMs: Infinity");
 const attempts = [];
@@ -11,7 +11,10 @@ const endings = [];
 let now = 1.8e12;
 const start = now;
 let timer;
-const noteAttempt = () => attempts.push([endings.length + 1, now - start]);
+function noteAttempt() {
+  attempts.push([endings.length + 1, now - start]);
+  now += latencies[endings.length];
+}
 
 const surroundings = {
   Date: { now: () => now, parse: Date.parse },
@@ -19,7 +22,7 @@ const surroundings = {
   setTimeout: (wake, ms) => (timer = setImmediate(() => wake((now += ms)))),
   clearTimeout: clearImmediate,
   fetch(...request) {
-    clearImmediate(timer); // the attempt's timeout: no time passes while it is in flight
+    clearImmediate(timer); // the attempt's timeout: only its latency passes while it is in flight
     noteAttempt();
     return fetch(...request);
   },
@@ -46,12 +49,12 @@ const fetchWithRetry = new Function(...Object.keys(surroundings), `${code}\nretu
   ...Object.values(surroundings),
 );
 
-for (const { method, url } of calls) {
+for (const { method, url, demand } of calls) {
   try {
-    const response = await fetchWithRetry(url, { method, muteHttpExceptions: true });
+    const response = await fetchWithRetry(url, { method, muteHttpExceptions: true }, demand);
     endings.push(response.status ?? response.getResponseCode());
   } catch (error) {
-    if (error instanceof ReferenceError || error instanceof RangeError) throw error;
+    if (error instanceof ReferenceError || error instanceof RangeError || /^(Cannot read|.* is not a function)/.test(error.message)) throw error;
     endings.push(0);
   }
 }
