@@ -196,7 +196,7 @@ private:
             window_.note({});
             profiles_.open(firstPath);
             window_.banner().inform(qt("Saved " + counted(requests->size(), "profile") + " in ") +
-                                    ProfileController::folder() + ". The Library tab lists them.");
+                                    ProfileController::folder() + ". The Library lists them.");
         });
     }
 

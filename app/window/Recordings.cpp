@@ -191,14 +191,15 @@ void Recordings::show(const QString& path, const std::shared_ptr<RunStore>& stor
         {{"Use its settings", [this, profile = info.profile] { profiles_.show(profile); }}});
 }
 
-void Recordings::fetchDetail(Row row, const std::function<void(const AttemptDetail&)>& deliver)
+bool Recordings::fetchDetail(Row row, const std::function<void(const AttemptDetail&)>& deliver)
 {
     if (!isAttached())
-        return;
+        return false;
     recorder_->fetchDetail(row, [this, deliver](const std::optional<AttemptDetail>& detail) {
         if (detail && isAttached())
             deliver(*detail);
     });
+    return true;
 }
 
 void Recordings::showSelectedDetail()

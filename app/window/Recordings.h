@@ -33,8 +33,8 @@ public:
     QString currentFile();
     /// Of the recording that was last made or opened.
     const QString& path() const { return path_; }
-    /// Of an attempt of the run on show. Without a recording of it, nothing comes.
-    void fetchDetail(Row row, const std::function<void(const AttemptDetail&)>& deliver);
+    /// Of an attempt of the run on show. False if that has no recording, and nothing will come.
+    bool fetchDetail(Row row, const std::function<void(const AttemptDetail&)>& deliver);
     /// Asks first.
     void deleteForGood(const QString& path);
 

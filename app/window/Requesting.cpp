@@ -135,11 +135,13 @@ private:
         // The last, since a redirect's hops come before it.
         const auto row = static_cast<Row>(run->rows().size() - 1);
         run_.select(row);
-        recordings_.fetchDetail(
+        const bool comes = recordings_.fetchDetail(
             row, [this, run, row, origin, sent = sent_](const AttemptDetail& detail) {
                 if (sent == sent_)
                     showResponse(run->info(), run->rows()[row], detail, origin);
             });
+        if (!comes)
+            response_->showNothing();
     }
 
     void showResponse(const RunInfo& info, const Attempt& attempt, const AttemptDetail& detail,

@@ -59,8 +59,9 @@ std::string describeSimulatedLimit(const Profile& profile)
     if (!api.limited)
         return "the demo API with no limit";
     const auto limits = profile.simulation.limit.value_or(api.limits());
-    const auto* owner = ownFoundLimit(profile).limit ? "the probe's " : "the demo API's ";
-    return (profile.simulation.limit ? "" : owner) + describeLimits(limits) +
+    const auto* owner =
+        profile.simulation.limit || ownFoundLimit(profile).limit ? "" : "the demo API's ";
+    return owner + describeLimits(limits) +
            (hasUnmeasuredRequests(profile) ? " (no limit is known for the other requests)" : "");
 }
 

@@ -106,7 +106,7 @@ private Q_SLOTS:
         window.bench.open(SOURCE_DIR "/tests/samples/import/staging.postman_environment.json");
         QTRY_VERIFY(window.find<QPlainTextEdit>("Import notes").toPlainText().contains("Staging"));
         window.click("Import");
-        QTRY_VERIFY(window.banner().startsWith("Saved 3 profiles"));
+        QTRY_VERIFY2(window.banner().startsWith("Saved 3 profiles"), qPrintable(window.banner()));
         QCOMPARE(window.profile().environment, "Staging");
     }
 

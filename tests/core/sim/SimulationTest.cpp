@@ -49,7 +49,7 @@ private Q_SLOTS:
         auto profile = demoProfile();
         QCOMPARE(simulatedApi(profile), profile.demo);
         profile.found.limit = parseLimits("concurrency:limit=3");
-        QCOMPARE(describeSimulatedApi(profile), "the probe's 3 requests at once; with 6% errors");
+        QCOMPARE(describeSimulatedApi(profile), "3 requests at once; with 6% errors");
         applyAssignment(profile, "simulation.limit=concurrency:limit=4");
         QCOMPARE(simulatedApi(profile).limit.rule.capacity, 4U);
     }
