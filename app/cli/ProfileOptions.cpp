@@ -269,6 +269,15 @@ bool ProfileOptions::sets(std::string_view key) const
            });
 }
 
+void ProfileOptions::refuseChecks() const
+{
+    for (const auto& assignment : assignments_) {
+        if (const auto key = keyword(splitOnce(assignment, '=').first); key.starts_with("checks."))
+            throw InputError(key, "this command cannot apply that check. run, simulate and watch "
+                                  "can, and probe --expect checks a limit");
+    }
+}
+
 Limits ProfileOptions::givenLimits() const
 {
     return inField("--limit",

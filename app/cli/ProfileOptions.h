@@ -35,6 +35,8 @@ public:
     VariableSources atHand() const;
     /// Whether a flag or --set gives that setting.
     bool sets(std::string_view key) const;
+    /// For a command that judges no run. Throws an InputError if --set gives a check.
+    void refuseChecks() const;
     std::uint64_t seed() const;
     bool hasLimit() const { return !limits_.empty(); }
     Limits givenLimits() const;

@@ -29,6 +29,7 @@ Action defineServe(CLI::App& command)
 
     return [options] {
         raiseDescriptorLimit();
+        options->profile.refuseChecks();
         auto profile = options->profile.profile();
         fillCosts(profile, {});
         const DemoServer server(profile.demo, options->profile.seed(), options->port,

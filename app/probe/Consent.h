@@ -18,7 +18,7 @@ public:
 
 private:
     std::string target_;
-    QString newHost_;
+    QStringList newHosts_;
     std::vector<std::string> statements_;
 };
 

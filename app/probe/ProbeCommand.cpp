@@ -1,5 +1,6 @@
 #include "app/cli/ProfileOptions.h"
 #include "app/cli/RunCommand.h"
+#include "app/cli/RunReport.h"
 #include "app/platform/Platform.h"
 #include "app/probe/Consent.h"
 #include "app/probe/ProbeRun.h"
@@ -7,8 +8,10 @@
 #include "app/storage/Files.h"
 #include "app/storage/RecordingFile.h"
 #include "core/limits/LimitText.h"
+#include "core/probe/Answer.h"
 #include "core/probe/Report.h"
-#include "core/provenance/Provenance.h"
+#include "core/profile/Requests.h"
+#include "core/provenance/Keeping.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -34,6 +37,7 @@ void askAtTerminal(const ProbeConsent& consent)
 struct ProbeOptions {
     ProfileOptions profile;
     OutputOptions output;
+    std::vector<std::string> expected;
     bool save = false;
 };
 
@@ -42,9 +46,31 @@ void printProbeResult(const ProbeResult& result, bool asJson)
     if (asJson)
         return fmt::print("{}\n", formatJson(jsonOf(result), 2));
     fmt::print("{}\n  {}\n", headlineOf(result), fmt::join(detailsOf(result), "\n  "));
-    if (const auto limit = result.limit())
-        fmt::print("To try policies against it:\n  ratescope simulate --limit {}\n",
-                   formatLimit(*limit));
+    std::map<std::string, double> costs;
+    for (const auto& found : limitsIn(result))
+        costs[found.limit.unit] = found.costPerCall;
+    costs.erase("");
+    const auto suggest = [&](std::string_view purpose, const Limits& limits) {
+        std::string options;
+        for (const auto& limit : limits)
+            options += " --limit " + formatLimit(limit);
+        for (const auto& [unit, cost] : costs)
+            options += fmt::format(" --cost {}={:.0f}", unit, cost);
+        fmt::print("{}:\n  ratescope simulate{}\n", purpose, options);
+    };
+    if (const auto models = modelsOf(result); !models.empty())
+        return suggest("To try policies against it", models);
+    for (const auto& adoptable : adoptablesOf(result))
+        suggest("To go by \"" + adoptable.title + '"', adoptable.limits);
+}
+
+std::vector<CheckResult> checksOf(const ProbeResult& result)
+{
+    std::vector<CheckResult> checks(result.checks.size());
+    std::ranges::transform(result.checks, checks.begin(), [](const LimitCheck& check) {
+        return CheckResult{formatLimit(check.expected), check.passed(), describeCheck(check)};
+    });
+    return checks;
 }
 
 Profile rewritableProfile(const QString& path)
@@ -60,34 +86,35 @@ Profile rewritableProfile(const QString& path)
     return profile;
 }
 
-/// Into the file as it stands now, without this command's options.
-void saveFoundLimit(const FoundLimit& found, const QString& path)
+/// Prints each line once, however often the probe says the same.
+Prober::Listener progressPrinter(QObject& mainThread)
 {
-    auto profile = rewritableProfile(path);
-    profile.found = found;
-    saveProfile(profile, path, path);
+    return [&mainThread, shown = std::optional<ProbeStage>()](const ProbeResult& known) mutable {
+        const bool isNews =
+            std::exchange(shown, known.stage) != known.stage || known.stage == ProbeStage::Search;
+        if (known.ending == ProbeEnding::Running && isNews)
+            QMetaObject::invokeMethod(&mainThread, [line = describeProgress(known)] {
+                fmt::print(stderr, "  {}\n", line);
+            });
+    };
 }
 
-ExitCode probeAndReport(const ProbeOptions& options, Profile profile)
+ExitCode probeAndReport(const ProbeOptions& options, Profile profile, const Limits& expected)
 {
     const auto& outputs = options.output;
     const auto path = options.profile.profilePath();
     QObject mainThread;
-    // Empty for a profile's only request.
+    const auto job = requestsInJob(profile.requests);
+    // Empty where the whole job is probed.
     const auto request =
-        profile.requests.size() > 1 ? profile.requests[requestToProbe(profile.requests)].name : "";
+        profile.requests.size() > 1 && job.size() == 1 ? profile.requests[job.front()].name : "";
     auto plan = options.profile.plan(std::move(profile),
                                      {.kind = RunKind::Probe, .details = outputs.detailsNeeded()});
-    auto prober = makeProber(plan, [&mainThread, quiet = outputs.quiet](const ProbeResult& known) {
-        if (quiet || known.ending != ProbeEnding::Running)
-            return;
-        QMetaObject::invokeMethod(
-            &mainThread, [line = describeProgress(known)] { fmt::print(stderr, "  {}\n", line); });
-    });
+    auto prober = makeProber(plan, expected, outputs.quiet ? nullptr : progressPrinter(mainThread));
     const ProbeConsent consent(plan);
-    if (!outputs.quiet)
-        fmt::print(stderr, "Probing {} within {}.\n", consent.target(),
-                   describeBudgets(plan.info.profile.probe));
+    if (const auto& budgets = plan.info.profile.probe; !outputs.quiet)
+        fmt::print(stderr, "Probing {} within {}.\nIt may spend {}.\n", consent.target(),
+                   describeBudgets(budgets), describeCostBudget(budgets));
     if (!options.profile.consents() && !consent.statements().empty())
         askAtTerminal(consent);
 
@@ -105,14 +132,35 @@ ExitCode probeAndReport(const ProbeOptions& options, Profile profile)
         fmt::print(outputs.json ? stderr : stdout,
                    "This is about the request {} alone. The profile's others were not measured.\n",
                    request);
+    if (!outputs.junit.empty())
+        writeFile(QString::fromStdString(outputs.junit),
+                  junitReport(run.plan().info, output.summary(), checksOf(result)));
     output.close();
-    if (auto found = foundLimitOf(result); found && options.save) {
-        found->measuredOn = run.plan().provenance;
-        saveFoundLimit(scopedTo(*found, request), path);
+    if (options.save) {
+        // Into the file as it stands now, without this command's options.
+        auto saved = rewritableProfile(path);
+        if (keepFindings(saved, result, run.plan().provenance, request))
+            saveProfile(saved, path, path);
     }
     if (ending == Ending::Interrupted)
         return ExitCode::Interrupted;
-    return result.verdict == ProbeVerdict::Inconclusive ? ExitCode::Failed : ExitCode::Success;
+    const bool succeeded = expected.empty()
+                               ? result.verdict != ProbeVerdict::Inconclusive
+                               : std::ranges::all_of(result.checks, &LimitCheck::passed);
+    return succeeded ? ExitCode::Success : ExitCode::Failed;
+}
+
+Limits expectedLimits(const ProbeOptions& options)
+{
+    if (options.expected.empty() && !options.output.junit.empty())
+        throw InputError("--junit", "needs a limit to check, as in --expect 100/min");
+    if (options.expected.empty())
+        return {};
+    if (options.save)
+        throw InputError("--save", "cannot go with --expect, which finds no limit to keep");
+    return inField("--expect", [&] {
+        return parseLimits(fmt::format("{}", fmt::join(options.expected, ";")));
+    });
 }
 
 } // namespace
@@ -125,17 +173,25 @@ Action defineProbe(CLI::App& command)
     options->profile.addShorthand(command, "--max-refusals", "probe.max-refusals", "100");
     options->profile.addShorthand(command, "--max-rate", "probe.max-rate", "200/s");
     options->profile.addShorthand(command, "--max-time", "probe.max-time", "10m");
+    options->profile.addShorthand(command, "--max-cost", "probe.max-cost", "tokens=90000");
+    options->profile.addShorthand(command, "--horizon", "probe.horizon", "65s");
     options->profile.addRequestOptions(command);
     options->profile.addSettingOptions(command);
     options->profile.addApiOptions(command);
     options->output.addTo(command);
     command.add_flag("--save", options->save,
-                     "Keep the limit found in the target profile, for simulate and tune");
+                     "Keep the limits found in the target profile, for simulate and tune");
+    addRepeatable(command, "--expect", options->expected, "SPEC",
+                  "Check that the API has this limit, in place of a search");
+    options->output.addJunitTo(command);
     command.footer(
         "A host other than this machine needs --yes the first time, and so does every probe with\n"
-        "a method other than GET or HEAD. Exits with 1 if the result is inconclusive. Examples:\n"
+        "a method other than GET or HEAD. Exits with 1 if the result is inconclusive, or if a "
+        "limit\n"
+        "is not as expected. Examples:\n"
         "  ratescope probe demo\n"
-        "  ratescope probe http://localhost:8080/items --max-time 2m --json");
+        "  ratescope probe http://localhost:8080/items --max-time 2m --json\n"
+        "  ratescope probe http://localhost:8080/items --expect 100/min --junit limits.xml");
 
     return [options] {
         auto profile = options->profile.profile();
@@ -143,7 +199,8 @@ Action defineProbe(CLI::App& command)
             throw InputError("--limit", "sets the demo API's limit, so it needs the target demo");
         if (options->save)
             inField("--save", [&] { return rewritableProfile(options->profile.profilePath()); });
-        return probeAndReport(*options, std::move(profile));
+        options->profile.refuseChecks();
+        return probeAndReport(*options, std::move(profile), expectedLimits(*options));
     };
 }
 

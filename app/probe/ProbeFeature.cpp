@@ -5,11 +5,11 @@
 #include "app/probe/ProbeRun.h"
 #include "app/window/RunController.h"
 #include "core/probe/Report.h"
+#include "core/provenance/Keeping.h"
 #include "core/provenance/Provenance.h"
 #include "ui/charts/ChartStack.h"
-#include "ui/charts/TimeChart.h"
 #include "ui/editors/LimitCards.h"
-#include "ui/probe/LimitOverlay.h"
+#include "ui/probe/FittedLane.h"
 #include "ui/probe/ProbePanel.h"
 #include "ui/probe/ProbeSetup.h"
 
@@ -23,12 +23,12 @@
 namespace ratescope {
 namespace {
 
-/// Whether it was measured on one of the profile's requests, whatever origin variables give that.
-bool belongsTo(Profile profile, const FoundLimit& found)
+/// Whether the probe was of the profile's requests, and not of one that has been edited since.
+/// Variables may give them any origin.
+bool holdsFindings(Profile profile)
 {
-    profile.found = found;
     profile.found.measuredOn.origin.clear();
-    return ownFoundLimit(profile) != FoundLimit();
+    return !ownFoundLimit(profile).summary.empty();
 }
 
 class ProbeFeature final : public QObject {
@@ -39,8 +39,13 @@ public:
         auto& page = window_.page(PageId::Limits);
         page.setContent([this] { return makePage(); });
         auto* find = runs_.addStarter("findLimit", "&Find limits", Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                                      [this] { findLimits(); });
+                                      [this] { offer(Purpose::Find); });
         explainWithShortcut(*find, "Measure the API's limits, within budgets that you see first");
+        auto* check = runs_.addStarter("checkLimits", "C&heck typed limits", {},
+                                       [this] { offer(Purpose::Check); });
+        check->setToolTip(
+            "Test whether the API has the limits that were typed here, in two windows");
+        page.addSecondary(check);
         page.setPrimary(find);
         explain_ = window_.addCommand(MainWindow::Menu::Run, "explainRun", "E&xplain this run", {},
                                       [this] { explain(); });
@@ -58,6 +63,8 @@ public:
     ~ProbeFeature() override { runs_.stopAndWait(); }
 
 private:
+    enum class Purpose : std::uint8_t { Find, Check };
+
     QWidget* makePage()
     {
         setup_ = new ProbeSetup(document_);
@@ -70,7 +77,8 @@ private:
         stage_ = new QStackedWidget;
         stage_->addWidget(setup_);
         stage_->addWidget(results_);
-        connect(setup_, &ProbeSetup::startRequested, this, &ProbeFeature::findLimits);
+        connect(setup_, &ProbeSetup::startRequested, this, [this] { offer(purpose_); });
+        connect(panel_, &ProbePanel::adopted, this, &ProbeFeature::adopt);
         connect(setup_, &ProbeSetup::cancelled, this, [this] {
             if (explained_)
                 stage_->setCurrentWidget(results_);
@@ -80,34 +88,58 @@ private:
                         1);
     }
 
-    void findLimits()
+    void offer(Purpose purpose)
     {
-        const bool budgetsSeen = setup_ && setup_->isVisible();
+        // A check may raise the budgets, so it always shows them first.
+        const bool isSeen =
+            setup_ && setup_->isVisible() && (purpose == Purpose::Find || setup_->isAsking());
+        const bool budgetsSeen = isSeen && (purpose_ == purpose || !setup_->isAsking());
+        purpose_ = purpose;
         window_.showPage(PageId::Limits);
         stage_->setCurrentWidget(setup_);
         runs_.prepare(
             [this, budgetsSeen](const RunController::PlanMaker& makePlan) {
                 auto plan = makePlan({.kind = RunKind::Probe}, nullptr);
+                auto prober =
+                    makeProber(plan, expectedLimits(plan), [this](const ProbeResult& known) {
+                        QMetaObject::invokeMethod(this, [this, known] { handleUpdate(known); });
+                    });
                 const ProbeConsent consent(plan);
                 if (!budgetsSeen || !setup_->isAgreed(consent.statements()))
-                    return setup_->ask(consent.target(), consent.statements());
+                    return setup_->ask(titleFor(plan, consent), consent.statements());
                 consent.remember();
                 setup_->withdrawQuestion();
-                start(std::move(plan));
+                start(std::move(plan), std::move(prober));
             },
-            Subject::RequestOnShow);
+            setup_->subject());
     }
 
-    void start(RunPlan plan)
+    Limits expectedLimits(const RunPlan& plan) const
     {
-        auto prober = makeProber(plan, [this](const ProbeResult& known) {
-            QMetaObject::invokeMethod(this, [this, known] { handleUpdate(known); });
-        });
+        if (purpose_ == Purpose::Find)
+            return {};
+        auto typed = typedPartOf(plan.info.profile.found).limit.value_or(Limits());
+        if (typed.empty())
+            throw InputError("There is no typed limit to check. Add one first, such as 100/min.");
+        for (auto& limit : typed)
+            limit.source.reset();
+        return typed;
+    }
+
+    std::string titleFor(const RunPlan& plan, const ProbeConsent& consent) const
+    {
+        return purpose_ == Purpose::Find
+                   ? "Find the limits of " + consent.target()
+                   : "Check the typed limits of " + consent.target() + ", within " +
+                         describeBudgets(plan.info.profile.probe);
+    }
+
+    void start(RunPlan plan, std::unique_ptr<Prober> prober)
+    {
         auto& live = runs_.start(std::move(plan), std::move(prober));
         probed_ = live.plan().provenance;
         probeRun_ = live.plan().info;
-        showWorking("Sending faster and faster until the first refusal, then waiting for "
-                    "the API to recover…");
+        showWorking("Sending the first requests…");
     }
 
     void handleUpdate(const ProbeResult& known)
@@ -115,16 +147,27 @@ private:
         if (run_.wholeRun()->info() != probeRun_)
             return;
         show(known);
-        // The answer belongs to the request that was probed, not to one typed in since.
-        auto found = foundLimitOf(known);
-        if (!found || !probed_)
+        // A first answer is not kept, since the hold may yet find that it promises too much.
+        if (known.ending == ProbeEnding::Running || !probed_)
             return;
-        found->measuredOn = *probed_;
-        if (document_.profile().requests.size() > 1)
-            found = scopedTo(*found, probeRun_.profile.requests.front().name);
-        if (!belongsTo(document_.profile(), *found))
+        auto profile = document_.profile();
+        const auto& requests = probeRun_.profile.requests;
+        const auto request =
+            profile.requests.size() > 1 && requests.size() == 1 ? requests.front().name : "";
+        if (!keepFindings(profile, known, *probed_, request) || !holdsFindings(profile))
             return;
-        document_.edit("Limit found", [&](Profile& profile) { profile.found = *found; });
+        document_.edit("Limits found", [&](Profile& edited) { edited = profile; });
+        document_.endStep();
+    }
+
+    void adopt(Limits limits)
+    {
+        for (auto& limit : limits)
+            limit.source = LimitSource::Typed;
+        document_.edit("Limits chosen", [&](Profile& profile) {
+            profile.found = withTypedLimits({.limit = limits, .measuredOn = provenanceOf(profile)},
+                                            ownFoundLimit(profile));
+        });
         document_.endStep();
     }
 
@@ -152,9 +195,7 @@ private:
     void show(const ProbeResult& result)
     {
         panel_->showResult(result);
-        const auto overlay = std::make_shared<LimitOverlay>(result);
-        window_.charts().statuses().setOverlay(overlay);
-        window_.charts().setExtraLane(overlay->room());
+        window_.charts().setExtraLane(fittedLaneOf(result));
     }
 
     void followRun()
@@ -169,7 +210,6 @@ private:
     void clear()
     {
         fitter_.cancel();
-        window_.charts().statuses().setOverlay(nullptr);
         window_.charts().setExtraLane(std::nullopt);
         if (!std::exchange(explained_, false))
             return;
@@ -192,6 +232,8 @@ private:
     std::weak_ptr<const RunStore> shown_;
     std::optional<Provenance> probed_;
     RunInfo probeRun_;
+    /// Of the probe that was last offered.
+    Purpose purpose_ = Purpose::Find;
     Background fitter_;
 };
 

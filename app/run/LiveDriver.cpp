@@ -115,10 +115,7 @@ void LiveDriver::launch(const Send& send)
                               plan_.requests.idempotencyKeyFor(send.call));
         if (tellsDemands_) {
             auto told = std::make_shared<WireRequest>(*slot);
-            // A probe's sends carry no demand, and its profile has one request.
-            addDemandHeaders(told->headers, send.demand
-                                                ? *send.demand
-                                                : demandsByRequest(plan_.info.profile).front());
+            addDemandHeaders(told->headers, demandOf(send));
             slot = std::move(told);
         }
     }
@@ -136,7 +133,7 @@ void LiveDriver::launch(const Send& send)
 LiveDriver::Slot LiveDriver::firstRequestOf(const Send& send)
 {
     if (!plan_.rows)
-        return plan_.requests.requestFor(send.call);
+        return plan_.requests.requestFor(send.call, demandOf(send).request);
     rowCalls_.resize(slots_.size());
     rowCalls_[send.slot] =
         rows_ ? rows_->take(send.call) : plan_.rows->callOf(plan_.rows->firstRow(), send.call);
@@ -169,6 +166,13 @@ void LiveDriver::handleResult(const Send& send, const std::shared_ptr<const Wire
     if (carriesToken(send, *request) && tokens_->handleAnswer(*request, result))
         reply.sequel = Reply::Sequel::NewToken;
 
+    // A probe keeps the names of quotas in the profile, and a server may name one after the key.
+    for (auto& quota :
+         plan_.info.kind == RunKind::Probe ? std::span(reply.signals.quotas) : std::span<Quota>()) {
+        quota.name = redactor_->redacted(quota.name);
+        quota.unit = redactor_->redacted(quota.unit);
+    }
+
     auto attempt = client_.handleReply(send, reply);
     observer_.observe(attempt, send, reply);
     if (plan_.details != Details::OfFailedCalls || failsCall(attempt.reason))
@@ -191,8 +195,9 @@ void LiveDriver::keepDetail(const Send& send, const Attempt& attempt, const Wire
     if (plan_.rows)
         redactor = plan_.rows->redactorFor(rowCalls_[send.slot].row, redactor_);
     if (location || send.number > 1) {
-        const auto first =
-            plan_.rows ? rowCalls_[send.slot].request : plan_.requests.requestFor(send.call);
+        const auto first = plan_.rows
+                               ? rowCalls_[send.slot].request
+                               : plan_.requests.requestFor(send.call, demandOf(send).request);
         const auto& marks = plan_.info.profile.secrets;
         learnKeysOfRedirect(redactor, request.url, first->url, marks);
         if (location)

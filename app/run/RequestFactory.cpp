@@ -30,9 +30,9 @@ RequestFactory::RequestFactory(Parts parts)
     }
 }
 
-std::shared_ptr<const WireRequest> RequestFactory::requestFor(std::uint32_t call) const
+std::shared_ptr<const WireRequest> RequestFactory::requestFor(std::uint32_t call,
+                                                              std::size_t index) const
 {
-    const auto index = indexFor(call);
     return constants_[index] ? constants_[index]
                              : std::make_shared<const WireRequest>(build(index, call));
 }

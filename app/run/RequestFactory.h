@@ -27,7 +27,11 @@ public:
 
     /// Which of the requests the call makes.
     std::size_t indexFor(std::uint32_t call) const { return order_.requestOf(call); }
-    std::shared_ptr<const WireRequest> requestFor(std::uint32_t call) const;
+    std::shared_ptr<const WireRequest> requestFor(std::uint32_t call) const
+    {
+        return requestFor(call, indexFor(call));
+    }
+    std::shared_ptr<const WireRequest> requestFor(std::uint32_t call, std::size_t index) const;
     /// The values of `row` beat all others. Throws InputError.
     WireRequest build(std::size_t request, std::uint32_t call, const Variables& row = {}) const;
     /// Never the same in two runs, even with one seed: the server would take the second for a

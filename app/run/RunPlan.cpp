@@ -56,7 +56,7 @@ void checkAllSet(const Resolution& variables)
                     variables.columns.empty() ? "" : ", or add a column of that name to the rows"));
 }
 
-/// What is to be sent: a probe's one request alone, and costs as numbers.
+/// What is to be sent: for a probe of one request, that alone, and costs as numbers.
 Profile jobOf(Profile profile, const Resolution& variables, const RunOptions& options)
 {
     checkRequests(profile.requests);
@@ -67,9 +67,13 @@ Profile jobOf(Profile profile, const Resolution& variables, const RunOptions& op
             variables.columns == VariableNames{std::string(requestColumn)})
             profile.traffic = {};
     }
-    if (options.kind == RunKind::Probe) {
-        const auto index = requestToProbe(profile.requests);
-        profile = withOnlyRequest(std::move(profile), index, variables);
+    if (const auto job = requestsInJob(profile.requests); options.kind == RunKind::Probe) {
+        if (job.size() == 1)
+            profile = withOnlyRequest(std::move(profile), job.front(), variables);
+        else if (!profile.traffic.rows.empty())
+            throw InputError(
+                "a probe repeats one row, so it measures one request. Choose it, as with --only " +
+                profile.requests[job.front()].name);
     }
     checkAllSet(variables);
     checkColumnsChooseNoHost(profile, variables);
@@ -121,16 +125,6 @@ std::vector<std::string> planNetworks(RunPlan& plan, const std::vector<Request>&
 
 } // namespace
 
-std::size_t requestToProbe(const std::vector<Request>& requests)
-{
-    const auto job = requestsInJob(requests);
-    if (job.size() != 1)
-        throw InputError(fmt::format("a probe measures one request, and this profile has {}. "
-                                     "Choose one, as with --only {}",
-                                     job.size(), requests.front().name));
-    return job.front();
-}
-
 RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDir& base,
                 std::uint64_t seed, const RunOptions& options)
 {
@@ -175,7 +169,7 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
     if (!profile.traffic.rows.empty()) {
         const auto& all = asWritten.requests;
         const auto only =
-            takesSample(options) && all.size() > 1 ? all[requestToProbe(all)].name : "";
+            takesSample(options) && all.size() > 1 ? all[requestsInJob(all).front()].name : "";
         plan.rows = std::make_shared<const RowCalls>(profile, variables, base, plan.requests, only,
                                                      options.watcher);
         plan.info.profile.traffic.calls = plan.rows->count();

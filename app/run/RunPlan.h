@@ -63,9 +63,6 @@ struct RunPlan {
 RunPlan planRun(const Profile& profile, const Resolution& variables, const QDir& base,
                 std::uint64_t seed, const RunOptions& options = {});
 
-/// The place of the job's only request. Throws an InputError if it has several.
-std::size_t requestToProbe(const std::vector<Request>& requests);
-
 std::uint64_t freshSeed();
 
 } // namespace ratescope

@@ -107,6 +107,7 @@ ExitCode compare(const CLI::App& command, const CompareOptions& options)
 {
     const auto contenders = contendersOf(options);
     const bool simulates = !std::ranges::all_of(contenders, namesRecording);
+    options.simulation.refuseChecks();
     const auto profile = simulates ? options.simulation.simulatedProfile() : Profile();
     const auto seed = options.simulation.seed();
     const auto seeds = seedCountOf(options, profile);

@@ -135,6 +135,7 @@ Action defineTune(CLI::App& command)
 
     return [options] {
         const auto goal = goalOf(*options);
+        options->simulation.refuseChecks();
         const auto profile = options->simulation.simulatedProfile();
         const auto seed = options->simulation.seed();
         TerminalWatcher watcher(options->quiet);

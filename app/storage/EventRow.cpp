@@ -67,7 +67,7 @@ struct RowFiller {
     void operator()(const RunEvent::ProbeEnd& end) const
     {
         set(EventKind::Marker, MarkerType::ProbeEnd);
-        row.subject = nameOf(end.ending);
+        row.subject = std::string(nameOf(end.ending)) + '\n' + end.limits + '\n' + end.answer;
     }
 
     void operator()(const RunEvent::Doubt& doubt) const
@@ -112,8 +112,12 @@ RunEvent::What markerOf(const EventRow& row)
     if (type == MarkerType::Charges)
         return RunEvent::Charges{static_cast<std::uint64_t>(std::clamp(row.value, 0.0, 1e18)),
                                  row.call};
-    if (type == MarkerType::ProbeEnd)
-        return RunEvent::ProbeEnd{parseName<ProbeEnding>(row.subject)};
+    if (type == MarkerType::ProbeEnd) {
+        const auto part = [text = QString::fromStdString(row.subject)](int from, int to) {
+            return text.section('\n', from, to).toStdString();
+        };
+        return RunEvent::ProbeEnd{parseName<ProbeEnding>(part(0, 0)), part(1, 1), part(2, -1)};
+    }
     if (type == MarkerType::Doubt)
         return RunEvent::Doubt{parseName<RunEvent::Doubt::Cause>(row.subject)};
     if (type == MarkerType::CommandEnd)

@@ -39,6 +39,9 @@ struct RunEvent {
 
     struct ProbeEnd {
         ProbeEnding ending = ProbeEnding::Settled;
+        /// What it found, as SPECs and in words, a line each. Recordings of 0.3 have neither.
+        std::string limits;
+        std::string answer;
         bool operator==(const ProbeEnd&) const = default;
     };
 

@@ -44,17 +44,22 @@ bool areOneLimit(const Limit& a, const Limit& b)
             longer <= scaled(shorter, samePeriodWithin));
 }
 
+Limit limitNamedAs(const Quota& quota)
+{
+    return {.rule = {.algorithm = strictestAlgorithm,
+                     .capacity = static_cast<std::uint32_t>(quota.limit.value_or(1))},
+            .hint = quota.remaining ? HintStyle::Ietf : HintStyle::None,
+            .name = asLimitWord(quota.name),
+            .unit = asLimitWord(quota.unit),
+            .statesAlgorithm = false,
+            .source = LimitSource::Advertised};
+}
+
 std::optional<KnownLimit> limitAdvertisedBy(const Quota& quota, double cost)
 {
     if (!quota.enforced || !quota.limit || *quota.limit < 1 || *quota.limit > maxCapacity)
         return std::nullopt;
-    Limit limit{.rule = {.algorithm = strictestAlgorithm,
-                         .capacity = static_cast<std::uint32_t>(*quota.limit)},
-                .hint = quota.remaining ? HintStyle::Ietf : HintStyle::None,
-                .name = asLimitWord(quota.name),
-                .unit = asLimitWord(quota.unit),
-                .statesAlgorithm = false,
-                .source = LimitSource::Advertised};
+    auto limit = limitNamedAs(quota);
     const double used = *quota.limit - quota.remaining.value_or(*quota.limit);
     const auto reset = quota.reset.value_or(0s);
     if (quota.refills && (quota.window || (used > 0 && reset > 0s))) {

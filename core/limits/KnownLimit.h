@@ -19,6 +19,8 @@ struct KnownLimit {
 /// Whether both speak of one rule of an API, though their counts may differ.
 bool areOneLimit(const Limit& a, const Limit& b);
 
+/// An advertised limit with the quota's name, unit and size, whose period is still to be set.
+Limit limitNamedAs(const Quota& quota);
 /// What one response's quota amounts to, untested. Nothing if it tells no size or no period.
 /// `cost` is what that request took of it.
 std::optional<KnownLimit> limitAdvertisedBy(const Quota& quota, double cost = 1);

@@ -6,14 +6,14 @@ namespace ratescope {
 namespace {
 
 /// A bucket may advertise its size, or what it refills in a second, a minute or an hour.
-bool matchesLimit(const Candidate& candidate, double limit)
+bool matchesLimit(const ProbedLimit& found, double limit)
 {
     const auto near = [limit](Range range, double unit) {
         return Range{range.low * unit * 0.99, range.high * unit * 1.01}.holds(limit);
     };
-    return near(candidate.capacity, 1) ||
-           (hasRate(candidate.algorithm) &&
-            (near(candidate.rate, 1) || near(candidate.rate, 60) || near(candidate.rate, 3600)));
+    return near(found.capacity, 1 / found.costPerCall) ||
+           (hasRate(found.limit.rule.algorithm) &&
+            (near(found.rate, 1) || near(found.rate, 60) || near(found.rate, 3600)));
 }
 
 std::optional<HintTruth> hintTruthOf(std::span<const Attempt> attempts, bool refusalsMayCount)
@@ -49,16 +49,16 @@ std::optional<bool> HeaderCheck::truthful() const
            hints.value_or(HintTruth::Right) == HintTruth::Right;
 }
 
-HintStyle HeaderCheck::style() const
+HintStyle HeaderCheck::styleOf(const ProbedLimit& found) const
 {
-    if (remainingIsTrue == true)
+    if (found.limit.source == LimitSource::Advertised)
         return HintStyle::Ietf;
     if (hints != HintTruth::Right)
         return HintStyle::None;
     return hintsInWholeSeconds ? HintStyle::Seconds : HintStyle::Milliseconds;
 }
 
-HeaderCheck checkHeaders(std::span<const Attempt> attempts, const Diagnosis& diagnosis)
+HeaderCheck checkHeaders(std::span<const Attempt> attempts, const ProbeFindings& findings)
 {
     HeaderCheck check{.hintsInWholeSeconds = std::ranges::all_of(
                           attempts, [](const Attempt& a) { return a.hint.orZero() % 1s == 0s; })};
@@ -66,24 +66,28 @@ HeaderCheck checkHeaders(std::span<const Attempt> attempts, const Diagnosis& dia
         std::ranges::find_if(attempts, [](const Attempt& a) { return a.quotaLimit >= 0; });
     if (stating != attempts.end())
         check.advertisedLimit = stating->quotaLimit;
-    const auto& candidates = diagnosis.candidates;
-    if (candidates.empty())
+    const auto& limits = findings.limits;
+    if (limits.empty())
         return check;
-    if (check.advertisedLimit) {
-        check.limitIsTrue = std::ranges::any_of(candidates, [&](const Candidate& candidate) {
-            return matchesLimit(candidate, *check.advertisedLimit);
-        });
-    }
-    const bool tested = diagnosis.assumption >= Assumption::TrueResets &&
-                        diagnosis.assumption <= Assumption::Rounding;
-    if (tested && std::ranges::any_of(diagnosis.explained, [](const Observation& seen) {
-            return seen.remaining.has_value();
-        }))
-        check.remainingIsTrue = diagnosis.trustsRemaining();
-    if (!limitsConcurrency(candidates.back().algorithm)) {
-        check.hints = hintTruthOf(attempts, std::ranges::any_of(candidates, [](const Candidate& c) {
-                                      return c.countsRefusals.value_or(true);
-                                  }));
+    const auto isAdvertised = [&](const ProbedLimit& found) {
+        return found.limit.source == LimitSource::Advertised ||
+               (check.advertisedLimit && matchesLimit(found, *check.advertisedLimit));
+    };
+    const auto isOutOfReach = [&](const ProbedLimit& found) {
+        return found.capacity.low / found.costPerCall > static_cast<double>(attempts.size());
+    };
+    const bool isConfirmed = std::ranges::any_of(limits, isAdvertised);
+    // A quota that the probe never spent may be true beside the limits that it found.
+    if (check.advertisedLimit &&
+        (isConfirmed || std::ranges::none_of(findings.advertised, isOutOfReach)))
+        check.limitIsTrue = isConfirmed;
+    check.remainingIsTrue = check.limitIsTrue == false ? false : findings.quotasAreTrue;
+    check.leaveOutLimit = isConfirmed && !std::ranges::all_of(limits, isAdvertised);
+    if (std::ranges::none_of(limits, [](const ProbedLimit& found) { return found.rate.empty(); })) {
+        check.hints =
+            hintTruthOf(attempts, std::ranges::any_of(limits, [](const ProbedLimit& found) {
+                            return found.countsRefusals.value_or(true);
+                        }));
     }
     return check;
 }

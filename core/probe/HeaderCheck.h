@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/attempts/Attempt.h"
-#include "core/limits/Limit.h"
-#include "core/probe/diagnosis/Diagnosis.h"
+#include "core/probe/ProbeFindings.h"
 
 namespace ratescope {
 
@@ -21,12 +20,14 @@ struct HeaderCheck {
     std::optional<HintTruth> hints;
 
     bool hintsInWholeSeconds = true;
+    /// A limit was found that they do not speak of.
+    bool leaveOutLimit = false;
 
     std::optional<bool> truthful() const;
-    /// The style in which a model of the server would say as much as it truthfully did.
-    HintStyle style() const;
+    /// The style in which a model of that limit would say as much as the server truthfully did.
+    HintStyle styleOf(const ProbedLimit& found) const;
 };
 
-HeaderCheck checkHeaders(std::span<const Attempt> attempts, const Diagnosis& diagnosis);
+HeaderCheck checkHeaders(std::span<const Attempt> attempts, const ProbeFindings& findings);
 
 } // namespace ratescope

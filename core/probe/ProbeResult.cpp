@@ -108,7 +108,7 @@ std::optional<Limit> ProbeResult::limit() const
         return std::nullopt;
     auto hinted = found->limit;
     if (hinted.hint == HintStyle::None)
-        hinted.hint = headers.style();
+        hinted.hint = headers.styleOf(*found);
     return hinted;
 }
 
@@ -140,7 +140,7 @@ ProbeResult resultOf(std::span<const Attempt> attempts, ProbeFindings findings, 
     result.ending = ending;
     result.trace = traceOf(attempts);
     result.extent = extentOf(attempts, result.trace);
-    result.headers = checkHeaders(attempts, result.diagnosis);
+    result.headers = checkHeaders(attempts, result);
     if (result.extent.refusals > 0) {
         const auto refusal = std::ranges::find(attempts, Outcome::Throttled, &Attempt::outcome);
         result.refusalStatus = refusal != attempts.end() ? refusal->status : 503;

@@ -1,5 +1,6 @@
 #include "core/probe/Prober.h"
 
+#include "core/probe/Report.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/plan/Rehearsal.h"
 
@@ -208,7 +209,7 @@ void Prober::think(Instant now)
             finished_ = stages_.empty();
             inRound_ = !finished_;
             if (finished_)
-                events_.push_back({then, RunEvent::ProbeEnd{result_.ending}});
+                events_.push_back({then, endEventOf(result_)});
             else if (ending_ != ProbeEnding::Running)
                 abandonRound();
             if (listener_ && (finished_ || !attempts_.empty()))

@@ -8,12 +8,32 @@ namespace {
 /// The cost is estimated anew after each of the first replies, and then ever less often.
 constexpr std::size_t firstReplies = 16;
 
+/// A call that is refused for its cost may be this many times dearer than a typical one.
+constexpr double dearCall = 3;
+
 bool canBeFollowed(const Quota& quota)
 {
     return quota.enforced && quota.remaining && quota.limit >= 1 && quota.limit <= maxCapacity;
 }
 
 } // namespace
+
+std::vector<QuotaReading> inLikelyOrder(std::vector<QuotaReading> ordered)
+{
+    std::ranges::stable_sort(ordered, {}, &QuotaReading::sent);
+    // Of requests that were under way together, the one that saw most left came first.
+    for (auto from = ordered.begin(); from != ordered.end();) {
+        auto to = from + 1;
+        for (auto ended = from->ended; to != ordered.end() && to->sent < ended; ++to)
+            ended = std::max(ended, to->ended);
+        std::stable_sort(from, to, [](const QuotaReading& a, const QuotaReading& b) {
+            return std::pair(a.admission != Admission::Refused, a.remaining) >
+                   std::pair(b.admission != Admission::Refused, b.remaining);
+        });
+        from = to;
+    }
+    return ordered;
+}
 
 bool QuotaTrack::isOf(const Quota& quota) const
 {
@@ -27,8 +47,9 @@ void QuotaTrack::add(QuotaReading reading, const Quota* quota)
         reading.remaining = quota->remaining;
         reading.reset = quota->reset;
         const bool isLater = reading.sent >= nowAt_;
-        hasRisen_ |=
+        hasJustRisen_ =
             accepted && isLater && !readings_.empty() && quota->remaining >= now_.remaining;
+        hasRisen_ |= hasJustRisen_;
         if (isLater || quota->remaining <= now_.remaining)
             now_ = *quota;
         nowAt_ = std::max(nowAt_, reading.ended);
@@ -48,29 +69,13 @@ void QuotaTrack::estimateCost(const QuotaReading& reading)
     }
     if (++unstatedCalls_ > firstReplies && !std::has_single_bit(unstatedCalls_))
         return;
-    const auto all = falls();
+    // While some replies of a volley are missing, a fall may span several calls.
+    auto all = falls();
+    std::ranges::sort(all);
     if (!all.empty())
-        cost_ = std::ranges::max(all);
+        cost_ = all[(all.size() - 1) / 2];
     else if (!first_.unit.empty())
         cost_ = std::max(capacity() - first_.remaining.value_or(0), 1.0);
-}
-
-std::vector<QuotaReading> QuotaTrack::readings() const
-{
-    auto ordered = readings_;
-    std::ranges::stable_sort(ordered, {}, &QuotaReading::sent);
-    // Of requests that were under way together, the one that saw most left came first.
-    for (auto from = ordered.begin(); from != ordered.end();) {
-        auto to = from + 1;
-        for (auto ended = from->ended; to != ordered.end() && to->sent < ended; ++to)
-            ended = std::max(ended, to->ended);
-        std::stable_sort(from, to, [](const QuotaReading& a, const QuotaReading& b) {
-            return std::pair(a.admission != Admission::Refused, a.remaining) >
-                   std::pair(b.admission != Admission::Refused, b.remaining);
-        });
-        from = to;
-    }
-    return ordered;
 }
 
 std::vector<double> QuotaTrack::falls() const
@@ -116,7 +121,8 @@ void QuotaLog::add(const Attempt& attempt, const Signals& signals)
     const auto lacksRoom = [&](const QuotaTrack& track) {
         const auto* quota = quotaOf(track);
         return attempt.outcome == Outcome::Throttled &&
-               (quota ? quota->lacks(track.cost()) : track.room() == 0);
+               (quota ? quota->lacks(track.cost() * (quota->unit.empty() ? 1 : dearCall))
+                      : track.room() == 0);
     };
     const auto lacking = std::ranges::count_if(tracks_, lacksRoom);
     sawOtherLimit_ |= attempt.outcome == Outcome::Throttled && lacking == 0;

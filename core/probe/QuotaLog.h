@@ -19,6 +19,9 @@ struct QuotaReading {
     std::optional<double> cost;
 };
 
+/// The order in which the server most likely saw them.
+std::vector<QuotaReading> inLikelyOrder(std::vector<QuotaReading> ordered);
+
 /// One advertised quota, followed through the replies to one request.
 class QuotaTrack {
 public:
@@ -34,12 +37,11 @@ public:
     double capacity() const { return first_.limit.value_or(0); }
     /// What the first reply amounts to, if it tells a period.
     std::optional<KnownLimit> advertised() const { return limitAdvertisedBy(first_, cost_); }
-    /// In the order in which the server most likely saw them.
-    std::vector<QuotaReading> readings() const;
+    std::vector<QuotaReading> readings() const { return inLikelyOrder(readings_); }
     /// By how much `remaining` fell from one accepted request to the next, where it did.
     std::vector<double> falls() const;
 
-    /// What a call takes of it at most, as far as is known.
+    /// What a call takes of it: the most that a reply stated, or else the typical fall.
     double cost() const { return cost_; }
     /// What the accepted calls have taken, as they stated or else by cost().
     double spent() const { return statedCosts_ + cost_ * unstatedCalls_; }
@@ -47,7 +49,9 @@ public:
     std::uint32_t room() const;
     /// When the latest replies say there is room for one.
     Instant roomAt() const;
+    /// Whether any of it has come back: ever, and between the last two requests.
     bool hasRisen() const { return hasRisen_; }
+    bool hasJustRisen() const { return hasJustRisen_; }
     std::uint32_t refusals() const { return refusals_; }
 
 private:
@@ -63,6 +67,7 @@ private:
     std::uint32_t unstatedCalls_ = 0;
     std::uint32_t refusals_ = 0;
     bool hasRisen_ = false;
+    bool hasJustRisen_ = false;
 };
 
 /// Follows each enforced quota that states its size and what remains.

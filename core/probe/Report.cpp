@@ -1,74 +1,25 @@
 #include "core/probe/Report.h"
 
-#include "core/algorithms/Description.h"
+#include "core/attempts/Wording.h"
+#include "core/base/Text.h"
 #include "core/base/Units.h"
-#include "core/probe/diagnosis/Precision.h"
+#include "core/limits/LimitText.h"
+#include "core/limits/LimitWords.h"
+#include "core/probe/Answer.h"
 
 #include <fmt/format.h>
 
 namespace ratescope {
 namespace {
 
-/// A range that spans this factor says only where it starts.
-constexpr double openEnded = 50;
-
-std::string countText(double estimate, Range range)
-{
-    const auto whole = [](double n) { return grouped(static_cast<std::uint64_t>(n)); };
-    if (range.high > openEnded * range.low)
-        return whole(range.low) + " or more";
-    if (range.width() == 0)
-        return whole(estimate);
-    return fmt::format("{} ({}–{})", whole(estimate), whole(range.low), whole(range.high));
-}
-
-std::string rateText(double estimate, Range range)
-{
-    if (range.high > openEnded * range.low)
-        return "rate not yet known";
-    const auto [seconds, unit] = estimate >= 1        ? std::pair{1, "a second"}
-                                 : estimate * 60 >= 1 ? std::pair{60, "a minute"}
-                                                      : std::pair{3600, "an hour"};
-    return fmt::format("{} {} ({})", describeNumber(estimate * seconds), unit,
-                       describeBounds({range.low * seconds, range.high * seconds}));
-}
-
-std::string secondsText(Range range)
-{
-    if (range.high > openEnded * range.low)
-        return describeDuration(fromSeconds(range.low)) + " or more";
-    return describeBounds(range) + " s";
-}
-
-std::string ruleSentence(const Candidate& candidate)
-{
-    return fmt::format("{}: {}.", titleOf(candidate.algorithm), describeNumbers(candidate));
-}
-
-std::string habitsOf(const ProbeResult& result)
-{
-    const auto& diagnosis = result.diagnosis;
-    const auto& candidate = diagnosis.candidates.front();
-    if (diagnosis.lockOut)
-        return " A refusal locks the client out for " + secondsText(*diagnosis.lockOut) + ".";
-    if (descriptionOf(candidate.algorithm).resetsAtOnce()) {
-        if (!candidate.alignment)
-            return "";
-        return *candidate.alignment == Alignment::Clock ? " Windows follow the server's clock."
-                                                        : " A window opens with its first request.";
-    }
-    if (!descriptionOf(candidate.algorithm).canCountRefusals() || !candidate.countsRefusals)
-        return "";
-    return *candidate.countsRefusals ? " Refused requests count."
-                                     : " Refused requests do not count.";
-}
+using Sentences = std::vector<std::string>;
 
 std::string culpritText(const ProbeResult& result)
 {
     if (!result.culprit)
         return "an error";
     return result.culprit->status != 0 ? fmt::format("status {}", result.culprit->status)
-                                       : fmt::format("fault “{}”", nameOf(result.culprit->fault));
+                                       : describeResult(*result.culprit);
 }
 
 /// Empty where the answer speaks for itself.
@@ -100,13 +51,10 @@ std::string endingSentence(const ProbeResult& result)
     case ProbeEnding::Failing:
         return fmt::format("The probe stopped because the server is failing, with {}.", culprit);
     case ProbeEnding::Slowed: return "The probe stopped because answers had become seconds slower.";
-    case ProbeEnding::NothingFits:
-        return "No model passed every test. A lock-out, or other clients on the same quota, can "
-               "cause that.";
+    case ProbeEnding::NothingFits: return "No model passed every test.";
     case ProbeEnding::Running:
     case ProbeEnding::Settled:
     case ProbeEnding::NothingToLearn:
-
     case ProbeEnding::Explained: break;
     }
     return {};
@@ -116,7 +64,7 @@ std::string headerSentence(const ProbeResult& result)
 {
     const auto& headers = result.headers;
     if (!headers.truthful() || result.verdict != ProbeVerdict::Limited) {
-        return headers.advertisedLimit
+        return headers.advertisedLimit && result.advertised.empty()
                    ? fmt::format("The headers advertise a limit of {}, which is not confirmed.",
                                  describeNumber(*headers.advertisedLimit))
                    : "";
@@ -130,101 +78,189 @@ std::string headerSentence(const ProbeResult& result)
         faults.emplace_back("the wait they ask for is too short");
     if (headers.hints == HintTruth::TooLong)
         faults.emplace_back("the wait they ask for is longer than needed");
-    return faults.empty() ? "The headers tell the truth."
+    return faults.empty() ? (headers.leaveOutLimit ? "The headers are true, but leave out a limit."
+                                                   : "The headers tell the truth.")
                           : fmt::format("The headers mislead: {}.", fmt::join(faults, "; "));
 }
 
 std::string extentSentence(const ProbeExtent& extent)
 {
-    return fmt::format("Tested: {} ({} refused) over {}, at most {} in one second and {} at once. "
-                       "A limit beyond that, such as a daily quota, would not show.",
-                       counted(extent.requests, "request"), grouped(extent.refusals),
-                       describeDuration(extent.span), grouped(extent.mostInOneSecond),
-                       grouped(extent.mostAtOnce));
+    std::string spent;
+    for (const auto& [unit, value] : extent.spent)
+        spent += fmt::format(", using {} {}", grouped(static_cast<std::uint64_t>(value)), unit);
+    return fmt::format(
+        "Tested: {} ({} refused) over {}{}, at most {} in one second and {} at once. "
+        "A limit beyond that, such as a daily quota, would not show.",
+        counted(extent.requests, "request"), grouped(extent.refusals),
+        describeDuration(extent.span), spent, grouped(extent.mostInOneSecond),
+        grouped(extent.mostAtOnce));
 }
 
-std::vector<std::string> complicationsOf(const ProbeResult& result)
+std::string holdSentence(const ProbeResult& result)
+{
+    if (const auto& held = result.held)
+        return fmt::format("It then held {} for {} with no refusal.", describeRate(held->pace),
+                           describeDuration(held->length));
+    if (const auto& held = result.fastestHeld; held && result.verdict != ProbeVerdict::Limited)
+        return fmt::format("The fastest pace that it held with no refusal was {}, for {}.",
+                           describeRate(held->pace), describeDuration(held->length));
+    const bool hasEnded = result.ending != ProbeEnding::Running;
+    return result.verdict == ProbeVerdict::Limited && hasEnded
+               ? "That rate was not held, so a longer limit may have gone unseen."
+               : "";
+}
+
+Sentences limitSentences(const ProbeResult& result)
+{
+    Sentences sentences;
+    const bool isLimited = result.verdict == ProbeVerdict::Limited;
+    const bool headlineHasIt = isLimited && limitsIn(result).size() == 1;
+    for (const auto& found : result.limits) {
+        if (!headlineHasIt)
+            sentences.push_back(describeFinding(found));
+        Sentences alike;
+        for (const auto algorithm : found.alike)
+            alike.push_back(lowered(titleOf(algorithm)));
+        if (!alike.empty() && found.limit.statesAlgorithm)
+            sentences.push_back(fmt::format("With room for one request, a {} is the same rule.",
+                                            fmt::join(alike, " or a ")));
+    }
+    for (const auto& found : result.advertised)
+        sentences.push_back("Advertised, but not tested: " + describeLimit(found.limit) + ".");
+    for (const auto& candidate : isLimited ? std::vector<Candidate>() : result.diagnosis.candidates)
+        sentences.push_back(
+            fmt::format("{}: {}.", titleOf(candidate.algorithm), describeNumbers(candidate)));
+    if (!result.unmeasured.empty())
+        sentences.push_back(fmt::format("The limits on {} are not known, or not all of them.",
+                                        fmt::join(result.unmeasured, " and ")));
+    return sentences;
+}
+
+Sentences complicationsOf(const ProbeResult& result)
 {
     const auto& diagnosis = result.diagnosis;
-    std::vector<std::string> sentences;
+    Sentences sentences;
     if (const auto& queue = diagnosis.queueing) {
         sentences.push_back(fmt::format(
             "Excess requests wait in a queue, here for up to {}.{}",
             describeDuration(queue->longestDelay),
             queue->maybeJustBusy && diagnosis.candidates.empty()
                 ? fmt::format(" It moves at {}, which may simply be the server's speed.",
-                              rateText(queue->rate.middle(), queue->rate))
+                              describeRateWithin(queue->rate.middle(), queue->rate))
                 : ""));
     }
-    if (const auto& second = diagnosis.secondLimit) {
-        sentences.push_back(fmt::format(
-            "A second, longer limit or a ban set in after {} in {}, and refused for {}.",
-            counted(second->accepted, "accepted request"), describeDuration(second->after),
-            secondsText(second->refusedFor)));
-    }
-    if (diagnosis.lockOut && result.verdict != ProbeVerdict::Limited)
-        sentences.push_back("A refusal seems to lock the client out for " +
-                            secondsText(*diagnosis.lockOut) + ".");
-    if (diagnosis.assumption >= Assumption::BusyStart)
-        sentences.emplace_back(
-            "Some refusals fit no model and were set aside. Other clients may share this quota.");
+    if (result.othersUseQuota)
+        sentences.emplace_back("Requests were refused after a long rest, so other clients seem to "
+                               "share this quota.");
     if (result.refusalStatus != 0 && result.refusalStatus != 429)
         sentences.push_back(
             fmt::format("It refuses with status {}, not 429.", result.refusalStatus));
     return sentences;
 }
 
+std::string limitedHeadline(const ProbeResult& result)
+{
+    const auto limits = limitsIn(result);
+    const auto sustained = sustainedRateOf(result);
+    const auto rate = sustained ? describeRateWithin(sustained->estimate, sustained->range) : "";
+    if (limits.empty())
+        return fmt::format("Token bucket that queues: {}. Nothing was refused.", rate);
+    if (limits.size() == 1)
+        return describeFinding(limits.front());
+    Sentences each;
+    for (const auto& found : limits)
+        each.push_back(describeAllowance(found.limit));
+    return fmt::format("{} limits: {}.{}", limits.size(), fmt::join(each, "; "),
+                       sustained ? " A long job can make " + rate + "." : "");
+}
+
+std::string checksHeadline(const std::vector<LimitCheck>& checks)
+{
+    const auto passed =
+        static_cast<std::size_t>(std::ranges::count_if(checks, &LimitCheck::passed));
+    if (checks.size() == 1)
+        return describeCheck(checks.front());
+    return fmt::format("{} of {} limits {} as stated.", passed, checks.size(),
+                       passed == 1 ? "is" : "are");
+}
+
+std::string_view wordsFor(Difference difference)
+{
+    switch (difference) {
+    case Difference::Lower: return "the real limit is lower";
+    case Difference::Higher: return "the real limit is higher";
+    case Difference::Multiplied:
+        return "the real limit is higher, doubled or more, as when each replica counts alone";
+    case Difference::Longer: return "the real window is longer";
+    case Difference::Shorter: return "the real window is shorter";
+    case Difference::Off: return "the limit is switched off, or is many times higher";
+    case Difference::OtherAlgorithm: return "the real limit has another algorithm";
+    case Difference::Unknown: break;
+    }
+    return "the check could not tell";
+}
+
+std::string candidatesBriefly(const std::vector<Candidate>& candidates)
+{
+    Sentences rules;
+    for (const auto& candidate : candidates) {
+        const auto name = lowered(titleOf(candidate.algorithm));
+        rules.push_back(candidates.size() > 2 ? name : name + ", " + describeNumbers(candidate));
+    }
+    return rules.empty() ? "no model fits yet"
+                         : fmt::format("{}", fmt::join(rules, rules.size() > 2 ? ", " : "; or "));
+}
+
 } // namespace
 
-std::string describeBounds(Range range)
+std::string activityOf(const ProbeResult& result)
 {
-    const double unit = std::min(1.0, std::pow(10.0, std::floor(std::log10(range.low)) - 2));
-    return formatNumber(std::floor(range.low / unit + 1e-9) * unit) + "–" +
-           formatNumber(std::ceil(range.high / unit - 1e-9) * unit);
+    switch (result.stage) {
+    case ProbeStage::Survey: return "following the quotas that the replies advertise";
+    case ProbeStage::Test: return "testing the answer on fresh requests";
+    case ProbeStage::Hold: return "holding just under that rate, to expose a longer limit";
+    case ProbeStage::Coverage: return "finding which requests share a limit";
+    case ProbeStage::Check: return "checking the stated limits";
+    case ProbeStage::Search: break;
+    }
+    return candidatesBriefly(result.diagnosis.candidates);
 }
 
-std::string titleOf(Algorithm algorithm)
+std::string describeCheck(const LimitCheck& check)
 {
-    auto title = capitalised(std::string(nameOf(algorithm)));
-    std::ranges::replace(title, '-', ' ');
-    return title;
-}
-
-std::string describeNumbers(const Candidate& candidate)
-{
-    const auto spec = estimateOf(candidate);
-    const auto capacity = countText(spec.capacity, candidate.capacity);
-    if (hasRate(spec.algorithm))
-        return fmt::format("{}, bursts of {}", rateText(spec.rate.perSecond, candidate.rate),
-                           capacity);
-    if (!hasWindow(spec.algorithm))
-        return capacity + " at once";
-    if (candidate.window.high > openEnded * candidate.window.low)
-        return fmt::format("{} in {}", capacity, secondsText(candidate.window));
-    return fmt::format("{} in {} ({})", capacity, describeDuration(spec.window),
-                       secondsText(candidate.window));
+    Sentences faults;
+    for (const auto difference : check.differences)
+        faults.emplace_back(wordsFor(difference));
+    return fmt::format("{}: {}. {}.", capitalised(describeLimit(check.expected)),
+                       check.passed() ? "as stated"
+                                      : fmt::format("{}", fmt::join(faults, ", and ")),
+                       capitalised(check.seen));
 }
 
 std::string headlineOf(const ProbeResult& result)
 {
     const auto& candidates = result.diagnosis.candidates;
     const auto& extent = result.extent;
+    const bool isRunning = result.ending == ProbeEnding::Running;
+    if (!result.checks.empty() && !isRunning)
+        return checksHeadline(result.checks);
     if (result.verdict == ProbeVerdict::NoneFound)
         return "No limit found: nothing was refused.";
-    if (const auto& queue = result.diagnosis.queueing;
-        queue && candidates.empty() && result.verdict == ProbeVerdict::Limited)
-        return fmt::format("Token bucket that queues: {}. Nothing was refused.",
-                           rateText(queue->rate.middle(), queue->rate));
     if (result.verdict == ProbeVerdict::Limited)
-        return ruleSentence(candidates.front()) + habitsOf(result);
+        return limitedHeadline(result);
+    if (isRunning && result.stage != ProbeStage::Search)
+        return capitalised(activityOf(result)) + "…";
 
-    const std::string opening =
-        result.ending == ProbeEnding::Running ? "So far, " : "Inconclusive: ";
-    if (extent.refusals == 0)
-        return opening +
-               (extent.accepted == 0 ? "no request was accepted." : "nothing was refused.");
+    const std::string opening = isRunning ? "So far, " : "Inconclusive: ";
+    if (!result.limits.empty() && result.incomplete)
+        return fmt::format("{}{} found, but something else refuses too.", opening,
+                           counted(result.limits.size(), "limit"));
     if (extent.accepted == 0)
-        return opening + "every request was refused.";
+        return opening +
+               (extent.refusals == 0 ? "no request was accepted." : "every request was refused.");
+    if (extent.refusals == 0)
+        return fmt::format("{}nothing was refused, at up to {} a second.", opening,
+                           grouped(extent.mostInOneSecond));
     if (candidates.empty()) {
         return fmt::format("{}refusals began after {}, but no model fits them.", opening,
                            counted(extent.acceptedBeforeRefusal, "request"));
@@ -237,39 +273,41 @@ std::string headlineOf(const ProbeResult& result)
 
 std::vector<std::string> detailsOf(const ProbeResult& result)
 {
-    std::vector<std::string> details;
-    const auto& candidates = result.diagnosis.candidates;
-    if (result.verdict != ProbeVerdict::Limited) {
-        std::ranges::transform(candidates, std::back_inserter(details), ruleSentence);
-    } else if (candidates.size() > 1) {
-        std::vector<std::string> others;
-        for (const auto& other : std::span(candidates).subspan(1))
-            others.push_back(lowered(titleOf(other.algorithm)));
-        details.push_back(fmt::format("With room for one request, a {} is the same rule.",
-                                      fmt::join(others, " or a ")));
-    }
+    auto details = limitSentences(result);
+    if (result.checks.size() > 1)
+        std::ranges::transform(result.checks, std::back_inserter(details), describeCheck);
+    details.push_back(holdSentence(result));
     std::ranges::move(complicationsOf(result), std::back_inserter(details));
-    details.push_back(headerSentence(result));
+    if (result.checks.empty())
+        details.push_back(headerSentence(result));
     details.push_back(endingSentence(result));
     std::erase(details, "");
     details.push_back(extentSentence(result.extent));
     return details;
 }
 
+RunEvent::ProbeEnd endEventOf(const ProbeResult& result)
+{
+    return {result.ending, formatLimits(modelsOf(result)),
+            fmt::format("{}\n{}", headlineOf(result), fmt::join(detailsOf(result), "\n"))};
+}
+
 std::string describeProgress(const ProbeResult& result)
 {
-    std::vector<std::string> rules;
-    for (const auto& candidate : result.diagnosis.candidates) {
-        rules.push_back(result.diagnosis.candidates.size() > 2
-                            ? lowered(titleOf(candidate.algorithm))
-                            : fmt::format("{}, {}", lowered(titleOf(candidate.algorithm)),
-                                          describeNumbers(candidate)));
-    }
-    if (rules.empty())
-        rules.emplace_back("no model fits");
-    return fmt::format("{}, {}, {} refused: {}", describeDuration(result.extent.span),
+    const bool hasAnswer =
+        result.stage == ProbeStage::Hold && result.verdict == ProbeVerdict::Limited;
+    return fmt::format("{}, {}, {} refused: {}{}", describeDuration(result.extent.span),
                        counted(result.extent.requests, "request"), grouped(result.extent.refusals),
-                       fmt::join(rules, rules.size() > 2 ? ", " : "; or "));
+                       hasAnswer ? limitedHeadline(result) + " Now " : "", activityOf(result));
+}
+
+std::string describeCostBudget(const ProbeSettings& settings)
+{
+    std::string text;
+    for (const auto& [unit, value] : settings.maxCosts)
+        text += fmt::format("{} {}, and ", grouped(static_cast<std::uint64_t>(value)), unit);
+    return fmt::format("{}{} times the advertised capacity of any {}", text, costBudgetInCapacities,
+                       text.empty() ? "cost, such as tokens" : "other cost");
 }
 
 std::string describeBudgets(const ProbeSettings& settings)
@@ -277,25 +315,6 @@ std::string describeBudgets(const ProbeSettings& settings)
     return fmt::format("{}, {}, {} and {}", counted(settings.maxRequests, "request"),
                        counted(settings.maxRefusals, "refusal"), describeRate(settings.maxRate),
                        describeDuration(settings.maxTime));
-}
-
-std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
-{
-    if (result.verdict != ProbeVerdict::Limited)
-        return std::nullopt;
-    // Time spent in the limiter's queue is not the API's own.
-    const auto latency =
-        latencyQuantile(result.trace, Admission::Accepted, result.diagnosis.queueing ? 0 : 0.5);
-    FoundLimit found{
-        .latency = std::chrono::ceil<std::chrono::milliseconds>(latency),
-        .summary = fmt::format("{} {}", headlineOf(result), fmt::join(detailsOf(result), " "))};
-    if (const auto limit = result.limit()) {
-        const auto& candidate = result.diagnosis.candidates.front();
-        found.limit = found.tightest = found.loosest = Limits{*limit};
-        found.tightest->front().rule = endOf(candidate, &Range::low);
-        found.loosest->front().rule = endOf(candidate, &Range::high);
-    }
-    return found;
 }
 
 } // namespace ratescope

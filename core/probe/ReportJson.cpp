@@ -1,5 +1,6 @@
 #include "core/algorithms/Description.h"
 #include "core/limits/LimitText.h"
+#include "core/probe/Answer.h"
 #include "core/probe/Report.h"
 #include "core/probe/diagnosis/Precision.h"
 
@@ -18,71 +19,146 @@ Json nameOrNull(const std::optional<Enum>& value)
     return value ? Json(nameOf(*value)) : Json();
 }
 
-Json boundsJson(Range range)
-{
-    return {{"low", range.low}, {"high", range.high < unbounded ? Json(range.high) : Json()}};
-}
-
 Json measureJson(double estimate, Range range)
 {
     if (range.empty())
         return {};
-    Json json{{"estimate", std::clamp(estimate, range.low, range.high)}};
-    json.update(boundsJson(range));
-    return json;
+    return {{"estimate", std::clamp(estimate, range.low, range.high)},
+            {"low", range.low},
+            {"high", range.high < unbounded ? Json(range.high) : Json()}};
+}
+
+Json numbersJson(const ProbedLimit& found)
+{
+    const auto& rule = found.limit.rule;
+    Json capacity;
+    if (!found.capacity.empty()) {
+        capacity = {{"estimate", rule.capacity},
+                    {"low", std::llround(found.capacity.low)},
+                    {"high", std::llround(found.capacity.high)}};
+    }
+    return {
+        {"rate_per_s", measureJson(sustainedRate(rule).value_or(Rate{}).perSecond, found.rate)},
+        {"capacity", capacity},
+        {"window_s",
+         hasWindow(rule.algorithm) ? measureJson(toSeconds(rule.window), found.window) : Json()},
+    };
 }
 
 /// The estimates are the first candidate's; the bounds hold them all.
-Json numbersJson(std::span<const Candidate> candidates)
+ProbedLimit hullOf(std::span<const Candidate> candidates)
 {
-    auto rate = Range::nothing();
-    auto capacity = Range::nothing();
-    auto window = Range::nothing();
+    ProbedLimit hull{.limit = {.statesAlgorithm = areOneRule(candidates)},
+                     .capacity = Range::nothing()};
     for (const auto& candidate : candidates) {
-        rate.include(candidate.rate);
-        capacity.include(candidate.capacity);
-        window.include(candidate.window);
+        hull.rate.include(candidate.rate);
+        hull.capacity.include(candidate.capacity);
+        hull.window.include(candidate.window);
     }
-    const auto spec = candidates.empty() ? LimiterSpec{} : estimateOf(candidates.front());
-    Json capacityJson;
-    if (!capacity.empty()) {
-        capacityJson = {{"estimate", spec.capacity},
-                        {"low", std::llround(capacity.low)},
-                        {"high", std::llround(capacity.high)}};
+    if (!candidates.empty()) {
+        hull.limit.rule = estimateOf(candidates.front());
+        hull.countsRefusals = candidates.front().countsRefusals;
+        hull.alignment = candidates.front().alignment;
     }
-    return {
-        {"rate_per_s", measureJson(sustainedRate(spec).value_or(Rate{}).perSecond, rate)},
-        {"capacity", capacityJson},
-        {"window_s",
-         hasWindow(spec.algorithm) ? measureJson(toSeconds(spec.window), window) : Json()},
-    };
+    return hull;
 }
 
-Json habitsJson(const ProbeResult& result)
+Json limitJson(const ProbedLimit& found, const ProbeResult& result)
+{
+    const auto& limit = found.limit;
+    const auto& description = descriptionOf(limit.rule.algorithm);
+    const bool isNamed = limit.statesAlgorithm;
+    Json json{{"algorithm", isNamed ? Json(nameOf(limit.rule.algorithm)) : Json()}};
+    json.update(numbersJson(found));
+    json.update({
+        {"limit", formatLimit(modelOf(found, result))},
+        {"counts_refusals",
+         isNamed && description.canCountRefusals() ? orNull(found.countsRefusals) : Json()},
+        {"alignment", isNamed && description.resetsAtOnce() ? nameOrNull(found.alignment) : Json()},
+        {"lock_out_s", measureJson(toSeconds(limit.lockOut.value_or(0s)), found.lockOut)},
+        {"restarts", limit.restarts},
+        {"step_s", measureJson(toSeconds(limit.rule.step.value_or(0s)), found.step)},
+    });
+    return json;
+}
+
+Json limitsJson(const ProbeResult& result)
+{
+    const auto limits = limitsIn(result);
+    Limits plain(limits.size());
+    std::ranges::transform(limits, plain.begin(), &ProbedLimit::limit);
+    const auto names = namesOfLimits(plain);
+    auto all = Json::array();
+    for (const auto& found : limits) {
+        const auto& limit = found.limit;
+        Json json{{"name", names[all.size()]},
+                  {"unit", limit.unit.empty() ? "requests" : limit.unit},
+                  {"on", limit.on},
+                  {"source", nameOf(limit.source.value_or(LimitSource::Measured))},
+                  {"tested", all.size() < result.limits.size()},
+                  {"cost_per_call", found.costPerCall}};
+        json.update(limitJson(found, result));
+        all.push_back(json);
+    }
+    return all;
+}
+
+Json answerJson(const ProbeResult& result)
 {
     const auto& diagnosis = result.diagnosis;
-    const auto* only = result.algorithm() && !diagnosis.candidates.empty()
-                           ? &diagnosis.candidates.front()
-                           : nullptr;
-    const bool windowed = only && descriptionOf(only->algorithm).resetsAtOnce();
-    const bool canCount = only && descriptionOf(only->algorithm).canCountRefusals();
-    Json json{
-        {"counts_refusals", canCount ? orNull(only->countsRefusals) : Json()},
-        {"alignment", windowed ? nameOrNull(only->alignment) : Json()},
+    const auto binding = bindingLimitOf(result);
+    const auto sustained = sustainedRateOf(result);
+    Json json{{"verdict", nameOf(result.verdict)}};
+    json.update(limitJson(binding.value_or(hullOf(diagnosis.candidates)), result));
+    const auto limits = limitsJson(result);
+    json.update({
+        {"limits", limits},
+        {"sustained_rate_per_s",
+         sustained ? measureJson(sustained->estimate, sustained->range) : Json()},
+        {"held_s", result.held ? toSeconds(result.held->length) : 0},
+        {"fastest_held_per_s",
+         result.fastestHeld ? Json(result.fastestHeld->pace.perSecond) : Json()},
+        {"unmeasured", result.unmeasured},
         {"refusal_status", result.refusalStatus != 0 ? Json(result.refusalStatus) : Json()},
-        {"lock_out_s",
-         diagnosis.lockOut ? measureJson(diagnosis.lockOut->middle(), *diagnosis.lockOut) : Json()},
+        {"second_limit", limits.size() > 1 ? limits[1] : Json()},
         {"queueing", nullptr},
-        {"second_limit", nullptr},
-    };
+    });
     if (const auto& queue = diagnosis.queueing) {
         json["queueing"] = {{"rate_per_s", measureJson(queue->rate.middle(), queue->rate)},
                             {"longest_delay_s", toSeconds(queue->longestDelay)}};
     }
-    if (const auto& second = diagnosis.secondLimit) {
-        json["second_limit"] = {{"accepted", second->accepted},
-                                {"after_s", toSeconds(second->after)},
-                                {"refused_for_s", boundsJson(second->refusedFor)}};
+    if (!binding)
+        json["limit"] = nullptr;
+    if (!binding && sustained) {
+        json["algorithm"] = nameOf(queueAlgorithm);
+        json["rate_per_s"] = json["sustained_rate_per_s"];
+    }
+
+    json["headers"] = {{"truthful", orNull(result.headers.truthful())},
+                       {"advertised_limit", orNull(result.headers.advertisedLimit)},
+                       {"limit_is_true", orNull(result.headers.limitIsTrue)},
+                       {"remaining_is_true", orNull(result.headers.remainingIsTrue)},
+                       {"hints", nameOrNull(result.headers.hints)}};
+    json["candidates"] = Json::array();
+    for (const auto& candidate : diagnosis.candidates) {
+        Json entry{{"algorithm", nameOf(candidate.algorithm)}};
+        entry.update(numbersJson(hullOf({&candidate, 1})));
+        json["candidates"].push_back(entry);
+    }
+    return json;
+}
+
+Json checksJson(const std::vector<LimitCheck>& checks)
+{
+    Json json{{"passed", std::ranges::all_of(checks, &LimitCheck::passed)}};
+    for (const auto& check : checks) {
+        auto differences = Json::array();
+        for (const auto difference : check.differences)
+            differences.push_back(nameOf(difference));
+        json["checks"].push_back({{"name", formatLimit(check.expected)},
+                                  {"passed", check.passed()},
+                                  {"differences", differences},
+                                  {"detail", describeCheck(check)}});
     }
     return json;
 }
@@ -91,26 +167,10 @@ Json habitsJson(const ProbeResult& result)
 
 Json jsonOf(const ProbeResult& result)
 {
-    const auto& candidates = result.diagnosis.candidates;
-    const auto limit = result.limit();
-    Json json{{"verdict", nameOf(result.verdict)}, {"algorithm", nameOrNull(result.algorithm())}};
-    json.update(numbersJson(candidates));
-    json["limit"] = limit ? Json(formatLimit(*limit)) : Json();
-    json.update(habitsJson(result));
-    if (result.verdict == ProbeVerdict::Limited && candidates.empty())
-        json["rate_per_s"] = json["queueing"]["rate_per_s"];
-
-    json["headers"] = {{"truthful", orNull(result.headers.truthful())},
-                       {"advertised_limit", orNull(result.headers.advertisedLimit)},
-                       {"limit_is_true", orNull(result.headers.limitIsTrue)},
-                       {"remaining_is_true", orNull(result.headers.remainingIsTrue)},
-                       {"hints", nameOrNull(result.headers.hints)}};
-    json["candidates"] = Json::array();
-    for (const auto& candidate : candidates) {
-        Json entry{{"algorithm", nameOf(candidate.algorithm)}};
-        entry.update(numbersJson({&candidate, 1}));
-        json["candidates"].push_back(entry);
-    }
+    auto json = result.checks.empty() ? answerJson(result) : checksJson(result.checks);
+    json["spent"] = Json::object();
+    for (const auto& [unit, value] : result.extent.spent)
+        json["spent"][unit] = value;
     json.update({{"requests", result.extent.requests},
                  {"throttled", result.extent.refusals},
                  {"elapsed_s", toSeconds(result.extent.span)},

@@ -66,12 +66,6 @@ void TimeChart::setLabels(bool markers, bool timeAxis)
     scheduleRefresh();
 }
 
-void TimeChart::setOverlay(std::shared_ptr<const ChartOverlay> overlay)
-{
-    overlay_ = std::move(overlay);
-    scheduleRefresh();
-}
-
 void TimeChart::shareScaleWith(TimeChart& other)
 {
     peers_.emplace_back(&other);
@@ -197,8 +191,6 @@ void TimeChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
         painter->setPen(theme().mutedText);
         painter->drawText(map_.area, Qt::AlignCenter, text);
     }
-    if (overlay_ && showsAllOf(overlay_->legend()))
-        overlay_->paint(*painter, map_, store().now());
     paintEvents(*painter);
     paintPointers(*painter);
     painter->restore();

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/charts/ChartOverlay.h"
+#include "ui/charts/Legend.h"
+#include "ui/charts/PlotMap.h"
 #include "ui/charts/TimeView.h"
 #include "ui/run/RunModel.h"
 
@@ -21,7 +22,6 @@ public:
 
     /// Of charts that stand together, only the first labels the markers and the last the time axis.
     void setLabels(bool markers, bool timeAxis);
-    void setOverlay(std::shared_ptr<const ChartOverlay> overlay);
     /// The two then reach equally high on their value axes.
     void shareScaleWith(TimeChart& other);
     /// Brings the axes up to date, at once. Changes to the model and the view do so by themselves.
@@ -110,7 +110,6 @@ private:
     TimeView& view_;
     QValueAxis* timeAxis_;
     QValueAxis* valueAxis_;
-    std::shared_ptr<const ChartOverlay> overlay_;
     std::vector<QPointer<TimeChart>> peers_;
     double neededTop_ = 0;
     PlotMap map_;

@@ -31,8 +31,6 @@ QFont TimeChart::headingFont() const
 std::vector<TimeChart::PlacedEntry> TimeChart::placedLegend() const
 {
     auto entries = legend();
-    if (overlay_)
-        std::ranges::move(overlay_->legend(), std::back_inserter(entries));
     const QFontMetricsF metrics(font());
     double left = zoomed(headingCorner.x() + afterTitle) +
                   QFontMetricsF(headingFont()).horizontalAdvance(heading());

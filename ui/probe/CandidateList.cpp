@@ -1,7 +1,7 @@
 #include "ui/probe/CandidateList.h"
 
 #include "core/base/Units.h"
-#include "core/probe/Report.h"
+#include "core/probe/NumberWords.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
@@ -10,15 +10,17 @@
 namespace ratescope {
 namespace {
 
-QString briefly(const Candidate& candidate)
+QString briefly(Range rate, Range capacity)
 {
-    if (candidate.rate.empty())
-        return qt(describeNumbers(candidate));
-    if (candidate.rate.high > 1000 * candidate.rate.low)
+    if (rate.empty())
+        return qt((capacity.width() > 0 ? describeBounds(capacity) : describeNumber(capacity.low)) +
+                  " at once");
+    if (rate.high > 1000 * rate.low)
         return "any rate";
-    const auto [low, high] = candidate.rate;
-    const double unit = high < 1 ? 60 : 1;
-    return qt(describeBounds({low * unit, high * unit}) + (unit > 1 ? "/min" : "/s"));
+    const double unit = rate.high < 1 ? 60 : 1;
+    const auto count = rate.width() > 0 ? describeBounds({rate.low * unit, rate.high * unit})
+                                        : describeNumber(rate.low * unit);
+    return qt(count + (unit > 1 ? "/min" : "/s"));
 }
 
 } // namespace
@@ -43,17 +45,40 @@ void CandidateList::setCandidates(const std::vector<Candidate>& candidates)
     entries_.fill({.open = false, .text = "ruled out"});
     QStringList lines;
     for (const auto& candidate : candidates) {
-        entries_[static_cast<std::size_t>(candidate.algorithm)] = {true, candidate.rate,
-                                                                   briefly(candidate)};
+        entries_[static_cast<std::size_t>(candidate.algorithm)] = {
+            true, candidate.rate, briefly(candidate.rate, candidate.capacity)};
         lines << qt(titleOf(candidate.algorithm) + ": " + describeNumbers(candidate));
     }
-    if (!candidates.empty()) {
-        const auto& likeliest = *std::ranges::max_element(candidates, {}, &Candidate::weight);
-        const double centre = sustainedRate(likeliest.best.spec).value_or(Rate{10}).perSecond;
-        // The scale moves only when it has to, so that the bars can be seen to shrink.
-        if (centre < 2 * scale_.low || centre > scale_.high / 2 || scale_.high > 100 * scale_.low)
-            scale_ = {centre / 5, centre * 5};
+    const auto likeliest = std::ranges::max_element(candidates, {}, &Candidate::weight);
+    finishEntries(lines, candidates.empty() ? std::nullopt : sustainedRate(likeliest->best.spec));
+}
+
+void CandidateList::setFound(const std::vector<ProbedLimit>& limits)
+{
+    const bool areNamed = std::ranges::all_of(
+        limits, [](const ProbedLimit& found) { return found.limit.statesAlgorithm; });
+    entries_.fill({.open = !areNamed, .text = areNamed ? "ruled out" : "untested"});
+    QStringList lines;
+    std::optional<Rate> centre;
+    for (const auto& found : limits) {
+        lines << qt(describeFinding(found));
+        const Range rate{found.rate.low / found.costPerCall, found.rate.high / found.costPerCall};
+        auto& entry = entries_[static_cast<std::size_t>(found.limit.rule.algorithm)];
+        // Of two with one algorithm, the slower decides.
+        if (found.limit.statesAlgorithm && (entry.rate.empty() || rate.low < entry.rate.low))
+            entry = {true, rate, briefly(rate, found.capacity)};
+        centre = rate.empty() ? centre : Rate{rate.middle()};
     }
+    finishEntries(lines, centre);
+}
+
+void CandidateList::finishEntries(const QStringList& lines, std::optional<Rate> centre)
+{
+    // The scale moves only when it has to, so that the bars can be seen to shrink.
+    if (const double rate = centre.value_or(Rate()).perSecond;
+        centre &&
+        (rate < 2 * scale_.low || rate > scale_.high / 2 || scale_.high > 100 * scale_.low))
+        scale_ = {rate / 5, rate * 5};
     setToolTip(plainTooltip(lines.join('\n')));
     setAccessibleDescription(lines.join('\n'));
     update();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe/fit/Fit.h"
+#include "core/probe/ProbeFindings.h"
 
 #include <QWidget>
 
@@ -15,12 +15,17 @@ public:
     void reset();
     void setCandidates(const std::vector<Candidate>& candidates);
 
+    /// Leaves only the algorithms of these.
+    void setFound(const std::vector<ProbedLimit>& limits);
+
     QSize sizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void finishEntries(const QStringList& lines, std::optional<Rate> centre);
+
     struct Entry {
         bool open = true;
         Range rate = Range::nothing();

@@ -1,6 +1,7 @@
 #include "ui/probe/ProbePanel.h"
 
 #include "core/base/Units.h"
+#include "core/probe/Answer.h"
 #include "core/probe/Report.h"
 #include "ui/probe/CandidateList.h"
 #include "ui/theme/PlainText.h"
@@ -8,6 +9,7 @@
 
 #include <QGridLayout>
 #include <QLabel>
+#include <QMenu>
 #include <QProgressBar>
 #include <QTextBrowser>
 #include <QToolButton>
@@ -18,7 +20,8 @@ namespace ratescope {
 
 ProbePanel::ProbePanel(RunModel& run)
     : run_(run), headline_(paragraph({}, TextRole::Heading)), details_(new QTextBrowser),
-      candidates_(new CandidateList)
+      candidates_(new CandidateList), adopt_(new QToolButton),
+      activity_(paragraph({}, TextRole::Muted))
 {
     setObjectName("probePanel");
     setProperty("card", true);
@@ -28,7 +31,7 @@ ProbePanel::ProbePanel(RunModel& run)
     details_->setStyleSheet("border: none; padding: 0");
     details_->document()->setDocumentMargin(0);
     details_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    details_->setMinimumHeight(3 * fontMetrics().lineSpacing());
+    details_->setMinimumHeight(5 * fontMetrics().lineSpacing());
 
     auto* close = new QToolButton;
     close_ = close;
@@ -37,8 +40,16 @@ ProbePanel::ProbePanel(RunModel& run)
     close->setToolTip("Put the fitted limit away, and show the budgets of a new probe");
     connect(close, &QToolButton::clicked, this, &ProbePanel::closeRequested);
 
+    adopt_->setObjectName("adoptCandidate");
+    adopt_->setText("Go by…");
+    adopt_->setToolTip("Take one of the unconfirmed answers as the profile's limit");
+    adopt_->setMenu(new QMenu(adopt_));
+    adopt_->setPopupMode(QToolButton::InstantPopup);
+    activity_->setObjectName("probeActivity");
+
     auto* top = new QHBoxLayout;
     top->addWidget(headline_, 1);
+    top->addWidget(adopt_);
     top->addWidget(close);
     auto* below = new QHBoxLayout;
     below->setSpacing(18);
@@ -49,6 +60,7 @@ ProbePanel::ProbePanel(RunModel& run)
     column->setContentsMargins(9, 4, 6, 6);
     column->setSpacing(2);
     column->addLayout(top);
+    column->addWidget(activity_);
     column->addLayout(below);
 
     for (const auto signal : {&RunModel::grew, &RunModel::stateChanged})
@@ -82,6 +94,8 @@ void ProbePanel::showWorking(const QString& text)
 {
     headline_->setText(text);
     details_->clear();
+    activity_->hide();
+    adopt_->hide();
     candidates_->reset();
     showBudgets();
 }
@@ -90,8 +104,25 @@ void ProbePanel::showResult(const ProbeResult& result)
 {
     headline_->setText(qt(headlineOf(result)));
     details_->setPlainText(qt(fmt::format("{}", fmt::join(detailsOf(result), "\n"))));
+    const bool hasFirstAnswer =
+        result.ending == ProbeEnding::Running && result.verdict == ProbeVerdict::Limited;
+    activity_->setText(qt("Now " + activityOf(result) + ". Stop keeps this answer."));
+    activity_->setVisible(hasFirstAnswer);
+
+    adopt_->menu()->clear();
+    for (const auto& [title, limits] : adoptablesOf(result)) {
+        adopt_->menu()->addAction(plainCaption(qt(title)), this,
+                                  [this, limits = limits] { Q_EMIT adopted(limits); });
+    }
+    adopt_->setVisible(!adopt_->menu()->isEmpty());
+
+    candidates_->setVisible(result.stage != ProbeStage::Check);
     // With no refusal, or nothing else, there is no evidence against any model.
-    if (result.extent.refusals > 0 && result.extent.accepted > 0)
+    const bool hasEvidence = result.extent.refusals > 0 && result.extent.accepted > 0 &&
+                             result.stage != ProbeStage::Survey;
+    if (result.verdict == ProbeVerdict::Limited && !result.limits.empty())
+        candidates_->setFound(result.limits);
+    else if (hasEvidence)
         candidates_->setCandidates(result.diagnosis.candidates);
     else
         candidates_->reset();

@@ -8,6 +8,7 @@
 class QLabel;
 class QProgressBar;
 class QTextBrowser;
+class QToolButton;
 
 namespace ratescope {
 
@@ -25,6 +26,7 @@ public:
 
 Q_SIGNALS:
     void closeRequested();
+    void adopted(const ratescope::Limits& limits);
 
 private:
     QWidget* makeMeters();
@@ -36,6 +38,8 @@ private:
     CandidateList* candidates_;
     QWidget* meters_;
     QWidget* close_;
+    QToolButton* adopt_;
+    QLabel* activity_;
     /// Requests, refusals and time.
     std::array<std::pair<QLabel*, QProgressBar*>, 3> budgets_{};
 };

@@ -1,5 +1,6 @@
 #include "ui/probe/ProbeSetup.h"
 
+#include "core/probe/Report.h"
 #include "ui/editors/SettingsForm.h"
 #include "ui/theme/Controls.h"
 #include "ui/theme/PlainText.h"
@@ -11,15 +12,34 @@
 #include <QPushButton>
 
 namespace ratescope {
+namespace {
+
+/// With the number that the budget comes to for each cost whose capacity the profile knows.
+ProbeSettings costBudgetsOf(const Profile& profile)
+{
+    auto settings = profile.probe;
+    for (const auto& limit : profile.found.limit.value_or(Limits())) {
+        if (!limit.unit.empty() && limit.source == LimitSource::Advertised &&
+            !amountIn(settings.maxCosts, limit.unit))
+            settings.maxCosts.push_back({limit.unit, costBudgetInCapacities * limit.rule.capacity});
+    }
+    return settings;
+}
+
+} // namespace
 
 ProbeSetup::ProbeSetup(ProfileDocument& document)
-    : title_(paragraph({}, TextRole::Figure)), boxColumn_(new QVBoxLayout), buttons_(new QWidget),
+    : title_(paragraph({}, TextRole::Figure)), onlyShown_(new QCheckBox),
+      boxColumn_(new QVBoxLayout), buttons_(new QWidget),
       start_(buttonFor({"Start", [this] { Q_EMIT startRequested(); }}))
 {
     setObjectName("probeSetup");
     setProperty("card", true);
     auto* budgets = new SettingsForm(document, "probe");
     budgets->setMaximumWidth(fontMetrics().averageCharWidth() * 48);
+    auto* costs = paragraph({}, TextRole::Muted);
+    costs->setObjectName("costBudget");
+    onlyShown_->setObjectName("probeOnlyShown");
     auto* row = new QHBoxLayout(buttons_);
     row->setContentsMargins({});
     row->addWidget(start_);
@@ -33,28 +53,41 @@ ProbeSetup::ProbeSetup(ProfileDocument& document)
     column->setContentsMargins(2 * gap, 2 * gap, 2 * gap, 2 * gap);
     column->setSpacing(gap);
     column->addWidget(title_);
-    column->addWidget(
-        paragraph("Find limits repeats the request until it is refused, then tests how the API "
-                  "recovers. It stops as soon as it knows, at any sign of a ban or a "
-                  "failing server, and before it would exceed one of these budgets."));
+    column->addWidget(paragraph(
+        "Find limits repeats the request until it is refused, and tests how the API recovers. It "
+        "then holds just under the rate it found, to expose a longer limit. It stops at any sign "
+        "of a ban or a failing server, and before it would exceed one of these budgets."));
     column->addWidget(budgets);
+    column->addWidget(costs);
+    column->addWidget(onlyShown_);
     column->addLayout(boxColumn_);
     column->addWidget(buttons_);
     column->addStretch();
 
-    // What was agreed to for one request does not hold for another.
+    const auto follow = [this, &document, costs] {
+        const auto& profile = document.profile();
+        costs->setText(qt("It may spend " + describeCostBudget(costBudgetsOf(profile)) + "."));
+        onlyShown_->setText(
+            plainCaption(qt("Only the request on show, " + document.request().name)));
+        onlyShown_->setVisible(profile.requests.size() > 1);
+    };
+    follow();
+    // What was agreed to for some requests does not hold for others.
     connect(&document, &ProfileDocument::requestChanged, this,
-            [this, &document, asked = document.request()]() mutable {
-                if (std::exchange(asked, document.request()) != document.request())
+            [this, &document, follow, asked = document.profileOf(subject()).requests]() mutable {
+                follow();
+                const auto requests = document.profileOf(subject()).requests;
+                if (std::exchange(asked, requests) != requests)
                     withdrawQuestion();
             });
+    connect(onlyShown_, &QCheckBox::toggled, this, &ProbeSetup::withdrawQuestion);
     withdrawQuestion();
 }
 
-void ProbeSetup::ask(const std::string& target, const std::vector<std::string>& statements)
+void ProbeSetup::ask(const std::string& title, const std::vector<std::string>& statements)
 {
     withdrawQuestion();
-    title_->setText(qt("Find the limits of " + target));
+    title_->setText(qt(title));
     statements_ = statements;
     for (const auto& statement : statements) {
         auto* box = new QCheckBox(plainCaption(qt(statement)));
@@ -67,6 +100,11 @@ void ProbeSetup::ask(const std::string& target, const std::vector<std::string>& 
     start_->setEnabled(statements.empty());
     buttons_->show();
     (boxes_.isEmpty() ? static_cast<QWidget*>(start_) : boxes_.first())->setFocus();
+}
+
+Subject ProbeSetup::subject() const
+{
+    return onlyShown_->isChecked() ? Subject::RequestOnShow : Subject::Job;
 }
 
 bool ProbeSetup::isAgreed(const std::vector<std::string>& statements) const

@@ -19,9 +19,12 @@ public:
     explicit ProbeSetup(ProfileDocument& document);
 
     /// Offers a Start button, which stays off until every statement is ticked.
-    void ask(const std::string& target, const std::vector<std::string>& statements);
+    void ask(const std::string& title, const std::vector<std::string>& statements);
+    bool isAsking() const { return !buttons_->isHidden(); }
     bool isAgreed(const std::vector<std::string>& statements) const;
     void withdrawQuestion();
+    /// The whole job, unless the user chose the request on show.
+    Subject subject() const;
 
 Q_SIGNALS:
     void startRequested();
@@ -29,6 +32,7 @@ Q_SIGNALS:
 
 private:
     QLabel* title_;
+    QCheckBox* onlyShown_;
     QVBoxLayout* boxColumn_;
     QWidget* buttons_;
     QPushButton* start_;

@@ -1,5 +1,6 @@
 #include "core/export/report/ProbePage.h"
 
+#include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "core/export/report/Recommendation.h"
 #include "core/export/report/ReportParts.h"
@@ -11,24 +12,25 @@
 namespace ratescope {
 namespace {
 
-ProbeResult refitted(const RunSource& run, const RunDigest& digest)
+/// A recording that does not hold its answer gets that of a new fit.
+RunEvent::ProbeEnd answerOf(const RunDigest& digest, const std::vector<Attempt>& attempts)
 {
-    std::vector<Attempt> attempts;
-    run.read([&](const RunBatch& batch) {
-        attempts.insert(attempts.end(), batch.attempts.begin(), batch.attempts.end());
-    });
-    auto result = explainRun(attempts);
+    RunEvent::ProbeEnd recorded{ProbeEnding::Explained};
     for (const auto& event : digest.events) {
         if (const auto* end = event.as<RunEvent::ProbeEnd>())
-            result.ending = end->ending;
+            recorded = *end;
     }
+    if (!recorded.answer.empty())
+        return recorded;
+    auto result = explainRun(attempts);
+    result.ending = recorded.ending;
     const auto culprit =
         std::find_if(attempts.rbegin(), attempts.rend(), [](const Attempt& attempt) {
             return attempt.outcome != Outcome::Success && attempt.fault != Fault::Stopped;
         });
     if (culprit != attempts.rend())
         result.culprit = *culprit;
-    return result;
+    return endEventOf(result);
 }
 
 Html probeFigures(const ProbeExtent& extent)
@@ -46,24 +48,29 @@ std::string probePage(const RunSource& run, const TemplateSource& templates)
 {
     const auto profile = withoutSecrets(run.info.profile);
     const RunDigest digest(run);
-    const auto result = refitted(run, digest);
-    const auto limit = result.limit();
+    std::vector<Attempt> attempts;
+    run.read([&](const RunBatch& batch) {
+        attempts.insert(attempts.end(), batch.attempts.begin(), batch.attempts.end());
+    });
+    const auto end = answerOf(digest, attempts);
+    const auto limits = end.limits.empty() ? Limits() : parseLimits(end.limits);
+    const auto [first, rest] = splitOnce(end.answer, '\n');
+    const std::string headline(first);
+    const auto details = split(rest, "\n");
 
-    auto body = reportHeading("Probe", profile, headlineOf(result));
-    body +=
-        htmlSection("Recommendation",
-                    Html::of("<p>{}</p>\n", recommendationFor(limit ? Limits{*limit} : Limits())));
-    body += probeFigures(result.extent);
+    auto body = reportHeading("Probe", profile, headline);
+    body += htmlSection("Recommendation", Html::of("<p>{}</p>\n", recommendationFor(limits)));
+    body += probeFigures(resultOf(attempts, {}, end.ending, profile.probe).extent);
     body += runCharts(run, digest);
-    body += htmlSection("Findings", htmlList(detailsOf(result)));
-    if (limit)
+    body += htmlSection("Findings", htmlList({details.begin(), details.end()}));
+    if (!limits.empty())
         body += htmlSection(
             "Try policies against it",
-            Html::of("<pre>ratescope compare --limit {} --calls 400 --concurrency 16</pre>\n",
-                     formatLimit(*limit)));
+            Html::of("<pre>ratescope compare --limit '{}' --calls 400 --concurrency 16</pre>\n",
+                     formatLimits(limits)));
     body += htmlSection("Budgets", settingsTable(profile, "probe"));
     body += htmlSection("How to repeat it", howToRepeat(profile, "probe", ""));
-    return reportPage(headlineOf(result), body, run.info.started, templates);
+    return reportPage(headline, body, run.info.started, templates);
 }
 
 } // namespace ratescope

@@ -123,12 +123,13 @@ private Q_SLOTS:
         QCOMPARE(window.textOf("url"), server.url("/export"));
     }
 
-    void findLimitProbesTheRequestOnShow()
+    void findLimitsCanProbeOnlyTheRequestOnShow()
     {
         const ScriptedServer server({response(404)});
         WindowDriver window;
         openJob(window, server);
         window.command("nextRequest");
+        window.click("probeOnlyShown");
         window.click("findLimit button");
         QTRY_VERIFY(!server.requests().isEmpty());
         window.bench.runs.stopAndWait();

@@ -1,0 +1,130 @@
+#include "core/probe/stages/ExpectStage.h"
+
+#include "core/probe/diagnosis/Trace.h"
+#include "core/probe/stages/Judging.h"
+
+namespace ratescope {
+namespace {
+
+/// They place a boundary to within a twentieth of the window.
+constexpr double mostPolls = 20;
+/// A limit that counts refusals would never recover under more polls than this share of its size.
+constexpr double pollsPerCall = 0.7;
+/// Two more polls stand this close to where each window should end, on either side.
+constexpr double edgeShare = 0.025;
+constexpr Duration widestEdge = 1500ms;
+/// Volleys grow until they spend the limit this many times faster than it refills.
+constexpr double speedOverLimit = 8;
+/// The last poll need only show that room has come back.
+constexpr std::size_t callsAtLastPoll = 3;
+
+Limits allBut(Limits limits, const Limit& left)
+{
+    std::erase(limits, left);
+    return limits;
+}
+
+} // namespace
+
+ExpectStage::ExpectStage(Expectation expected, const Limits& all)
+    : expected_(std::move(expected)), others_(allBut(all, expected_.limit), expected_.demand)
+{
+    for (const auto& limit : all) {
+        const Expectation other{limit, expected_.demand};
+        if (other.window() > expected_.window() && limit.covers(*expected_.demand))
+            spareCalls_ = std::min(spareCalls_, other.calls() - 2.0 * expected_.calls());
+    }
+}
+
+bool ExpectStage::review(const Situation& situation, ProbeFindings& findings)
+{
+    findings.stage = ProbeStage::Check;
+    auto attempts = situation.attempts;
+    const auto isOwn = [&](const Attempt& a) { return a.request == expected_.demand->request; };
+    if (!earlier_) {
+        earlier_ = attempts.size();
+        others_.handleAttempts(attempts);
+        if (const auto first = std::ranges::find_if(attempts, isOwn); first != attempts.end())
+            opened_ = first->sent;
+    }
+    if (!isDone_ && !situation.isOver) {
+        sendNext(situation.start, false);
+        if (hasMoreToSend())
+            return true;
+    }
+    // An earlier check's refusals came from another limit, and this one may have counted them.
+    for (auto& attempt : std::span(attempts).first(*earlier_)) {
+        if (attempt.outcome != Outcome::Success || !isOwn(attempt))
+            attempt = {
+                .sent = attempt.sent, .latency = attempt.latency, .outcome = Outcome::Transient};
+    }
+    findings.checks.push_back(judge(expected_, traceOf(attempts), isDone_));
+    return false;
+}
+
+void ExpectStage::handleVolley(std::span<const Attempt> attempts)
+{
+    others_.handleAttempts(attempts);
+    const auto now = attempts.back().ended();
+    opened_ = opened_.value_or(attempts.front().sent);
+    quickest_ = std::min(quickest_, std::ranges::min(attempts, {}, &Attempt::latency).latency);
+    const auto accepted = countOf(attempts, Outcome::Success);
+    accepted_ += accepted;
+    taken_ += accepted;
+    // nginx refuses with 503 unless it is told otherwise.
+    const bool wasRefused = countOf(attempts, Outcome::Throttled) > 0 ||
+                            std::ranges::count(attempts, 503, &Attempt::status) > 0;
+    if (wasRefused && !std::exchange(isPolling_, true))
+        planPolls(*opened_, now);
+
+    const bool isLastPoll = isPolling_ && polls_.empty();
+    isDone_ = accepted_ >= (isPolling_ ? 2 : 1) * expected_.mostCallsInBurst() ||
+              (isLastPoll && (wasRefused || taken_ >= callsAtLastPoll));
+    if (!isDone_)
+        sendNext(now, wasRefused);
+}
+
+void ExpectStage::planPolls(Instant opened, Instant now)
+{
+    const auto window = expected_.window();
+    if (window == 0s)
+        return;
+    const auto edge = std::min(scaled(window, edgeShare) + 2 * quickest_, widestEdge);
+    // Half of what is spare goes to each window, less the polls at its edge and the first refusal.
+    const auto polls = static_cast<int>(std::clamp(
+        std::min(pollsPerCall * expected_.calls(), spareCalls_ / 2 - 3), 2.0, mostPolls));
+    for (const auto from : {opened, opened + window + edge}) {
+        for (int poll = 1; poll < polls; ++poll)
+            polls_.push_back(from + window * poll / polls);
+        polls_.insert(polls_.end(), {from + window - edge, from + window + edge});
+    }
+    std::ranges::sort(polls_);
+    while (polls_.size() > 1 && polls_.front() < now)
+        polls_.pop_front();
+}
+
+void ExpectStage::sendNext(Instant now, bool wasRefused)
+{
+    if (wasRefused) {
+        while (polls_.size() > 1 && polls_.front() < now)
+            polls_.pop_front();
+        now = std::max(now, polls_.front());
+        polls_.pop_front();
+        taken_ = 0;
+        volleySize_ = 1;
+    } else if (expected_.window() == 0s) {
+        // Only requests that are under way together meet a limit on concurrency.
+        volleySize_ = expected_.calls() + 1 + accepted_;
+    } else if (accepted_ > 0) {
+        const double enough = speedOverLimit * expected_.callsPerSecond() * toSeconds(quickest_);
+        volleySize_ =
+            std::min({2 * volleySize_, static_cast<std::size_t>(enough) + 1, largestVolley});
+    }
+    const auto [at, calls] = others_.next(now, volleySize_);
+    // Waiting for a longer limit would show nothing more of this one.
+    isDone_ = expected_.window() > 0s && at > now + expected_.window();
+    if (!isDone_)
+        send(at, calls, expected_.demand);
+}
+
+} // namespace ratescope

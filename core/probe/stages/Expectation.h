@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/evidence/Observation.h"
+#include "core/probe/FoundLimit.h"
+#include "core/probe/LimitCheck.h"
+
+namespace ratescope {
+
+/// A stated limit, with the request that it is checked by.
+struct Expectation {
+    Limit limit;
+    std::shared_ptr<const Demand> demand;
+
+    /// The limit's numbers in such calls.
+    std::uint32_t calls() const;
+    double callsPerSecond() const;
+    Duration window() const { return refillTime(limit.rule); }
+    /// A first burst ends here though nothing was refused, and the whole check at twice as many.
+    std::uint32_t mostCallsInBurst() const;
+};
+
+/// In the order in which to check them. Throws an InputError for one that cannot be checked.
+std::vector<Expectation> expectationsOf(const Limits& limits, std::span<const Demand> requests);
+
+/// Raises the budgets that were left as they come to what the check needs. Throws an InputError if
+/// one that was set is too small.
+ProbeSettings budgetsFor(std::span<const Expectation> expectations, ProbeSettings settings);
+
+} // namespace ratescope

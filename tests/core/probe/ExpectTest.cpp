@@ -1,0 +1,96 @@
+#include "core/base/InputError.h"
+#include "tests/support/Probing.h"
+#include "tests/support/Test.h"
+
+namespace ratescope::test {
+namespace {
+
+ProbeResult checkOf(VirtualApi& api, const std::string& expected,
+                    const ProbeSettings& settings = {})
+{
+    const std::array<Demand, 1> request;
+    const auto expectations = expectationsOf(parseLimits(expected), request);
+    return resultOfStages(api, stagesToCheck(expectations), budgetsFor(expectations, settings));
+}
+
+QString differencesIn(const ProbeResult& result)
+{
+    QStringList words;
+    for (const auto& check : result.checks) {
+        for (const auto difference : check.differences)
+            words << asQString(std::string(nameOf(difference)));
+    }
+    return words.join(' ');
+}
+
+} // namespace
+
+class ExpectTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void saysHowTheLimitDiffers_data()
+    {
+        QTest::addColumn<QString>("expected");
+        QTest::addColumn<QString>("truth");
+        QTest::addColumn<QString>("differences");
+        const auto add = [](const char* expected, const char* truth, const char* differences) {
+            QTest::addRow("%s is %s", expected, truth) << expected << truth << differences;
+        };
+        add("100/min", "fixed-window:limit=100,window=1m", "");
+        add("100/min", "fixed-window:limit=100,window=1m,align=clock,hint=seconds", "");
+        add("100/min", "sliding-log:limit=100,window=1m", "");
+        add("100/min", "sliding-counter:limit=100,window=1m", "");
+        add("40/2s", "sliding-counter:limit=40,window=2s,count-refusals", "");
+        add("100/min", "token-bucket:rate=100/min,capacity=21", "");
+        add("10/s", "token-bucket:rate=10/s,capacity=21", "");
+        add("100/min", "fixed-window:limit=10,window=1s; fixed-window:limit=100,window=1m", "");
+        add("10/s; 30/6s", "fixed-window:limit=10,window=1s; fixed-window:limit=30,window=6s", "");
+        add("concurrency:limit=5", "concurrency:limit=5", "");
+        add("100/min", "fixed-window:limit=90,window=1m", "lower");
+        add("100/min", "fixed-window:limit=110,window=1m", "higher");
+        add("100/min", "fixed-window:limit=200,window=1m", "doubled");
+        add("100/min", "fixed-window:limit=100,window=1h,hint=seconds", "longer");
+        add("100/min", "sliding-log:limit=100,window=70s", "longer");
+        add("100/min", "fixed-window:limit=100,window=50s,align=clock", "shorter");
+        add("100/min", "fixed-window:limit=100,window=10s", "shorter");
+        add("100/min", "token-bucket:rate=80/min,capacity=100", "lower");
+        add("10/s", "token-bucket:rate=20/s,capacity=20", "doubled");
+        add("10/s; 100/min", "fixed-window:limit=10,window=1s", "off");
+        add("100/min", "", "off");
+        add("sliding-log:limit=20,window=4s", "token-bucket:rate=5/s,capacity=20",
+            "other-algorithm");
+        add("concurrency:limit=5", "concurrency:limit=8", "higher");
+    }
+
+    void saysHowTheLimitDiffers()
+    {
+        QFETCH(QString, expected);
+        QFETCH(QString, truth);
+        QFETCH(QString, differences);
+        const auto limits = parseLimits(expected.toStdString());
+        auto api = apiWith(truth.toStdString(), 2, 20ms);
+        const auto result = checkOf(api, expected.toStdString());
+        QCOMPARE(result.checks.size(), limits.size());
+        QVERIFY2(differencesIn(result) == differences, jsonOf(result).dump().c_str());
+        QVERIFY(result.extent.span <= 2 * refillTime(limits.back().rule) + 5s);
+    }
+
+    void aCheckThatCannotBeAppliedIsAnError()
+    {
+        auto api = apiWith("100/min");
+        VERIFY_CONTAINS(inputErrorOf([&] { checkOf(api, "1/s; 100/min"); }),
+                        "1/s always refuses first");
+        VERIFY_CONTAINS(inputErrorOf([&] { checkOf(api, "900 tokens/min"); }), "it counts tokens");
+        VERIFY_CONTAINS(inputErrorOf([&] { checkOf(api, "100/min,lock-out=5s"); }),
+                        "not its habits");
+        VERIFY_CONTAINS(inputErrorOf([&] { checkOf(api, "100/min", {.maxTime = 1min}); }),
+                        "too small for this check");
+    }
+};
+
+RATESCOPE_TEST(ExpectTest)
+
+} // namespace ratescope::test
+
+#include "ExpectTest.moc"

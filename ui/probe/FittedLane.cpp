@@ -1,0 +1,23 @@
+#include "ui/probe/FittedLane.h"
+
+#include "core/base/Units.h"
+#include "core/probe/diagnosis/Precision.h"
+
+namespace ratescope {
+
+std::optional<RoomLane> fittedLaneOf(const ProbeResult& result)
+{
+    constexpr int roomPoints = 4000;
+    const auto& diagnosis = result.diagnosis;
+    if (!areOneRule(diagnosis.candidates) || diagnosis.candidates.front().rate.empty())
+        return std::nullopt;
+    const auto& best = diagnosis.candidates.front().best;
+    const double capacity = best.spec.capacity;
+    RoomLane lane{.name = "fitted, of " + describeNumber(capacity)};
+    for (const auto& [time, room] :
+         best.roomDuring(diagnosis.explained, diagnosis.explained.back().ended, roomPoints))
+        lane.own.add(time, room / capacity);
+    return lane;
+}
+
+} // namespace ratescope
