@@ -100,7 +100,7 @@ private:
         for (const auto name : namesOf(Appearance{})) {
             const auto appearance = parseName<Appearance>(name);
             auto* action =
-                menu->addAction(qt(capitalised(std::string(name))), this, [name, appearance] {
+                menu->addAction("&" + qt(capitalised(std::string(name))), this, [name, appearance] {
                     QSettings().setValue("window/appearance", qt(name));
                     applyAppearance(appearance);
                 });

@@ -24,7 +24,7 @@ struct SimulationSink {
 bool knowsLimit(const Profile& profile);
 /// A sentence, for a profile that does not.
 std::string whyNoLimit(const Profile& profile);
-/// "the probe's 20 requests a second, in bursts of up to 11"
+/// "the demo API's 20 requests a second, in bursts of up to 11"
 std::string describeSimulatedLimit(const Profile& profile);
 /// Whether that limit is a probe's, and so says nothing of the job's other requests.
 bool hasUnmeasuredRequests(const Profile& profile);

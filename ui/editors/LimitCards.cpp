@@ -115,6 +115,7 @@ QWidget* LimitCards::makeCard(std::size_t index)
             if (limits != typedLimits(text))
                 replace(index, 1, limits);
         });
+    connect(field, &LimitField::taken, field, &QWidget::hide);
     field->hide();
     made->addBelow(field);
     made->addButton(iconButton(Icon::Edit, {"Edit " + name, [field, text] {

@@ -62,6 +62,7 @@ void LimitField::submit()
     try {
         take_(typedLimits(line_->text().toStdString()));
         line_->clear();
+        Q_EMIT taken();
     } catch (const InputError& error) {
         say(error.what(), true);
     }

@@ -13,6 +13,8 @@ namespace ratescope {
 
 /// A line to type limits in. Under it stands what they mean, or what is wrong.
 class LimitField final : public QWidget {
+    Q_OBJECT
+
 public:
     /// It may throw an InputError, which is then shown.
     using Taker = std::function<void(const std::vector<KnownLimit>&)>;
@@ -20,6 +22,9 @@ public:
     LimitField(const QString& name, const QString& button, Taker take);
 
     void edit(const QString& text);
+
+Q_SIGNALS:
+    void taken();
 
 private:
     void explain();

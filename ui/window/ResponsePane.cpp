@@ -21,6 +21,8 @@ using Coloured = std::pair<std::string, CodeView::Language>;
 
 /// More would push the body out of sight. All of them are among the headers.
 constexpr std::size_t mostQuotasListed = 6;
+/// A smaller body can be shorter than it came only because a secret was taken out.
+constexpr std::size_t alwaysKeptWhole = 1'000'000;
 
 Coloured colouredBody(const AttemptDetail& detail)
 {
@@ -133,12 +135,14 @@ void ResponsePane::showResponse(const Attempt& attempt, const AttemptDetail& det
                                 const Signals& read)
 {
     constexpr int longestLine = 200;
+    const bool isCut =
+        detail.bodySize > std::max<std::uint64_t>(detail.body.size(), alwaysKeptWhole);
     detail_ = detail;
     symbol_->setPixmap(symbolPixmap(symbolOf(attempt.outcome), 12, devicePixelRatio()));
     status_->setText(qt(fmt::format("{} ({})", describeResult(attempt), nameOf(attempt.outcome))));
-    measures_->setText(qt(fmt::format(
-        "{} · {}{}", describeDuration(attempt.latency), counted(detail.bodySize, "byte"),
-        detail.body.size() < detail.bodySize / 2 ? ", shown in part" : "")));
+    measures_->setText(
+        qt(fmt::format("{} · {}{}", describeDuration(attempt.latency),
+                       counted(detail.bodySize, "byte"), isCut ? ", shown in part" : "")));
     source_->setText(qt(detail.method + " " + detail.url).left(longestLine));
     // With no response, the notes are what the network said.
     advertised_->setText(attempt.status == 0 ? qt(fmt::format("{}", fmt::join(detail.notes, "\n")))

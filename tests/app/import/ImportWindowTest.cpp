@@ -106,8 +106,9 @@ private Q_SLOTS:
         window.bench.open(SOURCE_DIR "/tests/samples/import/staging.postman_environment.json");
         QTRY_VERIFY(window.find<QPlainTextEdit>("Import notes").toPlainText().contains("Staging"));
         window.click("Import");
-        QTRY_VERIFY2(window.banner().startsWith("Saved 3 profiles"), qPrintable(window.banner()));
-        QCOMPARE(window.profile().environment, "Staging");
+        // Not the banner, which a late word from the keychain may replace.
+        QTRY_COMPARE(window.profile().environment, "Staging");
+        QCOMPARE(QDir(window.folder.path()).entryList({"*.json"}).size(), 3);
     }
 
     void opensK6OutputAsARun()

@@ -82,6 +82,7 @@ private Q_SLOTS:
         window.click("Edit limit 1");
         window.press(Qt::Key_Return);
         QCOMPARE(cardsIn(window).value(0), measured);
+        QVERIFY(!window.findInSight("Text of limit 1"));
         QCOMPARE(window.profile().found.summary, "Token bucket.");
 
         window.click("Edit limit 1");
