@@ -19,7 +19,7 @@ struct SimulationSettings {
     /// Independent clients that each run the whole traffic against one shared limit.
     std::uint32_t clients = 1;
     /// How much slower or faster than the simulated one tuning allows the true limit to be.
-    double doubt = 0.02;
+    double doubt = 0;
 
     bool operator==(const SimulationSettings&) const = default;
 };
