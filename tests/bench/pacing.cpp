@@ -4,6 +4,7 @@
 #include "core/limits/LimitText.h"
 #include "core/sim/BestPossible.h"
 #include "tests/support/pacing/BusyApi.h"
+#include "tests/support/pacing/PacedJob.h"
 
 #include <fmt/format.h>
 
@@ -149,6 +150,140 @@ double bestSeconds(const Case& c, std::uint64_t seed)
     return c.world.api.limited ? std::max(c.best, unhindered) : c.best;
 }
 
+/// One policy on one case.
+struct Result {
+    std::uint64_t lost = 0;
+    std::uint64_t refusals = 0;
+    double excess = 0;
+    std::string label;
+};
+
+using Trial = Result (*)(const Policy&, std::uint64_t seed);
+
+template <Case (*make)(Random&, std::uint64_t)>
+Result oneLimit(const Policy& policy, std::uint64_t seed)
+{
+    Random random(seed, 7);
+    const auto c = make(random, seed);
+    const auto result = runIn(c.world, c.traffic, policy, seed);
+    return {result.lost, result.refusals, result.seconds / bestSeconds(c, seed) - 1,
+            fmt::format("{} {:.0f}ms x{}", formatLimit(c.world.api.limit),
+                        toMilliseconds(c.world.api.latency), c.traffic.concurrency)};
+}
+
+/// Whole seconds, but for one in five.
+double drawWindow(Random& random, double low, double high)
+{
+    const double window = logBetween(random, low, high);
+    return random.chance(0.2) ? std::round(window * 10) / 10 : std::round(window);
+}
+
+std::string drawRule(Random& random, double count, double window)
+{
+    const auto* form = oneOf(
+        random,
+        {"token-bucket:capacity={0},rate={2:.4f}/s", "token-bucket:capacity={0},rate={2:.4f}/s",
+         "fixed-window:limit={0},window={1}s", "fixed-window:limit={0},window={1}s,align=clock",
+         "sliding-log:limit={0},window={1}s", "sliding-counter:limit={0},window={1}s"});
+    return fmt::format(fmt::runtime(form), std::lround(count), window, std::round(count) / window);
+}
+
+/// `capacity` is the calls in the longest window.
+PacedSetup jobOn(std::string limits, double capacity, Random& random)
+{
+    const auto calls = std::max(capacity * random.between(4.2, 8.0), 150.0);
+    return {.limits = std::move(limits),
+            .traffic = {.calls = static_cast<std::uint32_t>(calls), .concurrency = 16},
+            .latency = fromSeconds(logBetween(random, 0.001, 0.05)),
+            .travel = 1ms};
+}
+
+PacedSetup perSecondAndLonger(Random& random, std::uint64_t seed)
+{
+    const bool minute = seed % 2 == 0;
+    auto job = jobOn(minute ? "10/s; 100/min" : "10/s; 60/20s", 1, random);
+    job.traffic.calls = minute ? 400 : 240;
+    return job;
+}
+
+PacedSetup stacked(Random& random, std::uint64_t /*seed*/)
+{
+    const double quick = logBetween(random, 5, 40);
+    const double window = drawWindow(random, 3, 60);
+    const double count = quick * logBetween(random, 1.5, std::min(0.7 * window, 12.0));
+    const auto first = drawRule(random, quick, 1);
+    return jobOn(first + "; " + drawRule(random, count, window), count, random);
+}
+
+PacedSetup stepped(Random& random, std::uint64_t /*seed*/)
+{
+    const double step = oneOf(random, {0.1, 0.2, 0.25, 0.4, 0.5, 1.0, 2.0, 3.0});
+    const double size = std::round(logBetween(random, 2, 20));
+    const double capacity = std::round(size * logBetween(random, 1, 5));
+    return jobOn(
+        fmt::format("token-bucket:rate={:.4f}/s,capacity={},step={}s", size / step, capacity, step),
+        2 * capacity, random);
+}
+
+PacedSetup hiddenCosts(Random& random, std::uint64_t seed)
+{
+    constexpr double meanCost = 550;
+    const double count = logBetween(random, 15, 150);
+    const double window = drawWindow(random, 2, 60);
+    auto job = jobOn(drawRule(random, meanCost * count, window) + ",unit=tokens", count, random);
+    job.demands = tenfoldCosts(100, seed);
+    return job;
+}
+
+PacedSetup advertisedCosts(Random& random, std::uint64_t seed)
+{
+    auto job = hiddenCosts(random, seed);
+    const std::string hint = oneOf(random, {",hint=ietf", ",hint=x-ratelimit"});
+    job.limits += hint + "; 200/s" + hint;
+    return job;
+}
+
+PacedSetup lockingOut(Random& random, std::uint64_t /*seed*/)
+{
+    const double count = logBetween(random, 8, 50);
+    const double window = oneOf(random, {1.0, 1.0, 2.0, 3.0, 5.0});
+    const double lockOut = oneOf(random, {7.0, 10.0, 10.0, 30.0, 60.0});
+    const auto* habit = oneOf(random, {"", "", ",hint=seconds", ",restart"});
+    return jobOn(fmt::format("{},lock-out={}s{}", drawRule(random, count, window), lockOut, habit),
+                 5 * count, random);
+}
+
+/// Runs of refusals that lasted longer than the limit's window.
+std::uint64_t lockOutsIn(const PacedJob& job)
+{
+    std::uint64_t count = 0;
+    auto since = never;
+    for (const auto& attempt : job.run.attempts) {
+        if (attempt.outcome == Outcome::Throttled) {
+            count += since == never ? 1 : 0;
+            since = std::min(since, attempt.ended());
+        } else if (attempt.sent > since) {
+            since = never;
+        }
+    }
+    return count;
+}
+
+template <PacedSetup (*make)(Random&, std::uint64_t)>
+Result severalLimits(const Policy& policy, std::uint64_t seed)
+{
+    Random random(seed, 7);
+    auto setup = make(random, seed);
+    setup.policy = policy;
+    setup.seed = seed;
+    const PacedJob job(setup);
+    return {setup.traffic.calls - job.run.progress.succeeded,
+            make == lockingOut ? lockOutsIn(job) : static_cast<std::uint64_t>(job.refusals()),
+            job.overBest(),
+            fmt::format("{} {:.0f}ms, {} calls in {:.1f}s", setup.limits,
+                        toMilliseconds(setup.latency), setup.traffic.calls, job.seconds())};
+}
+
 struct Tally {
     std::uint64_t lost = 0;
     std::uint64_t refusals = 0;
@@ -160,11 +295,30 @@ struct Tally {
         double sum = 0;
         for (const double value : excess)
             sum += value;
-        return fmt::format("{:5} {:7} {:+7.1f}% {:+7.1f}% {:+7.1f}%", lost, refusals,
+        return fmt::format("{:5} {:7} {:+7.1f}% {:+7.1f}% {:+7.1f}% {:5}", lost, refusals,
                            100 * sum / static_cast<double>(excess.size()),
-                           100 * excess[excess.size() / 2], 100 * excess.back());
+                           100 * excess[excess.size() / 2], 100 * excess.back(),
+                           excess.end() - std::ranges::upper_bound(excess, 0.1));
     }
 };
+
+constexpr std::array<std::pair<std::string_view, Trial>, 15> suites{{
+    {"six", oneLimit<modelOfReal>},
+    {"loaded", oneLimit<loaded>},
+    {"alone", oneLimit<alone>},
+    {"headers", oneLimit<withHeaders>},
+    {"strangers", oneLimit<withStrangers>},
+    {"rivals", oneLimit<withRivals>},
+    {"changing", oneLimit<changing>},
+    {"in-flight", oneLimit<limitedInFlight>},
+    {"unlimited", oneLimit<unlimited>},
+    {"10/s+more", severalLimits<perSecondAndLonger>},
+    {"stacked", severalLimits<stacked>},
+    {"stepped", severalLimits<stepped>},
+    {"costs", severalLimits<hiddenCosts>},
+    {"quotas", severalLimits<advertisedCosts>},
+    {"lock-outs", severalLimits<lockingOut>},
+}};
 
 } // namespace
 
@@ -177,35 +331,27 @@ int main(int argc, char** argv)
     adaptive.attempts = 10;
     adaptive.retryBudget.reset();
     const std::array policies{presetNamed("learned").policy, adaptive};
-    using Suite = std::pair<std::string_view, Case (*)(Random&, std::uint64_t)>;
 
-    constexpr auto columns = " lost    429s     mean   median    worst";
-    fmt::print("{:10} {:40} | aws-adaptive, 10 attempts\n{:10} {} | {}\n", "", "learned", "",
+    constexpr auto columns = " lost    429s     mean   median    worst  >10%";
+    fmt::print("{:10} {:46} | aws-adaptive, 10 attempts\n{:10} {} | {}\n", "", "learned", "",
                columns, columns);
-    for (const auto& [name, make] :
-         {Suite{"six", modelOfReal}, Suite{"loaded", loaded}, Suite{"alone", alone},
-          Suite{"headers", withHeaders}, Suite{"strangers", withStrangers},
-          Suite{"rivals", withRivals}, Suite{"changing", changing},
-          Suite{"in-flight", limitedInFlight}, Suite{"unlimited", unlimited}}) {
+    for (const auto& [name, trial] : suites) {
         if (!only.empty() && name != only)
             continue;
         std::array<Tally, 2> tallies;
         for (auto seed = first; seed < first + cases; ++seed) {
-            Random random(seed, 7);
-            const auto c = make(random, seed);
-            const double best = bestSeconds(c, seed);
+            std::string line;
+            std::array<std::string, 2> labels;
             for (std::size_t side = 0; side < policies.size(); ++side) {
-                const auto result = runIn(c.world, c.traffic, policies[side], seed);
-                tallies[side].lost += result.lost;
-                tallies[side].refusals += result.refusals;
-                tallies[side].excess.push_back(result.seconds / best - 1);
-                if (!only.empty())
-                    fmt::print("{:3} {:4} {:+5.0f}% |", result.lost, result.refusals,
-                               100 * tallies[side].excess.back());
+                const auto [lost, refusals, excess, label] = trial(policies[side], seed);
+                tallies[side].lost += lost;
+                tallies[side].refusals += refusals;
+                tallies[side].excess.push_back(excess);
+                line += fmt::format("{:3} {:4} {:+5.0f}% |", lost, refusals, 100 * excess);
+                labels[side] = label;
             }
             if (!only.empty())
-                fmt::print(" {} {} {:.0f}ms x{}\n", seed, formatLimit(c.world.api.limit),
-                           toMilliseconds(c.world.api.latency), c.traffic.concurrency);
+                fmt::print("{} {} {}\n", line, seed, labels[0]);
         }
         fmt::print("{:10} {} | {}\n", name, tallies[0].text(), tallies[1].text());
     }

@@ -20,10 +20,10 @@ void measure(const char* preset, const char* limit, std::uint32_t clients, std::
                     .policy = presetNamed(preset).policy,
                     .simulation = {.limit = parseLimits(limit), .clients = clients}};
     auto api = profile.demo;
-    api.limit = parseLimit(limit);
+    api.setLimits(parseLimits(limit));
     double fastest = 1e9;
     Totals totals;
-    for (double spent = 0; spent < 1;) {
+    for (double spent = 0; spent < 0.3;) {
         totals = {};
         const auto start = std::clock();
         simulate(profile, api, 1, {.take = [&](const RunBatch& batch) {
@@ -37,6 +37,7 @@ void measure(const char* preset, const char* limit, std::uint32_t clients, std::
     fmt::print("{:13} {:45} {:6} x {:6} calls: {:8} attempts in {:6.1f} ms, {:.2f} million/s\n",
                preset, limit, clients, calls, totals.attempts, fastest * 1e3,
                static_cast<double>(totals.attempts) / fastest / 1e6);
+    std::fflush(stdout);
 }
 
 } // namespace
@@ -46,9 +47,11 @@ int main()
     constexpr auto bucket = "token-bucket:rate=20/s,capacity=11";
     constexpr auto window = "fixed-window:limit=40,window=2s,hint=ietf";
     for (const auto* preset : {"default", "aws-adaptive", "learned"}) {
-        measure(preset, bucket, 1, 50'000);
-        measure(preset, window, 1, 50'000);
+        measure(preset, bucket, 1, 200'000);
+        measure(preset, window, 1, 200'000);
+        measure(preset, "10/s; 100/min", 1, 200'000);
     }
     measure("default", "token-bucket:rate=2000/s,capacity=1000", 10'000, 5);
-    measure("learned", "token-bucket:rate=200/s,capacity=100", 100, 50);
+    for (const auto clients : {100U, 1000U})
+        measure("learned", "token-bucket:rate=200/s,capacity=100", clients, 100);
 }

@@ -1,14 +1,31 @@
 #include "core/pacing/learned/Belief.h"
 
-namespace ratescope {
+namespace ratescope::learned {
+namespace {
+
+constexpr double tiny = 1e-9;
+
+/// Values with their weights, which come to one.
+using Weighted = std::vector<std::pair<double, double>>;
+
+double quantileOf(Weighted values, double share)
+{
+    std::ranges::sort(values);
+    for (const auto& [value, weight] : values) {
+        if ((share -= weight) <= 0)
+            return value;
+    }
+    return values.back().first;
+}
+
+} // namespace
 
 Belief::Belief(std::vector<Guess> guesses)
 {
     const double top = std::ranges::max_element(guesses, {}, &Guess::score)->score;
     for (auto& guess : guesses) {
         const double weight = guess.shape.mass * std::exp(guess.score - top);
-        auto ahead = guess.meter();
-        entries_.push_back({std::move(guess), std::move(ahead), weight});
+        entries_.push_back({std::move(guess), weight});
     }
     normalise();
 }
@@ -22,70 +39,47 @@ std::vector<Shape> Belief::shapes() const
     return shapes;
 }
 
-double Belief::rate(double share, Duration latency) const
+std::vector<Shape> Belief::shapesAsPrior() const
 {
-    std::vector<std::pair<double, double>> rates;
-    rates.reserve(entries_.size());
-    for (const auto& entry : entries_)
-        rates.emplace_back(entry.guess.rate(latency), entry.weight);
-    std::ranges::sort(rates);
-    for (const auto& [rate, weight] : rates) {
-        share -= weight;
-        if (share <= 0)
-            return rate;
+    auto shapes = this->shapes();
+    for (std::size_t index = 0; index < shapes.size(); ++index)
+        shapes[index].mass = entries_[index].weight;
+    return shapes;
+}
+
+BelievedLimit Belief::gist(const std::function<double(const Measure&)>& perCall,
+                           Duration latency) const
+{
+    // A wait costs a short job most, so the plans are made for a limit on the quick side.
+    constexpr double hopeful = 0.25;
+    BelievedLimit gist;
+    Weighted gaps;
+    Weighted capacities;
+    for (const auto& [guess, weight] : entries_) {
+        const double amount = std::max(perCall(guess.shape.measure), tiny);
+        gaps.emplace_back(amount / std::max(guess.rate(latency), tiny), weight);
+        capacities.emplace_back(std::max(guess.threshold().low() / amount, 1.0), weight);
+        gist.lockedOut += guess.lockOuts() > 0 ? weight : 0;
+        gist.lockedOutTwice += guess.lockOuts() > 1 ? weight : 0;
+        gist.flawless += guess.isFlawless() ? weight : 0;
     }
-    return rates.back().first;
+    gist.gap = quantileOf(std::move(gaps), hopeful);
+    gist.capacity = quantileOf(std::move(capacities), 0.5);
+    return gist;
 }
 
-bool Belief::allowsForConcurrency() const
+void Belief::keepOnly(std::size_t count)
 {
-    return std::ranges::any_of(entries_,
-                               [](const Entry& entry) { return entry.guess.limitsConcurrency(); });
-}
-
-const Guess& Belief::likeliest() const
-{
-    return std::ranges::max_element(entries_, {}, &Entry::weight)->guess;
-}
-
-Forecast Belief::forecast(Instant at, Duration slack, std::uint32_t inFlight, double spare) const
-{
-    Forecast forecast;
-    for (const auto& [guess, ahead, weight] : entries_) {
-        const double usage =
-            spare + (guess.limitsConcurrency() ? inFlight : ahead.usage(at - guess.margin(slack)));
-        const double chance = guess.threshold().chanceOfRoom(usage);
-        forecast.risk += weight * (1 - chance);
-        if (chance > 0)
-            forecast.waste += weight * chance * guess.threshold().unusedShare(usage);
-    }
-    return forecast;
-}
-
-void Belief::expect(Instant at)
-{
-    for (auto& entry : entries_)
-        entry.ahead.charge(at);
-}
-
-void Belief::dropExpected()
-{
-    for (auto& entry : entries_)
-        entry.ahead = entry.guess.meter();
-}
-
-double Belief::observe(const Sample& sample)
-{
-    for (auto& entry : entries_)
-        entry.weight *= entry.guess.observe(sample);
-    const double likelihood = normalise();
-    support_ *= likelihood;
-    return likelihood;
+    if (entries_.size() <= count)
+        return;
+    while (entries_.size() > count)
+        entries_.erase(std::ranges::min_element(entries_, {}, &Entry::weight));
+    normalise();
 }
 
 double Belief::normalise()
 {
-    constexpr double ruledOut = 1e-6;
+    constexpr double ruledOut = 1e-5;
     double total = 0;
     for (const auto& entry : entries_)
         total += entry.weight;
@@ -95,4 +89,4 @@ double Belief::normalise()
     return total;
 }
 
-} // namespace ratescope
+} // namespace ratescope::learned

@@ -1,55 +1,88 @@
 #pragma once
 
+#include "core/pacing/learned/BelievedLimit.h"
 #include "core/pacing/learned/Guess.h"
 
-namespace ratescope {
+#include <functional>
 
-/// What sending one request at some moment would come to.
-struct Forecast {
-    double risk = 0;
-    /// The share of the limit that goes unused while the request is held back.
-    double waste = 0;
-};
+namespace ratescope::learned {
 
-/// Weighted guesses at the limiter, kept up to date between fits.
+/// Weighted guesses at one limit, kept up to date between fits.
 class Belief {
 public:
-    Belief() = default;
     explicit Belief(std::vector<Guess> guesses);
 
-    bool empty() const { return entries_.empty(); }
     std::vector<Shape> shapes() const;
-    /// The share of the fitted guesses' weight that later samples have left standing.
+    /// With their weights as masses, for when the evidence behind those is forgotten.
+    std::vector<Shape> shapesAsPrior() const;
+    /// The share of the fitted guesses' weight that later requests have left standing.
     double support() const { return support_; }
-    /// The rate that `share` of the weight puts the limit under.
-    double rate(double share, Duration latency) const;
-    bool allowsForConcurrency() const;
-    /// Both by the likeliest guess, counting observed samples only.
-    double capacity() const { return likeliest().threshold().lowest() + 1; }
-    double usage(Instant at) const { return likeliest().meter().usage(at); }
-    /// For a request that must leave `spare` more behind it. Those in flight count as accepted.
-    Forecast forecast(Instant at, Duration slack, std::uint32_t inFlight, double spare) const;
+    /// `perCall` gives the mean amount of a call in a measure.
+    BelievedLimit gist(const std::function<double(const Measure&)>& perCall,
+                       Duration latency) const;
 
-    /// Counts a request that has not been observed yet.
-    void expect(Instant at);
-    /// Forgets those, after one of them has turned out refused.
-    void dropExpected();
-    /// Returns how likely the sample was thought to be.
-    double observe(const Sample& sample);
+    // `of` gives the mark or the question in a guess's measure.
+    template <class MarkOf>
+    double chanceOfRefusal(MarkOf of) const
+    {
+        double chance = 0;
+        visit(*this, of, [&](const Entry& entry, const Mark& mark) {
+            chance += entry.weight * entry.guess.chanceOfRefusal(mark);
+        });
+        return chance;
+    }
+
+    /// Returns false if a reply may bring the openings forward.
+    template <class QuestionOf>
+    bool addOpenings(QuestionOf of, Outlook& outlook) const
+    {
+        bool settled = true;
+        visit(*this, of, [&](const Entry& entry, const Question& question) {
+            settled &= entry.guess.addOpenings(question, entry.weight, outlook);
+        });
+        return settled;
+    }
+
+    /// Returns how likely the request's fate was thought to be.
+    template <class MarkOf>
+    double observe(MarkOf of, double excuse)
+    {
+        bool moved = false;
+        visit(*this, of, [&](Entry& entry, const Mark& mark) {
+            const double likelihood = entry.guess.observe(mark, excuse);
+            entry.weight *= likelihood;
+            moved |= likelihood != 1;
+        });
+        const double likelihood = moved ? normalise() : 1;
+        support_ *= likelihood;
+        return likelihood;
+    }
+
+    /// Drops all but the heaviest guesses.
+    void keepOnly(std::size_t count);
 
 private:
     struct Entry {
         Guess guess;
-        /// The guess's meter, charged with the expected requests too.
-        Meter ahead;
         double weight;
     };
 
-    const Guess& likeliest() const;
+    template <class Self, class Of, class Visitor>
+    static void visit(Self& self, Of of, Visitor visitor)
+    {
+        for (auto entry = self.entries_.begin(); entry != self.entries_.end();) {
+            const auto measure = entry->guess.shape.measure;
+            const auto input = of(measure);
+            for (; entry != self.entries_.end() && entry->guess.shape.measure == measure; ++entry)
+                visitor(*entry, input);
+        }
+    }
+
     double normalise();
 
+    /// Those of one measure stand together.
     std::vector<Entry> entries_;
     double support_ = 1;
 };
 
-} // namespace ratescope
+} // namespace ratescope::learned

@@ -2,105 +2,234 @@
 
 #include "core/algorithms/Description.h"
 
-#include <utility>
+#include <limits>
 
-namespace ratescope {
+namespace ratescope::learned {
 namespace {
 
-constexpr double chanceOfWrongHint = 0.1;
-/// As a share of the time between two requests.
-constexpr double smoothMargin = 0.1;
+constexpr double chanceOfWrongHint = 0.05;
+/// That a request arrived up to three times its slack from when it should have.
+constexpr double chanceOfBadTiming = 0.2;
+constexpr double chanceOfCloseCall = 0.3;
+constexpr int widestSlacks = 3;
+/// That a request which no limit covers is refused.
+constexpr double chanceOfStrayRefusal = 1e-4;
+
+/// Latency may vary for reasons that the limiter never sees, so no margin begins above this share
+/// of a window.
+constexpr double dearestMargin = 0.03;
+/// Where room keeps until it is taken, a wider margin is free: this share of a request's time.
+constexpr double freeMargin = 0.15;
+/// The range of capacities is asked at this many points.
+constexpr int levels = 3;
 
 } // namespace
 
 Guess::Guess(const Shape& shape)
-    : shape(shape), meter_(shape),
-      refillsSmoothly_(descriptionOf(shape.spec.algorithm).refillsSmoothly),
+    : shape(shape), meter_(shape), hasRate_(hasRate(shape.spec.algorithm)),
+      refillsSmoothly_(descriptionOf(shape.spec.algorithm).refillsSmoothly && !shape.spec.step),
+      resetsAtOnce_(descriptionOf(shape.spec.algorithm).resetsAtOnce()),
       limitsConcurrency_(ratescope::limitsConcurrency(shape.spec.algorithm))
 {
+    if (shape.penalty != Penalty::None)
+        lockOut_.emplace(shape.penalty);
 }
 
 double Guess::rate(Duration latency) const
 {
-    if (hasRate(shape.spec.algorithm))
+    if (hasRate_)
         return shape.spec.rate.perSecond;
-    const auto period = limitsConcurrency() ? std::max<Duration>(latency, 1us) : shape.spec.window;
-    return (threshold_.lowest() + 1) / toSeconds(period);
+    const auto period = limitsConcurrency_ ? std::max<Duration>(latency, 1us) : shape.spec.window;
+    return threshold_.low() / toSeconds(period);
 }
 
-void Guess::updateMargin()
+double Guess::needAt(Instant at, const Mark& mark) const
 {
-    if (!refillsSmoothly_)
-        return;
-    // Room that is not taken at once keeps, so a wider margin costs nothing.
-    const double gaps = smoothMargin * std::min(threshold_.lowest() / 3, 1.0);
-    freeMargin_ = Duration(static_cast<Duration::rep>(gaps * 1e6 / rate({})));
+    return mark.amount + (limitsConcurrency_ ? mark.inFlight : meter_.usage(at));
 }
 
-double Guess::observe(const Sample& sample)
+// A request is in progress for only part of its time in flight.
+double Guess::leastNeed(const Mark& mark) const
 {
-    const double lowest = threshold_.lowest();
-    threshold_.age();
-    double likelihood = 1;
-    if (sample.refused()) {
-        likelihood = sawNoRoom(sample, sample.closeAfter);
-    } else if (sample.remaining) {
-        likelihood = sawRoom(sample, std::max(*sample.remaining - sample.closeBefore, 0.0));
-        likelihood *= sawNoRoom(sample, *sample.remaining + 1 + sample.closeAfter);
-    } else if (sample.admission == Admission::Accepted) {
-        likelihood = sawRoom(sample, 0);
+    return needAt(mark.at + widestSlacks * mark.slack, mark) - (limitsConcurrency_ ? 1 : 0);
+}
+
+double Guess::mostNeed(const Mark& mark) const
+{
+    if (limitsConcurrency_)
+        return mark.inFlight > 0 ? mark.inFlight + 3 : 0;
+    return needAt(mark.at - widestSlacks * mark.slack, mark) + mark.closeBefore;
+}
+
+double Guess::chanceOfRefusal(const Mark& mark) const
+{
+    if (mark.amount == 0)
+        return 0;
+    if (lockOut_ && lockOut_->mayHoldAt(mark.at))
+        return 1;
+    return 1 - threshold_.chanceOfRoom(needAt(mark.at - mark.slack, mark) + mark.closeAfter);
+}
+
+Duration Guess::marginFor(const Question& question) const
+{
+    const double perSecond = rate(question.latency);
+    const double capacity = threshold_.low();
+    double margin = std::min(toSeconds(question.slack), dearestMargin * capacity / perSecond) +
+                    toSeconds(question.slack) * std::min(mistimed_, 2 * widestSlacks) / 2;
+    if (refillsSmoothly_)
+        margin += freeMargin * std::clamp((capacity - question.amount) / 3, 0.0, question.amount) /
+                  perSecond;
+    return Duration(static_cast<Duration::rep>(margin * 1e6) + 1);
+}
+
+bool Guess::addOpenings(const Question& question, double weight, Outlook& outlook) const
+{
+    const auto& [from, amount, pending, pendingSince, inFlight, slack, latency] = question;
+    if (amount == 0 || threshold_.low() == 0) {
+        outlook.add({.at = from, .weight = weight, .share = 0, .fullAt = never, .jumps = true});
+        return true;
     }
-    if (threshold_.lowest() != lowest)
-        updateMargin();
-    charge(sample);
-    if (sample.reopens)
-        likelihood *= agreementWithHint(sample);
-    if (likelihood < 1)
-        score += sample.weight * std::log(likelihood);
+    const auto margin = marginFor(question);
+    const auto asked = from - margin;
+    const double used = limitsConcurrency_ ? inFlight : meter_.usage(asked) + pending;
+    const auto emptyAt = limitsConcurrency_ ? never : meter_.fallsTo(0, asked) + margin;
+    const bool locked = lockOut_ && lockOut_->isUnderWay();
+    const double spread = threshold_.high() - threshold_.low();
+    const bool isSharp = !locked && spread <= (hasRate_ || shape.measure.unit ? amount / 4 : 1);
+    const int count = isSharp ? 1 : levels;
+
+    bool settled = !limitsConcurrency_;
+    for (int level = 0; level < count; ++level) {
+        const double doubt = static_cast<double>(level) / levels;
+        const double capacity = level == 0 ? threshold_.low() : threshold_.quantile(doubt);
+        const double spare = capacity - amount + 1e-6;
+        Opening opening{.at = from,
+                        .weight = weight / count,
+                        .share = std::min(std::max(capacity - used, amount) / capacity, 1.0),
+                        .fullAt = emptyAt,
+                        .jumps = resetsAtOnce_ || limitsConcurrency_,
+                        .penalty = lockOut_ && !locked ? toSeconds(lockOut_->shortest()) : 0};
+        if (used <= spare) {
+            // There is room already.
+        } else if (limitsConcurrency_) {
+            opening.at += std::max<Duration>(10 * latency, 1s);
+        } else if (pending == 0 || pending <= spare) {
+            opening.at = meter_.fallsTo(std::max(spare - pending, 0.0), asked) + margin;
+        } else {
+            opening.at = pendingSince + fromSeconds(threshold_.low() / rate(latency)) + margin;
+            settled = false;
+        }
+        if (locked)
+            opening.at = std::max(opening.at, lockOut_->endsBy(0.9 - doubt) + margin);
+        outlook.add(opening);
+    }
+    return settled;
+}
+
+double Guess::observe(const Mark& mark, double excuse)
+{
+    double likelihood = 1;
+    if (mark.amount == 0) {
+        lastClaim_ = 0;
+        strays_ += mark.said.refused() && excuse < chanceOfStrayRefusal ? 1 : 0;
+        likelihood = mark.said.refused() ? std::max(excuse, chanceOfStrayRefusal) : 1;
+    } else if (mark.said.admission == Admission::Unknown) {
+        meter_.charge(mark.at, mark.amount);
+    } else {
+        threshold_.handleRequest(mark.amount);
+        likelihood = mark.said.refused() ? sawRefusal(mark, excuse) : sawSuccess(mark);
+    }
+    if (likelihood != 1)
+        score += std::log(likelihood);
     return likelihood;
 }
 
-void Guess::charge(const Sample& sample)
+double Guess::sawSuccess(const Mark& mark)
 {
-    const auto delay = std::exchange(arrivedLate_, false) ? sample.slack : 0s;
-    if (!limitsConcurrency() && (!sample.refused() || shape.spec.countsRefusals))
-        meter_.charge(sample.at + delay);
+    double likelihood = lockOut_ ? lockOut_->sawOpen(mark) : 1;
+    const double left = mark.said.left ? std::max(*mark.said.left - mark.closeBefore, 0.0) : 0;
+    const double need = needAt(mark.at, mark) + left;
+    auto arrival = mark.at;
+    // Evidence is read in its most lenient way, as plans are made in their most careful.
+    if (!threshold_.surelyHolds(need)) {
+        const double ifLate = needAt(mark.at + mark.slack, mark) + left;
+        if (!refillsSmoothly_ && ifLate < need && threshold_.cannotHold(need))
+            arrival += mark.slack;
+        const bool mistimed =
+            threshold_.cannotHold(ifLate) && !threshold_.cannotHold(leastNeed(mark) + left);
+        likelihood *= mistimed ? chanceOfBadTiming : threshold_.sawRoom(ifLate);
+    }
+    // Counts of costs are often rounded.
+    if (mark.said.left)
+        likelihood *= sawNoRoom(mark, *mark.said.left + std::max(mark.amount / 4, 1.0), 0);
+    meter_.charge(arrival, mark.amount);
+    return likelihood * weighHint(mark);
 }
 
-double Guess::usage(const Sample& sample, Instant at) const
+double Guess::sawRefusal(const Mark& mark, double excuse)
 {
-    return limitsConcurrency() ? sample.inFlight : meter_.usage(at);
+    const bool excused = excuse >= goodExcuse;
+    if (lockOut_ && lockOut_->mayHoldAt(mark.at)) {
+        lastClaim_ = std::numeric_limits<double>::infinity();
+        return excused ? 1 : lockOut_->sawShut(mark);
+    }
+    const bool fitsHint = lockOut_ || shape.spec.countsRefusals || agreesWithHint(mark);
+    lastClaim_ = fitsHint ? needAt(mark.at - mark.slack, mark) + mark.closeAfter : 0;
+    if (excused || (!fitsHint && excuse > chanceOfWrongHint))
+        return std::max(excuse, fitsHint ? chanceOfRefusal(mark) : 0);
+
+    const double likelihood = sawNoRoom(mark, 0, excuse);
+    if (threshold_.surelyHolds(lastClaim_) && likelihood == excuse)
+        return likelihood;
+    if (lockOut_)
+        return likelihood * lockOut_->begin(mark);
+    if (shape.spec.countsRefusals)
+        meter_.charge(mark.at, mark.amount);
+    return likelihood * weighHint(mark);
 }
 
-double Guess::sawRoom(const Sample& sample, double extra)
+double Guess::sawNoRoom(const Mark& mark, double beyond, double excuse)
 {
-    const auto doubt = margin(sample.slack);
-    const double used = usage(sample, sample.at + doubt) + extra;
-    if (threshold_.chanceOfRoom(used) == 0)
-        return threshold_.sawRoom(used, usage(sample, sample.at + doubt + 2 * sample.slack) +
-                                            extra - sample.closeBefore);
-    arrivedLate_ = !refillsSmoothly_ && threshold_.chanceOfRoom(usage(sample, sample.at)) == 0;
-    return threshold_.sawRoom(used, used);
+    const double extra = beyond + mark.closeAfter;
+    const double need = needAt(mark.at - mark.slack, mark) + extra;
+    if (const double most = mostNeed(mark) + extra;
+        threshold_.surelyHolds(need) && !threshold_.surelyHolds(most)) {
+        lastClaim_ = most;
+        mistimed_ += mark.said.refused() ? 1 : 0;
+        if (limitsConcurrency_)
+            threshold_.doubt(need - 1);
+        return std::max(chanceOfBadTiming * (1 - threshold_.chanceOfRoom(most)),
+                        chanceOfStrayRefusal);
+    }
+    // A limit that refills within the slack would otherwise explain anything.
+    const bool isCloseCall = !threshold_.surelyHolds(need) && !limitsConcurrency_ &&
+                             threshold_.surelyHolds(needAt(mark.at + mark.slack, mark) + extra);
+    return threshold_.sawNoRoom(need, excuse) * (isCloseCall ? chanceOfCloseCall : 1);
 }
 
-double Guess::sawNoRoom(const Sample& sample, double extra)
+double Guess::weighHint(const Mark& mark)
 {
-    const auto doubt = margin(sample.slack);
-    const double used = usage(sample, sample.at - doubt) + extra;
-    if (threshold_.chanceOfRoom(used) < 1)
-        return threshold_.sawNoRoom(used, used);
-    return threshold_.sawNoRoom(used, usage(sample, sample.at - doubt - 2 * sample.slack) + extra);
+    if (agreesWithHint(mark))
+        return 1;
+    ++wrongHints_;
+    return chanceOfWrongHint;
 }
 
-double Guess::agreementWithHint(const Sample& sample) const
+/// Servers hint at when the request would fit, or at when all of the limit is back.
+bool Guess::agreesWithHint(const Mark& mark) const
 {
-    if (limitsConcurrency() || !sample.reopens)
-        return 0.5;
-    const auto [earliest, latest] = *sample.reopens;
-    const double openTooSoon =
-        earliest > sample.at ? threshold_.chanceOfRoom(meter_.usage(earliest)) : 0;
-    const double openInTime = threshold_.chanceOfRoom(meter_.usage(latest));
-    return std::max(openInTime - openTooSoon, chanceOfWrongHint);
+    if (!mark.said.reopens)
+        return true;
+    const auto [earliest, latest] = *mark.said.reopens;
+    if (limitsConcurrency_)
+        return earliest <= mark.at + 1s;
+    const auto emptyAt = meter_.fallsTo(0, mark.at);
+    if (emptyAt >= earliest && emptyAt <= latest)
+        return true;
+    const auto fitsAt = [&](double capacity) {
+        return meter_.fallsTo(std::max(capacity - mark.amount, 0.0), mark.at);
+    };
+    return fitsAt(threshold_.low()) >= earliest && fitsAt(threshold_.high()) <= latest;
 }
 
-} // namespace ratescope
+} // namespace ratescope::learned

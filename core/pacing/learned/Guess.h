@@ -1,48 +1,75 @@
 #pragma once
 
 #include "core/pacing/learned/Meter.h"
-#include "core/pacing/learned/Sample.h"
+#include "core/pacing/learned/Outlook.h"
 #include "core/pacing/learned/Threshold.h"
 
-namespace ratescope {
+namespace ratescope::learned {
 
-/// One shape of limiter, and what the samples so far say about its capacity.
+/// Asks when a limit has room for one more request.
+struct Question {
+    /// When the last one left.
+    Instant from;
+    double amount = 1;
+    /// Of those that have left but not yet been observed: their amount, and when the first left.
+    double pending = 0;
+    Instant pendingSince;
+    std::uint32_t inFlight = 0;
+    Duration slack{};
+    Duration latency{};
+};
+
+/// One shape of limit, and what the requests so far say about its capacity.
 class Guess {
 public:
     explicit Guess(const Shape& shape);
 
-    const Meter& meter() const { return meter_; }
     const Threshold& threshold() const { return threshold_; }
-    bool limitsConcurrency() const { return limitsConcurrency_; }
-    /// Requests a second that it would surely let through, if each takes `latency`.
+    /// What it would surely let through in a second, if each request takes `latency`.
     double rate(Duration latency) const;
-    /// How far the time of an arrival is doubted. Evidence is read in its most lenient way within
-    /// this, and plans in their most careful.
-    Duration margin(Duration slack) const { return slack + freeMargin_; }
+    bool limitsConcurrency() const { return limitsConcurrency_; }
+    /// How often it has locked the client out.
+    int lockOuts() const { return lockOut_ ? lockOut_->count() : 0; }
+    /// It has had to suppose that the limit changed, or that a refusal had no cause.
+    bool isStrained() const { return threshold_.contradictions() > 0 || strays_ > 0; }
+    bool isFlawless() const { return !isStrained() && wrongHints_ == 0 && mistimed_ == 0; }
+    /// The chance that it has no room for this request.
+    double chanceOfRefusal(const Mark& mark) const;
+    /// The capacity from which on the latest refusal cannot have been this limit's.
+    double lastClaim() const { return lastClaim_; }
+    /// Returns false if a reply may bring the openings forward.
+    bool addOpenings(const Question& question, double weight, Outlook& outlook) const;
 
-    /// Samples come in the order sent. Returns the likelihood of this one.
-    double observe(const Sample& sample);
-    /// Counts a request without judging it.
-    void charge(const Sample& sample);
+    /// Marks come in the order sent. Returns the likelihood of this one.
+    double observe(const Mark& mark, double excuse);
 
     Shape shape;
-    /// The logarithm of the samples' likelihood.
+    /// The logarithm of the marks' likelihood.
     double score = 0;
 
 private:
-    void updateMargin();
-    double usage(const Sample& sample, Instant at) const;
-    double sawRoom(const Sample& sample, double extra);
-    double sawNoRoom(const Sample& sample, double extra);
-    double agreementWithHint(const Sample& sample) const;
+    double needAt(Instant at, const Mark& mark) const;
+    double leastNeed(const Mark& mark) const;
+    double mostNeed(const Mark& mark) const;
+    Duration marginFor(const Question& question) const;
+    double weighHint(const Mark& mark);
+    double sawSuccess(const Mark& mark);
+    double sawRefusal(const Mark& mark, double excuse);
+    double sawNoRoom(const Mark& mark, double beyond, double excuse);
+    bool agreesWithHint(const Mark& mark) const;
 
     Meter meter_;
     Threshold threshold_;
+    std::optional<LockOut> lockOut_;
+    double lastClaim_ = 0;
+    /// Refusals that only an early or late arrival explains.
+    int mistimed_ = 0;
+    int strays_ = 0;
+    int wrongHints_ = 0;
+    bool hasRate_;
     bool refillsSmoothly_;
+    bool resetsAtOnce_;
     bool limitsConcurrency_;
-    Duration freeMargin_{};
-    /// The sample in hand makes sense only if it arrived late.
-    bool arrivedLate_ = false;
 };
 
-} // namespace ratescope
+} // namespace ratescope::learned

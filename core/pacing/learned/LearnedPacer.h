@@ -1,78 +1,66 @@
 #pragma once
 
-#include "core/pacing/QuotaLedger.h"
-#include "core/pacing/Series.h"
-#include "core/pacing/learned/Departure.h"
-#include "core/pacing/learned/Learner.h"
-#include "core/pacing/learned/RaiseTests.h"
-#include "core/retry/Traffic.h"
+#include "core/pacing/HeaderPacer.h"
+#include "core/pacing/known/KnownPacer.h"
+#include "core/pacing/learned/AdvertisedLimit.h"
+#include "core/pacing/learned/ClosedDoor.h"
+#include "core/pacing/learned/HiddenLimits.h"
+#include "core/pacing/learned/Ramp.h"
 
 namespace ratescope {
 
-/// Starts knowing nothing, infers the limiter from the job's own responses, and rides just under
-/// it. docs/choosing-a-policy.md tells how.
+/// Keeps to the limits that are known or advertised, infers the others from the job's own
+/// responses, and rides just under them all. docs/choosing-a-policy.md tells how.
 class LearnedPacer final : public Gate {
 public:
     LearnedPacer(GateLog& log, const Traffic& traffic);
 
-    Instant opensAt() const override { return opensAt_; }
+    Instant opensAt() const override;
+    Instant opensFor(const Demand& demand) const override;
     Thought pollThought() override;
 
+    void handleLimits(Instant now, const Limits& known) override;
     void handleEdit(Instant now, const Policy& policy) override;
     void handleRemoval(Instant now) override { pace_.end(now); }
     void handleSend(Instant now, const Send& send) override;
     void handleReply(const Send& send, const Reply& reply, Decision& decision) override;
 
 private:
-    /// What the quota headers have shown themselves to be.
-    enum class Trust : std::uint8_t { Unproven, Truthful, Insufficient };
+    learned::Load loadOf(const Demand& demand) const;
+    const learned::ClosedDoor& doorOf(std::uint16_t request) const;
+    learned::HiddenLimits::Plan planFor(const learned::Load& load) const;
+    std::optional<learned::Vouched> vouchedFor(std::size_t quota, const Demand& demand) const;
+    Instant whenAlone() const;
 
-    void judgeHeaders(const Reply& reply, const Quota& quota, bool refused);
-    void noteRefusal(const Reply& reply, const Sample& said);
-    /// The pace is far below what the job has achieved, or has gone untested for many hints' time.
-    bool isLagging() const;
-    Duration usualGap() const;
-    bool followsHeaders() const;
-    /// Whether only the belief decides when the next request leaves.
-    bool isCruising() const;
-    bool needsBelief() const;
-
+    learned::Said saidBy(const Reply& reply, Outcome outcome) const;
+    bool tellQuotas(const Send& send, const Reply& reply, Decision& decision,
+                    const learned::Said& said);
+    void tellKnown(const Send& send, const Reply& reply, Decision& decision);
     void replan();
-    Instant whenOpen();
-    Instant whenRampAllows() const;
-    Instant whenQuotaAllows();
-    Instant whenBeliefAllows(double spare, double caution);
 
+    GateLog& log_;
     Series pace_;
     Policy policy_;
-    /// Successes for each further request in flight, until a limit shows.
-    double slowestRamp_;
-    Learner learner_;
-    bool fitting_ = false;
-    bool limitSeen_ = false;
+    double calls_;
+    learned::Timing timing_;
+    learned::Ramp ramp_;
+    /// By request.
+    std::vector<learned::ClosedDoor> doors_;
+    learned::HiddenLimits hidden_;
 
-    QuotaLedger ledger_;
-    Trust trust_ = Trust::Unproven;
-    /// Quota that is kept back to learn of a refill with.
-    double reserve_ = 0;
-    std::uint64_t scouts_ = 0;
-    int racesLost_ = 0;
+    /// The inner pacers' lines and holds, which are not always those of this one.
+    GateLog innerLog_;
+    std::optional<KnownPacer> known_;
+    HeaderPacer headers_{innerLog_};
+    /// One for each of its accounts. Thoughts point to them, so they must not move.
+    std::deque<learned::AdvertisedLimit> advertised_;
 
-    RaiseTests tests_;
-    bool testing_ = false;
-
-    /// The first refusal since the last success.
-    std::optional<Instant> blockedSince_;
-    std::optional<Instant> lastBlock_;
-    Instant heldUntil_;
-    Duration longestHint_{};
-    Instant firstSend_;
+    /// Their places in a Load.
+    std::vector<std::string> units_;
     Instant lastSend_;
-    Duration gap_ = 1s;
-    double credit_ = 0;
-    std::uint32_t routineReplies_ = 0;
-    Departure plan_;
-    Instant opensAt_;
+    /// Most calls are like the last one, so its plan is kept ready.
+    learned::Load lastLoad_;
+    learned::HiddenLimits::Plan nextPlan_;
 };
 
 } // namespace ratescope

@@ -1,193 +1,220 @@
 #include "core/pacing/learned/Learner.h"
 
-namespace ratescope {
+namespace ratescope::learned {
 namespace {
 
-constexpr std::size_t fewestSamplesKept = 450;
-constexpr std::size_t mostSamplesKept = 20'000;
-constexpr std::size_t mostNeighbours = 64;
-constexpr std::int64_t workPerRequest = 1500;
-constexpr std::int64_t workPerRefusal = 150'000;
+constexpr std::uint64_t mostSamplesKept = 30'000;
 /// A belief is fitted anew when this little of it still stands.
-constexpr double wornOut = 0.1;
-/// A sample less likely than this suggests a change, and older ones then count for less.
-constexpr double surprising = 0.01;
-constexpr double weightKeptOnSurprise = 0.5;
+constexpr double wornOut = 0.2;
+/// One that has stood for so many requests keeps only its best guesses, which makes it cheap.
+constexpr std::uint64_t longStanding = 1500;
+constexpr std::size_t guessesOfLongStanding = 4;
+/// So many requests count when learning starts afresh.
+constexpr std::uint64_t freshSamples = 200;
+/// A request with no answer after so many latencies must not keep later ones from counting.
+constexpr int latenciesUntilOverdue = 4;
 
 } // namespace
 
-bool Learner::knows(const Send& send) const
+Learner::Learner(double calls, std::optional<Measure> only) : budget_(calls)
 {
-    return send.slot < numberBySlot_.size() && numberBySlot_[send.slot];
+    if (only)
+        only_ = {.measure = *only};
 }
 
-Duration Learner::slack() const
+bool Learner::addOpenings(std::size_t limit, const Load& load, const Timing& timing,
+                          Outlook& outlook) const
 {
-    return 2ms + std::min<Duration>(jitter_, 100ms);
+    return beliefs_[limit].addOpenings(
+        [&](const Measure& measure) {
+            Question question{.from = history_[history_.end() - 1].at,
+                              .amount = measure.amountOf(load),
+                              .inFlight = inFlight_,
+                              .slack = timing.slack(),
+                              .latency = timing.latency()};
+            for (auto number = history_.end(); number-- > settled_;) {
+                const auto& sample = history_[number];
+                question.pending += sample.said.refused() ? 0 : measure.amountOf(sample.load);
+                question.pendingSince = sample.at;
+            }
+            return question;
+        },
+        outlook);
 }
 
-void Learner::handleSend(Instant now, const Send& send, std::uint32_t inFlight)
+void Learner::handleSend(Instant now, std::uint32_t slot, const Load& load, const Timing& timing,
+                         bool isGamble)
 {
-    if (send.slot >= numberBySlot_.size())
-        numberBySlot_.resize(send.slot + 1);
-    numberBySlot_[send.slot] = end();
-    samples_.push_back({.at = now, .slack = slack(), .inFlight = inFlight});
-    belief_.expect(now);
-    workAllowed_ = std::min(workAllowed_ + workPerRequest, mostWorkSaved);
+    if (slot >= numberBySlot_.size())
+        numberBySlot_.resize(slot + 1);
+    numberBySlot_[slot] = history_.end();
+    if (history_.end() > history_.begin())
+        now = std::max(now, history_[history_.end() - 1].at);
+    history_.add({.at = now, .slack = timing.slack(), .load = load, .inFlight = inFlight_++});
+    awaited_ = isGamble ? history_.end() : awaited_;
+    budget_.handleRequest();
+    settle(now, timing);
 }
 
-void Learner::handleReply(const Send& send, const Reply& reply, const Sample& said)
+void Learner::handleReply(std::uint32_t slot, const Load& load, const Reply& reply,
+                          const Said& said, const Timing& timing)
 {
-    const auto number = std::exchange(numberBySlot_[send.slot], std::nullopt).value_or(0);
-    timeReply(reply);
-    if (const auto quota = reply.signals.scarcestInCalls(demandOf(send).costs); quota.window) {
-        clues_.limit = quota.limit;
-        clues_.window = quota.window;
-    }
+    if (!isInFlight(slot))
+        handleSend(reply.sent, slot, load, timing, false);
+    const auto number = std::exchange(numberBySlot_[slot], std::nullopt).value_or(0);
+    --inFlight_;
     // Refusals before the first success are owed to requests that this job never saw.
-    if (said.admission == Admission::Accepted && accepted_++ == 0) {
-        for (; dropped_ < std::min(settled_, number); ++dropped_)
-            samples_.pop_front();
-    }
-    if (number < dropped_)
+    if (said.admission == Admission::Accepted && accepted_++ == 0)
+        history_.dropBefore(std::min(settled_, number));
+    if (number < history_.begin())
         return;
-    auto& sample = sampleNumbered(number);
+    auto& sample = history_[number];
     sample.answered = true;
-    sample.admission = said.admission;
-    sample.remaining = said.remaining;
-    sample.reopens = said.reopens;
-    // The first request also had to open a connection, so it arrived near its end.
-    if (end() == 1)
-        sample.at = reply.ended;
-    if (!sample.refused()) {
-        settle(0);
-        return;
-    }
-    workAllowed_ += workPerRefusal;
-    // Refusals come back quickly, so whatever is still out from before was likely accepted.
-    stale_ = stale_ || number < settled_;
-    settle(number + 1);
-    expectUnsettled();
-}
+    sample.said = said;
+    sample.load = load;
+    sample.slack = timing.slackOf(reply);
 
-void Learner::timeReply(const Reply& reply)
-{
-    if (reply.delivery != Delivery::Answered)
-        return;
     const auto latency = reply.ended - reply.sent;
-    shortestLatency_ = std::min(shortestLatency_, latency);
-    // The first one's includes the connection, so the second replaces it.
-    const double share = 1 / std::clamp(static_cast<double>(replies_++), 1.0, 20.0);
-    latency_ += scaled(latency - latency_, share);
-    jitter_ += scaled(std::chrono::abs(latency - latency_) * 2 - jitter_, share);
+    allowForConnecting(number, latency);
+    if (said.refused()) {
+        ++revision_;
+        budget_.handleRefusal();
+        stale_ = stale_ || (number < settled_ && said.excuse < goodExcuse);
+        awaited_ = std::max(awaited_, number + 1);
+        // Where refusals come back quickly, whatever is still out from before was accepted.
+        if (2 * latency < timing.latency())
+            overtaken_ = std::max(overtaken_, number);
+    }
+    settle(reply.ended, timing);
 }
 
-void Learner::forgetQuotas()
+/// The first request also had to open a connection, and the second shows how long that took.
+void Learner::allowForConnecting(std::uint64_t number, Duration latency)
 {
-    for (auto& sample : samples_) {
-        sample.remaining.reset();
-        if (!sample.refused())
-            sample.reopens.reset();
+    if (number == 0)
+        firstLatency_ = latency;
+    if (number == 1 && history_.begin() == 0 && firstLatency_ > latency)
+        history_[0].at = std::min(history_[0].at + firstLatency_ - latency, history_[1].at);
+}
+
+void Learner::handleAdvertised(const Quota& quota)
+{
+    if (!only_)
+        return;
+    only_->limit = quota.limit;
+    only_->window = quota.window;
+}
+
+/// Meters cannot look back, so the last few milliseconds stay unobserved for plans to allow for.
+void Learner::settle(Instant now, const Timing& timing)
+{
+    const auto overdue =
+        std::min(latenciesUntilOverdue * (timing.latency() + timing.slack()), patience_);
+    for (; settled_ < history_.end() && !fitting_; ++settled_) {
+        const auto& sample = history_[settled_];
+        const auto age = now - sample.at;
+        const bool due = sample.answered ? settled_ < awaited_ || age >= timing.slack()
+                                         : settled_ < overtaken_ || age > overdue;
+        if (!due)
+            break;
+        observe(settled_);
     }
-    clues_.window.reset();
+    if (settled_ - history_.begin() > mostSamplesKept)
+        history_.dropBefore(settled_ - mostSamplesKept);
+}
+
+void Learner::observe(std::uint64_t number)
+{
+    if (beliefs_.empty())
+        return;
+    const auto markOf = [&](const Measure& measure) { return history_.markOf(number, measure); };
+    const auto& said = history_[number].said;
+    std::array<double, mostLimits> blame{};
+    for (std::size_t index = 0; said.refused() && index < beliefs_.size(); ++index)
+        blame[index] = beliefs_[index].chanceOfRefusal(markOf);
+
+    double least = 1;
+    for (std::size_t index = 0; index < beliefs_.size(); ++index) {
+        auto& belief = beliefs_[index];
+        double excuse = said.excuse;
+        for (std::size_t other = 0; other < beliefs_.size(); ++other)
+            excuse = other == index ? excuse : eitherOf(excuse, blame[other]);
+        least = std::min(least, belief.observe(markOf, excuse));
+        stale_ = stale_ || belief.support() < wornOut;
+        if (sinceFit_ == longStanding)
+            belief.keepOnly(guessesOfLongStanding);
+    }
+    ++sinceFit_;
+    surprises_.handleRequest(said.refused(), least, limits_.front().capacity);
+    if (said.refused() || least < 1 - Outlook::harmlessRisk)
+        takeStock();
+}
+
+void Learner::startAfresh()
+{
+    surprises_.startAfresh(settled_ - std::min(settled_, freshSamples));
     stale_ = true;
 }
 
-void Learner::settle(std::uint64_t atLeastTo)
+bool Learner::needsRefit() const
 {
-    // One request that hangs must not keep all later ones from counting.
-    const auto isOverdue = [&](const Sample& sample) {
-        return samples_.back().at - sample.at > 4 * (latency_ + slack());
-    };
-    for (; settled_ < end(); ++settled_) {
-        auto& sample = sampleNumbered(settled_);
-        if (!sample.answered && settled_ >= atLeastTo && !isOverdue(sample))
-            break;
-        countNeighbours(settled_ - dropped_);
-        observe(sample);
+    return !fitting_ && accepted_ > 0 && settled_ > history_.begin() && settled_ >= awaited_ &&
+           (beliefs_.empty() || (stale_ && budget_.allowsFit()));
+}
+
+Thought Learner::startRefit(const Timing& timing)
+{
+    const auto change = surprises_.takeChange();
+    if (change)
+        history_.forgetBefore(*change, limits_.front().capacity);
+    RefitInput input{
+        .mostLimits = only_ ? 1 : mostLimits, .work = budget_.forSearch(), .seed = history_.end()};
+    meanAmounts_.clear();
+    for (const auto& clues :
+         only_ ? std::vector{*only_} : measuresWorthTrying(history_, settled_)) {
+        input.ledgers.push_back(ledgerOf(history_, settled_, clues));
+        meanAmounts_[clues.measure] = input.ledgers.back().meanAmount;
     }
-    if (!fitUpTo_)
-        dropOldSamples();
-}
-
-void Learner::countNeighbours(std::size_t index)
-{
-    auto& sample = samples_[index];
-    const auto reach = 2 * sample.slack;
-    const auto before = std::min<std::size_t>({index, sample.inFlight, mostNeighbours});
-    while (sample.closeBefore < before &&
-           sample.at - samples_[index - sample.closeBefore - 1].at <= reach)
-        ++sample.closeBefore;
-    const auto after = std::min(samples_.size() - index - 1, mostNeighbours);
-    for (std::size_t step = 1; step <= after; ++step) {
-        const auto& later = samples_[index + step];
-        if (later.at - sample.at > reach)
-            break;
-        sample.closeAfter += later.refused() ? 0 : 1;
-    }
-}
-
-void Learner::observe(Sample& sample)
-{
-    if (belief_.empty())
-        return;
-    sample.usage = belief_.usage(sample.at);
-    const double likelihood = belief_.observe(sample);
-    // Many small surprises in a row count as one large one.
-    recentLikelihood_ = std::pow(recentLikelihood_, 0.95) * likelihood;
-    surprised_ = surprised_ || likelihood < surprising || recentLikelihood_ < surprising / 100;
-    stale_ = stale_ || belief_.support() < wornOut;
-}
-
-void Learner::expectUnsettled()
-{
-    belief_.dropExpected();
-    for (auto number = settled_; number < end(); ++number) {
-        if (const auto& sample = sampleNumbered(number); !sample.refused())
-            belief_.expect(sample.at);
-    }
-}
-
-void Learner::dropOldSamples()
-{
-    const auto kept = belief_.empty() ? mostSamplesKept
-                                      : std::clamp(static_cast<std::size_t>(5 * belief_.capacity()),
-                                                   fewestSamplesKept, mostSamplesKept);
-    if (settled_ - dropped_ < kept + kept / 2)
-        return;
-    // Cut after the longest pause, where a window most likely began.
-    std::size_t cut = kept / 4;
-    const auto pauseBefore = [&](std::size_t at) { return samples_[at].at - samples_[at - 1].at; };
-    for (auto index = cut; index < kept / 2; ++index)
-        cut = pauseBefore(index) > pauseBefore(cut) ? index : cut;
-    samples_.erase(samples_.begin(), samples_.begin() + static_cast<std::ptrdiff_t>(cut));
-    dropped_ += cut;
-    truncated_ = true;
-}
-
-RefitInput Learner::startRefit()
-{
-    const auto settled = samples_.begin() + static_cast<std::ptrdiff_t>(settled_ - dropped_);
-    if (std::exchange(surprised_, false)) {
-        for (auto sample = samples_.begin(); sample != settled; ++sample)
-            sample->weight *= settled - sample > 8 ? weightKeptOnSurprise : 1;
-    }
-    if (belief_.empty())
-        clues_.burst = std::max(static_cast<double>(accepted_), 1.0);
-    clues_.start = samples_.front().at;
+    for (const auto& belief : beliefs_)
+        input.survivors.push_back(change ? belief.shapesAsPrior() : belief.shapes());
+    budget_.spend(static_cast<std::int64_t>(settled_ - history_.begin()));
+    latency_ = timing.latency();
     stale_ = false;
-    fitUpTo_ = settled_;
-    return {{samples_.begin(), settled}, truncated_, clues_, belief_.shapes(), end()};
+    fitting_ = true;
+    return [this, input = std::move(input)]() -> Insight {
+        return [this, result = std::make_shared<RefitResult>(refit(input))](Instant /*now*/) {
+            finishRefit(std::move(*result));
+        };
+    };
 }
 
 void Learner::finishRefit(RefitResult result)
 {
-    belief_ = Belief(std::move(result.guesses));
-    workAllowed_ -= std::min(result.work, mostWorkSaved / 4);
-    for (auto number = std::exchange(fitUpTo_, std::nullopt).value_or(settled_); number < settled_;
-         ++number)
-        observe(sampleNumbered(number));
-    expectUnsettled();
+    fitting_ = false;
+    sinceFit_ = 0;
+    budget_.spend(result.work);
+    surprises_.handleFit(settled_, std::ranges::any_of(result.limits, &Fit::strained));
+    beliefs_.clear();
+    for (auto& fit : result.limits)
+        beliefs_.emplace_back(std::move(fit.guesses));
+    takeStock();
 }
 
-} // namespace ratescope
+void Learner::takeStock()
+{
+    ++revision_;
+    limits_.clear();
+    patience_ = forever;
+    for (const auto& belief : beliefs_) {
+        const auto& limit = limits_.emplace_back(belief.gist(
+            [&](const Measure& measure) { return meanAmounts_.at(measure); }, latency_));
+        // What is pending counts in full, which must not last for much of a window.
+        patience_ = std::min(patience_, fromSeconds(limit.gap * limit.capacity / 2) + 1ms);
+    }
+    const auto binding =
+        std::ranges::max_element(limits_, {}, &BelievedLimit::gap) - limits_.begin();
+    std::iter_swap(limits_.begin(), limits_.begin() + binding);
+    std::iter_swap(beliefs_.begin(), beliefs_.begin() + binding);
+}
+
+} // namespace ratescope::learned

@@ -2,28 +2,31 @@
 
 #include "core/pacing/learned/Shape.h"
 
-namespace ratescope {
+namespace ratescope::learned {
 
 /// One of core's limiters made too large to refuse, so that it only measures how much of a limit
-/// of its shape is in use. One meter thereby serves every capacity.
+/// of its shape is in use. One meter thereby serves every capacity. It cannot look back beyond its
+/// last charge.
 class Meter {
 public:
     explicit Meter(const Shape& shape) : limiter_(make(shape)) {}
-    Meter(const Meter& other) : limiter_(other.limiter_->clone()), clock_(other.clock_) {}
-    Meter(Meter&&) = default;
-    Meter& operator=(const Meter& other) { return *this = Meter(other); }
-    Meter& operator=(Meter&&) = default;
-    ~Meter() = default;
 
     double usage(Instant at) const
     {
         return maxCapacity - limiter_->remaining(std::max(at, clock_));
     }
 
-    void charge(Instant at)
+    /// The first time from `from` on at which no more than `usage` is in use.
+    Instant fallsTo(double usage, Instant from) const
+    {
+        from = std::max(from, clock_);
+        return from + limiter_->timeToHold(from, maxCapacity - usage);
+    }
+
+    void charge(Instant at, double amount)
     {
         clock_ = std::max(at, clock_);
-        limiter_->charge(clock_, 1);
+        limiter_->charge(clock_, amount);
     }
 
 private:
@@ -31,11 +34,12 @@ private:
     {
         auto spec = shape.spec;
         spec.capacity = maxCapacity;
-        return makeLimiter(spec, spec.window - shape.boundary.time_since_epoch() % spec.window);
+        const auto period = shape.period();
+        return makeLimiter(spec, period - shape.boundary.time_since_epoch() % period);
     }
 
     std::unique_ptr<Limiter> limiter_;
     Instant clock_;
 };
 
-} // namespace ratescope
+} // namespace ratescope::learned

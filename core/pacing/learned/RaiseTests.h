@@ -1,80 +1,79 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <optional>
+#include "core/pacing/learned/Mark.h"
 
-namespace ratescope {
+namespace ratescope::learned {
 
-/// Success tells a careful client nothing about room it never tries. So now and then requests go
-/// early, one at a time, until one is refused: often while that finds room, rarely once it
-/// does not.
+/// Success tells a careful client nothing about room that it never tries. So now and then requests
+/// go early until one is refused: often while that finds room, rarely once it does not.
 class RaiseTests {
 public:
-    /// `lagging` says that there is reason to think the pace too slow.
-    bool isDue(bool lagging) const
+    /// `believedGap` and `usualGap` are in seconds: between two calls by the belief, and as the job
+    /// has gone so far.
+    bool isDue(Instant now, double believedGap, double usualGap) const
     {
-        return !slot_ && (underWay_ || successes_ >= (lagging ? patience_ : interval_));
+        // There is reason to think the pace too slow if it is far below what the job has achieved,
+        // or has gone untested for many times the longest wait that the server has asked for.
+        const auto untested = now - lastRefusal_;
+        const bool lagging = (believedGap > lag * usualGap && untested > 1s) ||
+                             (longestHint_ > 0s && untested > hintsUntested * longestHint_);
+        return underWay_ || successes_ >= (lagging ? patience_ : interval_);
     }
 
-    bool isUnderWay() const { return slot_ || underWay_; }
-
-    /// `daring` says that the request was expected to be refused.
-    void handleTestSent(std::uint32_t slot, bool daring)
+    /// The time between two tests: as short as lets each be answered before the next goes.
+    static Duration gapFor(double gap, Duration latency)
     {
-        slot_ = slot;
-        daring_ = daring;
+        return fromSeconds(std::clamp(toSeconds(latency), gap / mostHaste, gap / leastHaste));
     }
 
-    void handleReply(std::uint32_t slot, bool refused)
+    /// `daring` says that the request is expected to be refused.
+    void handleTestSent(bool daring)
     {
-        const bool wasTest = slot_ == slot;
-        if (wasTest)
-            slot_.reset();
-        if (!refused) {
-            ++successes_;
-            underWay_ = underWay_ || wasTest;
-            passed_ += wasTest && daring_ ? 1 : 0;
-            return;
-        }
-        if (passed_ > 1) {
+        underWay_ = true;
+        daringSent_ += daring ? 1 : 0;
+    }
+
+    void handleSuccess() { ++successes_; }
+
+    /// `inFlight` are the other requests that are still out.
+    void handleRefusal(Instant now, const Said& said, std::uint32_t inFlight)
+    {
+        lastRefusal_ = now;
+        if (said.reopens)
+            longestHint_ = std::max<Duration>({longestHint_, said.reopens->latest - now, 1s});
+        if (daringSent_ > inFlight + fewestFinds) {
             interval_ = std::max(interval_ / 4, shortest);
             patience_ = leastPatience;
-        } else if (wasTest) {
+        } else if (underWay_) {
             (successes_ < interval_ ? patience_ : interval_) *= 2;
-            interval_ =
-                std::min(interval_, mishaps_ > mishapsWhileLearning ? longestWhenShared : longest);
+            interval_ = std::min(interval_, longest);
             patience_ = std::min(patience_, interval_);
-            mishaps_ -= mishaps_ > 0 && ++testsFailed_ % 3 == 0 ? 1 : 0;
-        } else if (successes_ > leastPatience && ++mishaps_ > mishapsWhileLearning) {
-            // Someone else is using the limit, so the room there is comes and goes.
-            interval_ = std::max(interval_ / 3, shortest);
         }
-        successes_ = 0;
-        passed_ = 0;
+        successes_ = daringSent_ = 0;
         underWay_ = false;
     }
 
 private:
+    /// Tests go between so many times as fast as the usual pace.
+    static constexpr double leastHaste = 1.4;
+    static constexpr double mostHaste = 4;
+    static constexpr double lag = 3;
+    static constexpr int hintsUntested = 6;
+    // In successes.
     static constexpr std::uint32_t leastPatience = 3;
-    static constexpr std::uint32_t shortest = 10;
-    static constexpr std::uint32_t mishapsWhileLearning = 5;
+    static constexpr std::uint32_t shortest = 15;
     static constexpr std::uint32_t longest = 1000;
-    static constexpr std::uint32_t longestWhenShared = 30;
+    /// The one that is refused, and one that may have passed on the margin alone.
+    static constexpr std::uint32_t fewestFinds = 2;
 
     /// Both in successes since the last refusal.
     std::uint32_t interval_ = 120;
     std::uint32_t patience_ = leastPatience;
     std::uint32_t successes_ = 0;
+    std::uint32_t daringSent_ = 0;
     bool underWay_ = false;
-    /// Daring tests that have succeeded since then.
-    std::uint32_t passed_ = 0;
-    /// Times that a request which was no test has been the first refused.
-    std::uint32_t mishaps_ = 0;
-    /// Every third forgives a mishap, since the limit seems to stand still.
-    std::uint32_t testsFailed_ = 0;
-    std::optional<std::uint32_t> slot_;
-    bool daring_ = false;
+    Instant lastRefusal_;
+    Duration longestHint_{};
 };
 
-} // namespace ratescope
+} // namespace ratescope::learned

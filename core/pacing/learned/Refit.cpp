@@ -2,179 +2,115 @@
 
 #include "core/base/Random.h"
 
-#include <numeric>
-
-namespace ratescope {
+namespace ratescope::learned {
 namespace {
 
-constexpr std::size_t workOfFirstSearch = 3'000'000;
-constexpr std::size_t workOfLaterSearch = 300'000;
-constexpr std::size_t guessesKept = 64;
-constexpr int refiningRounds = 4;
-constexpr std::size_t splitsPerFamily = 3;
-/// A guess this far behind the best, in natural logarithms, is given up.
-constexpr double hopeless = 16;
-constexpr double negligible = 9;
+/// The chance that an API has one more limit that the job meets.
+constexpr double chanceOfAnotherLimit = 0.4;
+/// While limits are sought one by one, the chance that one not yet found explains a refusal.
+constexpr double excuseOfUnfound = 0.1;
 
-/// Keeps about `count` items. The heavy ones are sure to stay, and each light one that is drawn
-/// takes on the mass of those that were not.
-template <class Item, class Importance, class Mass>
-void thinOut(std::vector<Item>& items, std::size_t count, Importance importanceOf, Mass massOf,
-             Random& random)
+using Stack = std::vector<Fit>;
+
+double evidenceOf(const Stack& stack)
 {
-    if (items.size() <= count)
-        return;
-    std::vector<double> sorted;
-    std::ranges::transform(items, std::back_inserter(sorted), importanceOf);
-    std::ranges::sort(sorted, std::greater());
-    double rest = std::accumulate(sorted.begin(), sorted.end(), 0.0);
-    std::size_t sure = 0;
-    for (; sure + 1 < count && sorted[sure] * static_cast<double>(count - sure) > rest; ++sure)
-        rest -= sorted[sure];
-    const double bar = rest / static_cast<double>(count - sure);
-
-    std::vector<Item> kept;
-    double drawn = random.unit();
-    for (auto& item : items) {
-        const double chance = std::min(importanceOf(item) / bar, 1.0);
-        drawn += chance;
-        if (drawn < 1)
-            continue;
-        drawn -= 1;
-        massOf(item) /= chance;
-        kept.push_back(std::move(item));
-    }
-    items = std::move(kept);
+    double evidence = 0;
+    for (const auto& fit : stack)
+        evidence += fit.evidence + std::log(chanceOfAnotherLimit);
+    return evidence;
 }
 
-double logWeight(const Guess& guess)
-{
-    return std::log(guess.shape.mass) + guess.score;
-}
-
-class GuessSearch {
+class StackSearch {
 public:
-    explicit GuessSearch(const RefitInput& input)
-        : input_(input), random_(input.seed), scores_(input.samples.size())
+    explicit StackSearch(const RefitInput& input)
+        : input_(input), marks_(input.ledgers.front().marks), random_(input.seed),
+          search_(input.ledgers, random_)
     {
+        for (const auto& shapes : input.survivors)
+            survivors_.insert(survivors_.end(), shapes.begin(), shapes.end());
     }
 
     RefitResult run()
     {
-        auto fresh = allShapes(input_.clues, random_);
-        const auto work = input_.survivors.empty() ? workOfFirstSearch : workOfLaterSearch;
-        thinOut(
-            fresh, std::max(work / (input_.samples.size() + 1), guessesKept),
-            [](const Shape& shape) { return shape.mass; },
-            [](Shape& shape) -> double& { return shape.mass; }, random_);
-        // Old and fresh cells cover the same ground, so the old ones give way by and by.
-        for (auto shape : input_.survivors) {
-            shape.mass = std::max(shape.mass / 2, 1e-12);
-            weigh(shape);
+        auto best = input_.survivors.size() > 1 ? sameLimits() : oneLimit();
+        const auto consider = [&](Stack other) {
+            if (evidenceOf(other) > evidenceOf(best))
+                best = std::move(other);
+        };
+        const auto isStrained = [&] { return std::ranges::any_of(best, &Fit::strained); };
+        if (input_.survivors.size() > 1 && isStrained())
+            consider(oneLimit());
+        // Each takes the refusals that it explains best, and leaves the rest to the next.
+        Stack found;
+        while (found.size() + 1 < input_.mostLimits && best.size() >= found.size() + 1 &&
+               isStrained()) {
+            found.push_back(search_.fit(excuses(found, found.size(), excuseOfUnfound), survivors_,
+                                        input_.work));
+            consider(withOneMore(found));
         }
-        for (const auto& shape : fresh)
-            weigh(shape);
-        for (int round = 0; round < refiningRounds; ++round)
-            refine();
-        return {keepFew(), work_};
+        return {std::move(best), search_.work()};
     }
 
 private:
-    void weigh(const Shape& shape)
+    /// By mark, the chance that a limit of the stack other than `but` refused.
+    std::vector<double> excuses(const Stack& stack, std::size_t but, double atLeast) const
     {
-        const auto& samples = input_.samples;
-        Guess guess(shape);
-        // A meter that starts midway needs a while to catch up with the server's.
-        const std::size_t warmUp = input_.truncated ? samples.size() / 3 : 0;
-        if (input_.truncated && hasRate(shape.spec.algorithm)) {
-            const auto debt = std::min(samples.front().usage, static_cast<double>(samples.size()));
-            for (auto left = std::llround(debt); left > 0; --left)
-                guess.charge({.at = samples.front().at});
+        std::vector<double> excuses(marks_.size());
+        for (std::size_t index = 0; index < marks_.size(); ++index) {
+            if (!marks_[index].said.refused())
+                continue;
+            double excuse = marks_[index].said.excuse;
+            for (std::size_t limit = 0; limit < stack.size(); ++limit)
+                excuse = limit == but ? excuse : eitherOf(excuse, stack[limit].blame[index]);
+            excuses[index] = std::max(excuse, atLeast);
         }
-        for (std::size_t index = 0; index < samples.size(); ++index) {
-            if (index < warmUp)
-                guess.charge(samples[index]);
-            else
-                guess.observe(samples[index]);
-            ++work_;
-            scores_[index] = guess.score;
-            if (!bestScores_.empty() && guess.score < bestScores_[index] - hopeless)
-                return;
-        }
-        if (bestScores_.empty() || guess.score > bestScores_.back())
-            bestScores_ = scores_;
-        guesses_.push_back(std::move(guess));
+        return excuses;
     }
 
-    /// Splits the best cells of each family, since a coarse cell can miss a truth inside it.
-    void refine()
+    Stack oneLimit()
     {
-        sortByWeight();
-        std::vector<Shape> parents;
-        std::erase_if(guesses_, [&](const Guess& guess) {
-            const auto kin = std::ranges::count_if(
-                parents, [&](const Shape& parent) { return parent.sameFamily(guess.shape); });
-            if (!guess.shape.canSplit() || std::cmp_greater_equal(kin, splitsPerFamily) ||
-                guess.score < bestScores_.back() - hopeless)
-                return false;
-            parents.push_back(guess.shape);
-            return true;
-        });
-        for (auto parent : parents) {
-            // The parent stays as one of its own parts, in case all the others miss.
-            auto parts = splitShape(parent, random_);
-            parts.front().spec = parent.spec;
-            parts.front().boundary = parent.boundary;
-            for (const auto& part : parts)
-                weigh(part);
-        }
+        Stack stack;
+        stack.push_back(search_.fit(excuses(stack, 0, 0), survivors_, input_.work));
+        return stack;
     }
 
-    void sortByWeight()
+    Stack sameLimits()
     {
-        std::vector<std::pair<double, std::size_t>> order;
-        order.reserve(guesses_.size());
-        for (const auto& guess : guesses_)
-            order.emplace_back(-logWeight(guess), order.size());
-        std::ranges::sort(order);
-        std::vector<Guess> sorted;
-        sorted.reserve(order.size());
-        for (const auto& entry : order)
-            sorted.push_back(std::move(guesses_[entry.second]));
-        guesses_ = std::move(sorted);
+        Stack stack;
+        for (const auto& shapes : input_.survivors)
+            stack.push_back(search_.fit(excuses(stack, stack.size(), excuseOfUnfound), shapes, 0));
+        for (std::size_t limit = 0; limit < stack.size(); ++limit)
+            stack[limit] = search_.fit(excuses(stack, limit, 0), input_.survivors[limit],
+                                       input_.work / std::ssize(stack));
+        // One that is to blame for nothing has outlived its use.
+        for (auto fit = stack.begin(); fit != stack.end() && stack.size() > 1;)
+            fit = std::ranges::max(fit->blame) == 0 ? stack.erase(fit) : fit + 1;
+        return stack;
     }
 
-    std::vector<Guess> keepFew()
+    Stack withOneMore(const Stack& found)
     {
-        sortByWeight();
-        const double top = logWeight(guesses_.front());
-        std::erase_if(guesses_,
-                      [&](const Guess& guess) { return logWeight(guess) < top - negligible; });
-        std::ranges::stable_sort(guesses_, {}, [](const Guess& guess) {
-            return std::pair(guess.shape.spec.algorithm, guess.shape.spec.window);
-        });
-        // By less than their weight, so that unlikely kinds of limiter stay in view.
-        thinOut(
-            guesses_, guessesKept,
-            [&](const Guess& guess) { return std::exp(0.7 * (logWeight(guess) - top)); },
-            [](Guess& guess) -> double& { return guess.shape.mass; }, random_);
-        return std::move(guesses_);
+        Stack stack;
+        for (const auto& fit : found)
+            stack.push_back({.blame = fit.blame});
+        stack.push_back(search_.fit(excuses(stack, stack.size(), 0), survivors_, input_.work));
+        for (std::size_t limit = 0; limit < found.size(); ++limit)
+            stack[limit] = search_.fit(excuses(stack, limit, 0), found[limit].shapes(), 0);
+        return stack;
     }
 
     const RefitInput& input_;
+    const std::vector<Mark>& marks_;
+    std::vector<Shape> survivors_;
     Random random_;
-    std::int64_t work_ = 0;
-    std::vector<Guess> guesses_;
-    /// After each sample: of the guess in hand, and of the best so far.
-    std::vector<double> scores_;
-    std::vector<double> bestScores_;
+    ShapeSearch search_;
 };
 
 } // namespace
 
 RefitResult refit(const RefitInput& input)
 {
-    return GuessSearch(input).run();
+    return StackSearch(input).run();
 }
 
-} // namespace ratescope
+} // namespace ratescope::learned

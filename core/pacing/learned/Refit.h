@@ -1,29 +1,29 @@
 #pragma once
 
-#include "core/pacing/learned/Guess.h"
+#include "core/pacing/learned/ShapeSearch.h"
 
-namespace ratescope {
+namespace ratescope::learned {
 
 /// Everything a fit needs, owned, so that it can run on another thread.
 struct RefitInput {
-    std::vector<Sample> samples;
-    /// Whether earlier samples have been dropped.
-    bool truncated = false;
-    Clues clues;
-    /// What the last fit kept, whose cells are finer than a fresh search would reach.
-    std::vector<Shape> survivors;
+    std::vector<Ledger> ledgers;
+    /// What the last fit kept of each limit.
+    std::vector<std::vector<Shape>> survivors;
+    std::size_t mostLimits = 1;
+    /// About how many marks one search for fresh shapes may replay.
+    std::int64_t work = 0;
     std::uint64_t seed = 0;
 };
 
 struct RefitResult {
-    /// A few dozen that together stand for all that explain the samples, each weighing
-    /// `shape.mass × exp(score)`. Never empty.
-    std::vector<Guess> guesses;
-    /// Samples replayed, over all guesses tried.
+    /// One for each limit, and at least one.
+    std::vector<Fit> limits;
+    /// Marks replayed in all.
     std::int64_t work = 0;
 };
 
-/// The work is bounded whatever the number of samples.
+/// Finds the fewest limits that explain the job's requests: each success must fit in all of them,
+/// and each refusal must be beyond one.
 RefitResult refit(const RefitInput& input);
 
-} // namespace ratescope
+} // namespace ratescope::learned

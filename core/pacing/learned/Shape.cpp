@@ -2,116 +2,148 @@
 
 #include "core/algorithms/Description.h"
 #include "core/base/Random.h"
+#include "core/pacing/learned/Spans.h"
 
-#include <numbers>
-
-namespace ratescope {
+namespace ratescope::learned {
 namespace {
 
-struct ShapeFamily : Variant {
-    Algorithm algorithm;
-};
-
-/// Limits on concurrency, or else all the others.
-std::vector<ShapeFamily> shapeFamilies(bool ofConcurrency)
-{
-    std::vector<ShapeFamily> families;
-    for (const auto algorithm : allAlgorithms) {
-        for (const auto& variant : descriptionOf(algorithm).variants) {
-            if (limitsConcurrency(algorithm) == ofConcurrency)
-                families.push_back({variant, algorithm});
-        }
-    }
-    return families;
-}
-
-/// The windows that people configure, in seconds, and how often.
-constexpr std::array<std::pair<double, double>, 17> roundWindows{{
-    {0.1, 0.01},
-    {0.5, 0.02},
-    {1, 0.27},
-    {2, 0.10},
-    {3, 0.04},
-    {4, 0.02},
-    {5, 0.08},
-    {10, 0.11},
-    {15, 0.02},
-    {20, 0.02},
-    {30, 0.04},
-    {60, 0.19},
-    {120, 0.01},
-    {300, 0.02},
-    {900, 0.02},
-    {3600, 0.02},
-    {86'400, 0.01},
-}};
-constexpr double roundShare = 0.75;
-constexpr int phasesOfRoundWindow = 12;
-
-constexpr double shortestRefill = 0.002;
+// In seconds to regain the whole capacity, and in natural logarithms of that.
+constexpr double shortestRefill = 0.005;
 constexpr double longestRefill = 20'000;
 constexpr double gridStep = 0.09;
 constexpr double finestCell = 2e-4;
+/// A limit that refills in less than this explains any burst, but few are set that way.
+constexpr double blink = 0.5;
+/// A server's clock for a client often starts with the client's first request.
+constexpr double startedByUs = 0.15;
+/// An advertised window outweighs all the others together.
+constexpr double advertisedShare = 20;
 
-/// Over the logarithm of the time to regain the whole capacity: broad, and highest at 2 s.
-double refillDensity(double seconds)
+/// Of buckets, those that refill in steps: of a round length, and of a twentieth of the burst or
+/// more, since smaller ones pass for a smooth refill.
+constexpr double steppedShare = 0.2;
+constexpr std::array stepLengths{100ms,  200ms,  250ms,  300ms,  400ms,  500ms,
+                                 1000ms, 1500ms, 2000ms, 3000ms, 5000ms, 10'000ms};
+constexpr int stepSizes = 12;
+constexpr double stepSizeRatio = 0.25;
+constexpr int phasesOfStep = 6;
+
+constexpr std::array<std::pair<Penalty, double>, 2> penaltyShares{
+    {{Penalty::LocksOut, 0.15}, {Penalty::LocksOutAnew, 0.05}}};
+/// A lock-out much shorter than its limit's window changes little.
+constexpr int mostWindowPerLockOut = 4;
+
+/// A likelier window is tried at more phases.
+int phasesOf(double share)
 {
-    constexpr double spread = 1.6;
-    const double distance = std::log(seconds / 2) / spread;
-    return 1 / (std::numbers::pi * spread * (1 + distance * distance));
+    constexpr double phasesIfCertain = 130;
+    return std::clamp(static_cast<int>(phasesIfCertain * std::sqrt(share)), 8, 48);
 }
 
 class ShapeList {
 public:
     ShapeList(const Clues& clues, Random& random) : clues_(clues), random_(random) {}
 
-    void add(const ShapeFamily& family, double refill, double capacity, double share, double width)
+    void addVariant(Algorithm algorithm, const Variant& variant)
     {
-        const bool phased = family.alignment == Alignment::Clock;
-        const int phases = phased && width == 0 ? phasesOfRoundWindow : 1;
-        const double shift = random_.unit();
-        for (int phase = 0; phase < phases; ++phase) {
-            shapes.push_back({
-                .spec = {.algorithm = family.algorithm,
-                         .rate = {capacity / refill},
-                         .window = fromSeconds(refill),
-                         .alignment = family.alignment,
-                         .countsRefusals = family.countsRefusals},
-                .boundary = clues_.start + fromSeconds(refill * (phase + shift) / phases),
-                .mass = family.prior * share / phases,
-                .scaleWidth = width,
-                .phaseWidth = phased ? 1.0 / phases : 0,
-            });
+        const Shape kind{.spec = {.algorithm = algorithm,
+                                  .alignment = variant.alignment,
+                                  .countsRefusals = variant.countsRefusals},
+                         .measure = clues_.measure,
+                         .mass = clues_.share * variant.prior};
+        if (limitsConcurrency(algorithm)) {
+            if (clues_.measure == Measure())
+                shapes.push_back(kind);
+            return;
         }
+        addGrid(kind, hasWindow(algorithm) ? 1 - roundShare : 1 - steppedShare);
+        if (hasWindow(algorithm)) {
+            for (const auto& [length, share] : roundSpans)
+                add(kind, toSeconds(length), 1, roundShare * share, 0);
+        } else if (!variant.countsRefusals) {
+            addSteps(kind);
+        }
+        if (clues_.window > 1ms && clues_.window <= maxWindow && clues_.limit >= 1)
+            add(kind, toSeconds(clues_.window.value_or(1s)), clues_.limit.value_or(1),
+                advertisedShare, 0);
     }
 
-    void addGrid(const ShapeFamily& family, double share)
+    void addPenalties()
     {
-        const auto steps = static_cast<int>(std::log(longestRefill / shortestRefill) / gridStep);
-        const double shift = random_.unit();
-        for (int step = 0; step < steps; ++step) {
-            const double refill = shortestRefill * std::exp((step + shift) * gridStep);
-            // A limit that refills in a blink explains any burst, but few are set that way.
-            const double rarity = clues_.burst > 3 ? std::min(refill / 0.5, 1.0) : 1;
-            add(family, refill, clues_.burst, share * refillDensity(refill) * rarity * gridStep,
-                gridStep);
+        if (2 * clues_.longestShut < LockOut::shortestConsidered)
+            return;
+        for (std::size_t index = 0, count = shapes.size(); index < count; ++index) {
+            auto shape = shapes[index];
+            if (shape.spec.countsRefusals || shape.spec.step ||
+                limitsConcurrency(shape.spec.algorithm) ||
+                shape.spec.window > mostWindowPerLockOut * clues_.longestShut)
+                continue;
+            for (const auto& [penalty, share] : penaltyShares) {
+                shape.penalty = penalty;
+                shape.mass = share * shapes[index].mass;
+                shapes.push_back(shape);
+            }
         }
     }
 
     std::vector<Shape> shapes;
 
 private:
+    void add(Shape shape, double refill, double capacity, double share, double width)
+    {
+        shape.spec.rate = {capacity / refill};
+        shape.spec.window = fromSeconds(refill);
+        shape.boundary = clues_.start;
+        shape.mass *= share;
+        shape.scaleWidth = width;
+        if (shape.spec.alignment != Alignment::Clock && !shape.spec.step) {
+            shapes.push_back(shape);
+            return;
+        }
+        const int phases = shape.spec.step ? phasesOfStep : width == 0 ? phasesOf(share) : 1;
+        if (width == 0) {
+            shapes.push_back(shape);
+            shapes.back().mass *= startedByUs;
+        }
+        shape.mass /= phases;
+        shape.phaseWidth = 1.0 / phases;
+        const double shift = random_.unit();
+        for (int phase = 0; phase < phases; ++phase) {
+            shape.boundary = clues_.start + scaled(shape.period(), (phase + shift) / phases);
+            shapes.push_back(shape);
+        }
+    }
+
+    void addGrid(const Shape& kind, double share)
+    {
+        const double ratio = std::exp(gridStep);
+        const auto steps = static_cast<int>(std::log(longestRefill / shortestRefill) / gridStep);
+        double refill = shortestRefill * std::exp(random_.unit() * gridStep);
+        double under = oddSpansUnder(refill);
+        for (int step = 0; step < steps; ++step, refill *= ratio) {
+            const double before = std::exchange(under, oddSpansUnder(refill * ratio));
+            const double rarity =
+                clues_.burstCalls > 3 ? std::pow(std::min(refill / blink, 1.0), 2) : 1;
+            add(kind, refill, clues_.burst, share * (under - before) * rarity, gridStep);
+        }
+    }
+
+    void addSteps(Shape kind)
+    {
+        for (const auto step : stepLengths) {
+            kind.spec.step = step;
+            const double shift = random_.unit();
+            for (int size = 0; size < stepSizes; ++size)
+                add(kind, toSeconds(step) * std::exp((size + shift) * stepSizeRatio), clues_.burst,
+                    steppedShare / stepLengths.size() / stepSizes, stepSizeRatio);
+        }
+    }
+
     const Clues& clues_;
     Random& random_;
 };
 
 } // namespace
-
-bool Shape::sameFamily(const Shape& other) const
-{
-    return spec.algorithm == other.spec.algorithm && spec.alignment == other.spec.alignment &&
-           spec.countsRefusals == other.spec.countsRefusals;
-}
 
 bool Shape::canSplit() const
 {
@@ -121,18 +153,11 @@ bool Shape::canSplit() const
 std::vector<Shape> allShapes(const Clues& clues, Random& random)
 {
     ShapeList list(clues, random);
-    for (const auto& family : shapeFamilies(true))
-        list.shapes.push_back({.spec = {.algorithm = family.algorithm}, .mass = family.prior});
-    for (const auto& family : shapeFamilies(false)) {
-        const bool windowed = hasWindow(family.algorithm);
-        list.addGrid(family, windowed ? 1 - roundShare : 1);
-        if (windowed) {
-            for (const auto& [window, share] : roundWindows)
-                list.add(family, window, 1, roundShare * share, 0);
-        }
-        if (clues.window > 1ms && clues.window <= maxWindow && clues.limit >= 1)
-            list.add(family, toSeconds(clues.window.value_or(1s)), clues.limit.value_or(1), 10, 0);
+    for (const auto algorithm : allAlgorithms) {
+        for (const auto& variant : descriptionOf(algorithm).variants)
+            list.addVariant(algorithm, variant);
     }
+    list.addPenalties();
     return std::move(list.shapes);
 }
 
@@ -143,19 +168,20 @@ std::vector<Shape> splitShape(const Shape& shape, Random& random)
     const int perSide = bothWays ? 2 : parts;
     const auto offset = [&](int place) { return (place + random.unit()) / perSide - 0.5; };
 
-    std::vector<Shape> children(parts, shape);
-    for (int part = 0; auto& child : children) {
-        const double scale = std::exp(shape.scaleWidth * offset(part % perSide));
-        const double phase = shape.phaseWidth * offset(bothWays ? part / perSide : part);
+    auto part = shape;
+    part.mass /= parts + 1;
+    part.scaleWidth /= perSide;
+    part.phaseWidth /= perSide;
+    std::vector<Shape> children(parts + 1, part);
+    for (int place = 0; place < parts; ++place) {
+        auto& child = children[place + 1];
+        const double scale = std::exp(shape.scaleWidth * offset(place % perSide));
+        const double phase = shape.phaseWidth * offset(bothWays ? place / perSide : place);
         child.spec.rate.perSecond /= scale;
         child.spec.window = scaled(shape.spec.window, scale);
-        child.boundary += scaled(shape.spec.window, phase);
-        child.mass /= parts;
-        child.scaleWidth /= perSide;
-        child.phaseWidth /= perSide;
-        ++part;
+        child.boundary += scaled(shape.period(), phase);
     }
     return children;
 }
 
-} // namespace ratescope
+} // namespace ratescope::learned

@@ -1,83 +1,110 @@
 #include "core/pacing/learned/Threshold.h"
 
-#include <algorithm>
+#include <cmath>
+#include <utility>
 
-namespace ratescope {
+namespace ratescope::learned {
 namespace {
 
-constexpr double chanceOfContradiction = 0.004;
-constexpr double chanceOfBadTiming = 0.3;
+/// Until a refusal, the capacity may be this many times what has been accepted.
+constexpr double openRange = 1e4;
+/// Limits seldom change, but one that has is likely shared, and does so all the time.
+constexpr double chanceOfFirstChange = 3e-4;
+constexpr double chanceOfLaterChange = 0.01;
+/// In requests for each request. It fades, so that a limit that changed once settles again.
 constexpr double fastestDrift = 0.2;
 constexpr double driftKept = 0.99;
-constexpr double sameUsage = 1e-6;
+constexpr double slowestDrift = 1e-4;
+/// A limit that has moved is taken to have moved up to this share further than was seen.
+constexpr double overshoot = 0.25;
 
 } // namespace
 
-double Threshold::chanceOfRoom(double usage) const
+double Threshold::width() const
 {
-    if (usage <= low_ + sameUsage)
+    return std::log(high_ / low_);
+}
+
+double Threshold::quantile(double chance) const
+{
+    return low_ * std::pow(high_ / low_, chance);
+}
+
+double Threshold::chanceOfRoom(double need) const
+{
+    if (surelyHolds(need))
         return 1;
-    if (!high_)
-        return reach_ / (reach_ + usage - low_);
-    return usage >= *high_ ? 0 : (*high_ - usage) / (*high_ - low_);
+    return cannotHold(need) ? 0 : std::log(high_ / need) / width();
 }
 
-double Threshold::unusedShare(double usage) const
+void Threshold::handleRequest(double amount)
 {
-    const double from = std::max(usage, low_);
-    const double expected = high_ ? (from + *high_) / 2 : from + reach_;
-    return (expected - usage) / (expected + 0.5);
-}
-
-double Threshold::sawRoom(double usage, double atBest)
-{
-    if (const double chance = chanceOfRoom(usage); chance > 0) {
-        reach_ += std::max(usage - low_, 0.0);
-        low_ = std::max(low_, usage);
-        return std::max(chance, chanceOfContradiction);
-    }
-    if (chanceOfRoom(atBest) > 0)
-        return chanceOfBadTiming;
-    const double distance = atBest - high_.value_or(atBest);
-    low_ = usage;
-    high_.reset();
-    reach_ = 2 + distance + usage / 8;
-    return contradictedBy(distance);
-}
-
-double Threshold::sawNoRoom(double usage, double atBest)
-{
-    if (const double chance = 1 - chanceOfRoom(usage); chance > 0) {
-        high_ = std::min(high_.value_or(usage), usage);
-        return std::max(chance, chanceOfContradiction / (1 + usage));
-    }
-    const double distance = low_ - atBest;
-    if (distance < 0) {
-        if (low_ - usage < 1)
-            low_ = std::max(usage + distance, 0.0);
-        return chanceOfBadTiming;
-    }
-    // The upper end stays, as this may have been a fluke. A second refusal brings it down.
-    high_ = high_.value_or(low_ + 1);
-    low_ = std::max(usage - 1 - std::min(distance, usage / 4), 0.0);
-    return contradictedBy(distance);
-}
-
-void Threshold::age()
-{
+    amount_ = amount;
     ++sinceContradiction_;
-    if (drift_ == 0 || !high_)
+    if (high_ == 0) {
+        low_ = amount;
+        high_ = amount * openRange;
+    }
+    if (drift_ < slowestDrift)
         return;
-    low_ = std::max(low_ - drift_, 0.0);
-    *high_ += drift_;
-    drift_ = drift_ > sameUsage ? drift_ * driftKept : 0;
+    low_ = std::max(low_ - drift_ * amount, std::min(low_, amount));
+    high_ += drift_ * amount;
+    drift_ *= driftKept;
+}
+
+double Threshold::sawRoom(double need)
+{
+    if (surelyHolds(need))
+        return 1;
+    if (!cannotHold(need)) {
+        const double chance = chanceOfRoom(need);
+        low_ = need;
+        return std::max(chance, chanceOfChange(0));
+    }
+    const double distance = (need - high_) / amount_;
+    const double before = width();
+    low_ = need;
+    if (excuse_ > chanceOfChange(distance) * before) {
+        high_ = need * openRange;
+        return std::exchange(excuse_, 1) * width() / before;
+    }
+    high_ = need * (1 + overshoot) + (distance + 3) * amount_;
+    return contradictedBy(distance);
+}
+
+double Threshold::sawNoRoom(double need, double excuse)
+{
+    if (!surelyHolds(need)) {
+        const double chance = 1 - chanceOfRoom(need);
+        high_ = std::min(high_, need);
+        excuse_ *= excuse;
+        return std::max(chance, chanceOfChange(0) / 10);
+    }
+    const double distance = (low_ - need) / amount_;
+    if (excuse > chanceOfChange(distance))
+        return excuse;
+    // The upper end stays, as this may have been a fluke. A second refusal brings it down.
+    high_ = std::min(high_, low_ * (1 + overshoot) + amount_);
+    low_ =
+        std::max(need - amount_ - std::min(low_ - need, overshoot * need), std::min(low_, amount_));
+    excuse_ = 0;
+    return contradictedBy(distance);
+}
+
+double Threshold::chanceOfChange(double distance) const
+{
+    return (contradictions_ == 0 ? chanceOfFirstChange : chanceOfLaterChange) / (1 + distance);
 }
 
 double Threshold::contradictedBy(double distance)
 {
-    drift_ = std::clamp((distance + 1) / (sinceContradiction_ + 10), drift_, fastestDrift);
+    // Two in quick succession are no measure of speed.
+    constexpr int shortestRun = 10;
+    const double likelihood = chanceOfChange(distance);
+    drift_ = std::clamp((distance + 1) / (sinceContradiction_ + shortestRun), drift_, fastestDrift);
     sinceContradiction_ = 0;
-    return chanceOfContradiction / (1 + distance);
+    ++contradictions_;
+    return likelihood;
 }
 
-} // namespace ratescope
+} // namespace ratescope::learned

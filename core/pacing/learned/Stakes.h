@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/pacing/learned/BelievedLimit.h"
+
+#include <span>
+
+namespace ratescope::learned {
+
+/// What refusals and time are worth to one job, under the limits that it is believed to meet.
+class Stakes {
+public:
+    /// The binding limit comes first. `calls` is the size of the job, of which `done` are done.
+    Stakes(std::span<const BelievedLimit> limits, double calls, double done)
+        : limits_(limits), calls_(calls), left_(std::max(calls - done, 0.0))
+    {
+    }
+
+    /// In seconds. A long job can afford more of both, so it grows with the root of the job's time.
+    double priceOfRefusal() const { return priceInShortJob * std::sqrt(jobSeconds()); }
+
+    /// How many times a second counts that is wasted under this limit. What is not found out now
+    /// is wasted again in each later window, which is not so of a wait behind a closed door.
+    double foresight(const BelievedLimit& limit, bool closed) const
+    {
+        // Time that is lost to a limit which does not bind can mostly be made up.
+        const double binding = limit.gap / limits_.front().gap;
+        if (closed)
+            return binding;
+        const bool mayHideFasterLimit = limit.lockedOut > Outlook::possibleLockOut &&
+                                        limit.lockedOutTwice < limit.lockedOut / 2;
+        return binding * std::clamp(std::sqrt(left_ / limit.capacity), 1.0, mostForesight) *
+               (mayHideFasterLimit ? gainBehindLockOut : 1);
+    }
+
+    /// Even a burst is spread a little, so that a surprise does not catch all of it. One request
+    /// for each latency is as careful as can be.
+    Duration spacing(Duration latency) const
+    {
+        double spacing = toSeconds(latency);
+        for (const auto& limit : limits_)
+            spacing = std::min(
+                {spacing, spreadOfWindow * limit.gap, spreadOfJob * jobSeconds() / limit.capacity});
+        return fromSeconds(spacing);
+    }
+
+private:
+    /// Of a job that takes one second.
+    static constexpr double priceInShortJob = 0.04;
+    static constexpr double mostForesight = 2;
+    /// A lock-out that is taken for a window slows the job several times over.
+    static constexpr double gainBehindLockOut = 3;
+    /// A burst may take this share of its limit's window, and of the job's time.
+    static constexpr double spreadOfWindow = 0.5;
+    static constexpr double spreadOfJob = 0.02;
+
+    double jobSeconds() const { return calls_ * limits_.front().gap; }
+
+    std::span<const BelievedLimit> limits_;
+    double calls_;
+    double left_;
+};
+
+} // namespace ratescope::learned
