@@ -3,6 +3,7 @@
 #include "app/storage/Exports.h"
 #include "app/storage/RecordingFile.h"
 #include "core/export/report/ComparisonPage.h"
+#include "core/retry/ExportedPacing.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -122,6 +123,8 @@ Action defineExport(CLI::App& command)
         }
 
         auto profile = options->profile.profile();
+        if (options->profile.hasLimit())
+            profile.policy.pacing = exportedPacing(profile.policy.pacing);
         options->profile.makeLimitsKnown(profile);
         fillInGiven(profile, parseVariableOptions(command.get_option("--var")->results()));
         inField("--out", [&] { checkExportPath(out, inputFilesOf(command, profile, path)); });

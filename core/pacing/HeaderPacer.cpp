@@ -55,13 +55,10 @@ Instant HeaderPacer::whenHolds(const Account& account, double amount) const
     const auto& ledger = account.ledger;
     if (ledger.allowance().value_or(amount) >= amount)
         return {};
-    auto opens = ledger.refilledFor(amount);
-    if (!opens) {
-        opens = account.forecast.whenHolds(amount, ledger);
-        // After a reset, one request goes ahead alone to fetch a fresh count.
-        if (const auto reset = ledger.resetAt(); reset && ledger.inFlight() == 0)
-            opens = std::min(opens.value_or(never), *reset);
-    }
+    auto opens = account.forecast.whenHolds(amount, ledger);
+    // After a reset, one request goes ahead alone to fetch a fresh count.
+    if (const auto reset = ledger.resetAt(); reset && ledger.inFlight() == 0)
+        opens = std::min(opens.value_or(never), *reset);
     if (opens && *opens - lastReply_ <= ceiling_)
         return *opens;
     return ledger.inFlight() > 0 ? never : Instant{};
@@ -129,8 +126,6 @@ void HeaderPacer::handleReply(const Send& send, const Reply& reply, Decision& de
         auto& account = accounts_[index];
         const auto* quota = quotaNamed(reply.signals, account.name);
         account.ledger.handleReply(reply, quota, amount);
-        if (account.unit.empty())
-            continue;
         const auto taken =
             decision.outcome == Outcome::Throttled
                 ? std::nullopt

@@ -22,7 +22,6 @@ public:
         std::string name;
         std::string unit;
         QuotaLedger ledger;
-        /// Only of a quota of costs.
         QuotaForecast forecast;
         /// The requests that it covers.
         std::set<std::uint16_t> covered;

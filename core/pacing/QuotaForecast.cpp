@@ -5,6 +5,8 @@ namespace {
 
 /// Of the replies. One more refusal than this share is borne.
 constexpr double refusalsBorne = 0.01;
+/// In the units of a count, which is rounded and read at a time that is not quite known.
+constexpr double visibleRefill = 4;
 
 } // namespace
 
@@ -15,6 +17,10 @@ void QuotaForecast::handleReply(const Reply& reply, const Quota* quota, std::opt
     if (quota) {
         limit_ = quota->limit.value_or(0);
         window_ = quota->window;
+        countsCosts_ = !quota->unit.empty();
+        if (const auto span = window_ ? window_ : quota->reset; span > 0s)
+            supposedRate_ =
+                (limit_ - (window_ ? 0 : quota->remaining.value_or(0))) / toSeconds(*span);
         refusals_ += !taken && quota->name == reply.signals.refusedBy ? 1 : 0;
     }
     while (!spendings_.empty() && spendings_.front().ended + window_.value_or(0s) <= reply.sent)
@@ -35,7 +41,13 @@ void QuotaForecast::compareWithLastRest(const QuotaLedger::Count& count)
         // Counts are rounded down, so one unit proves nothing.
         refillRate_ =
             std::max(refillRate_, (regained - 1) / toSeconds(count.ended - rest_->count.sent));
-        standsStill_ |= regained < 1 && refillRate_ == 0;
+        if (refillRate_ == 0 && !isNoBucket_) {
+            standsStill_ = true;
+            // The rest stays the one to compare with until a refill would have shown.
+            if (supposedRate_ * toSeconds(count.ended - rest_->count.ended) < visibleRefill)
+                return;
+            isNoBucket_ = true;
+        }
     }
     rest_ = {count};
 }
@@ -46,8 +58,13 @@ std::optional<Instant> QuotaForecast::whenHolds(double amount, const QuotaLedger
     const auto allowance = ledger.allowance();
     if (!count || !allowance || refusals_ > 1 + refusalsBorne * replies_)
         return std::nullopt;
+    // It comes to rest once, to show how it behaves.
+    if (countsCosts_ && !standsStill_ && refillRate_ == 0 && ledger.inFlight() > 0)
+        return std::nullopt;
+    if (const auto refilled = ledger.refilledFor(amount); refilled && !isNoBucket_)
+        return refilled;
     double lacking = amount - *allowance;
-    if (lacking + count->remaining > limit_)
+    if (!countsCosts_ || lacking + count->remaining > limit_)
         return std::nullopt;
     if (!standsStill_ && refillRate_ > 0) {
         const double rate = window_ ? limit_ / toSeconds(*window_) : refillRate_;

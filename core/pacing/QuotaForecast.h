@@ -4,8 +4,9 @@
 
 namespace ratescope {
 
-/// When a quota of costs will have room for a call. Its reset does not say: that is when all of it
-/// is back, or enough for another call than this one. So this watches how its count comes back.
+/// When a quota will have room for a call. The reset of a quota of costs does not say: that is when
+/// all of it is back, or enough for another call than this one. So this watches how its count comes
+/// back, which also shows up a window that has the headers of a bucket.
 class QuotaForecast {
 public:
     /// After the ledger has had the reply. `taken` is what the call took, if it was accepted.
@@ -30,15 +31,19 @@ private:
 
     void compareWithLastRest(const QuotaLedger::Count& count);
 
+    bool countsCosts_ = false;
     double limit_ = 0;
+    /// What it would regain each second if it were a bucket.
+    double supposedRate_ = 0;
     std::optional<Duration> window_;
     /// Within the last window.
     std::deque<Spending> spendings_;
     std::optional<Rest> rest_;
     /// The least that it has been seen to regain each second.
     double refillRate_ = 0;
-    /// It has been seen to regain nothing for a while, so it is no bucket.
+    /// It regained nothing at first; and that for so long that it can be no bucket.
     bool standsStill_ = false;
+    bool isNoBucket_ = false;
     double replies_ = 0;
     double refusals_ = 0;
 };

@@ -6,6 +6,7 @@ const USUAL_DEMAND = @usual-demand@;
 const PACING = {
   serverTickMs: @server-tick@, // servers keep time in whole milliseconds
   doubtOfOneReplyMs: @doubt-of-one-reply@, // a busy server can be this much slower than the next request finds it
+  doubtPerLateness: @doubt-per-lateness@, // requests that leave together delay each other, even the fastest
   longestHoldUpMs: @longest-hold-up@, // a reply that is later still was held up by its work, not on its way in
   longestConnectingMs: @longest-connecting@,
   latenessKept: @lateness-kept@, // after a prompt reply
@@ -28,8 +29,9 @@ const transit = {
   connections: 0,
 
   soonest() {
-    const sure = this.samples ? this.fastest - PACING.doubtOfOneReplyMs / this.samples : 0;
-    return Math.max(sure, 0) - PACING.serverTickMs;
+    if (this.samples === 0) return -PACING.serverTickMs;
+    const doubt = PACING.doubtOfOneReplyMs / this.samples + PACING.doubtPerLateness * this.lateness;
+    return Math.max(this.fastest - doubt, 0) - PACING.serverTickMs;
   },
 
   usualLatest() {
@@ -63,6 +65,9 @@ class KeptLimit {
     this.rule = tally.rule;
     this.share = 1; // of it that is used; refusals lower it
     this.booked = 0;
+%if evens
+    this.nextTurn = -Infinity; // a refusal shows that it may allow no bursts
+%end
   }
 
   matches(quota) {
@@ -70,13 +75,24 @@ class KeptLimit {
   }
 
   opensFor(amount) {
-    return this.tally.opensFor(Math.min(amount / this.share, this.rule.capacity)) - transit.soonest();
+    const hasRoom = this.tally.opensFor(Math.min(amount / this.share, this.rule.capacity));
+%if evens
+    return Math.max(hasRoom, this.nextTurn) - transit.soonest();
+%else
+    return hasRoom - transit.soonest();
+%end
   }
 
   book(now, amount) {
     const booking = { earliest: now + transit.soonest(), latest: now + transit.usualLatest(), amount: amount / this.share };
     this.booked += booking.amount;
     booking.level = this.tally.book(booking) + this.booked;
+%if evens
+    if (this.nextTurn > -Infinity) {
+      const gap = (this.rule.windowMs * booking.amount) / this.rule.capacity;
+      this.nextTurn = Math.max(this.nextTurn + gap, booking.earliest + gap / 2); // a late timer must not lower the pace
+    }
+%end
     return booking;
   }
 
@@ -104,6 +120,9 @@ class KeptLimit {
 
   slowDown() {
     if (!this.rule.long) this.share *= PACING.shareAfterRefusal;
+%if evens
+    if (this.rule.evenOnceRefused) this.nextTurn = Date.now();
+%end
     this.addOtherUse(0, Infinity);
   }
 }

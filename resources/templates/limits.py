@@ -5,6 +5,7 @@ USUAL_DEMAND = @usual-demand@
 
 SERVER_TICK = @server-tick@  # servers keep time in whole milliseconds
 DOUBT_OF_ONE_REPLY = @doubt-of-one-reply@  # a busy server can be this much slower than the next request finds it
+DOUBT_PER_LATENESS = @doubt-per-lateness@  # requests that leave together delay each other, even the fastest
 LONGEST_HOLD_UP = @longest-hold-up@  # a reply that is later still was held up by its work, not on its way in
 LONGEST_CONNECTING = @longest-connecting@
 LATENESS_KEPT = @lateness-kept@  # after a prompt reply
@@ -28,8 +29,10 @@ class _Transit:
     connections = 0
 
     def soonest(self):
-        sure = self.fastest - DOUBT_OF_ONE_REPLY / self.samples if self.samples else 0
-        return max(sure, 0) - SERVER_TICK
+        if not self.samples:
+            return -SERVER_TICK
+        doubt = DOUBT_OF_ONE_REPLY / self.samples + DOUBT_PER_LATENESS * self.lateness
+        return max(self.fastest - doubt, 0) - SERVER_TICK
 
     def usual_latest(self):
         return self.fastest + self.lateness if self.samples else LONGEST_CONNECTING
@@ -59,17 +62,30 @@ class _KeptLimit:
         self.rule = rule
         self.share = 1  # of it that is used; refusals lower it
         self.booked = 0
+%if evens
+        self.next_turn = -math.inf  # a refusal shows that it may allow no bursts
+%end
 
     def matches(self, quota):
         return abs(quota.limit - self.rule.capacity) <= QUOTA_TOLERANCE * self.rule.capacity
 
     def opens_for(self, amount):
-        return self.rule.opens_for(min(amount / self.share, self.rule.capacity)) - _Pacing.transit.soonest()
+        has_room = self.rule.opens_for(min(amount / self.share, self.rule.capacity))
+%if evens
+        return max(has_room, self.next_turn) - _Pacing.transit.soonest()
+%else
+        return has_room - _Pacing.transit.soonest()
+%end
 
     def book(self, now, amount):
         booking = _Booking(now + _Pacing.transit.soonest(), now + _Pacing.transit.usual_latest(), amount / self.share)
         self.booked += booking.amount
         booking.level = self.rule.book(booking) + self.booked
+%if evens
+        if self.next_turn > -math.inf:
+            gap = self.rule.window * booking.amount / self.rule.capacity
+            self.next_turn = max(self.next_turn + gap, booking.earliest + gap / 2)  # a late timer must not lower the pace
+%end
         return booking
 
     def settle(self, booking, latest, amount, quota):
@@ -95,6 +111,10 @@ class _KeptLimit:
     def slow_down(self):
         if not self.rule.long:
             self.share *= SHARE_AFTER_REFUSAL
+%if evens
+        if self.rule.even_once_refused:
+            self.next_turn = time.monotonic()
+%end
         self.add_other_use(0, math.inf)
 
 

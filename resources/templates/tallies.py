@@ -29,6 +29,9 @@ class _Rule:
     lock_out: float = 0
     advertised: bool = False
     long: bool = False  # a refusal does not lower the share of it that is used
+%if evens
+    even_once_refused: bool = False
+%end
 %if bucket
 
 

@@ -206,14 +206,14 @@ def flexible_tokens(draw):
                   Rule("fixed-window", tokens, window, "charge=reached", "tokens", cost)], True)
 
 
-def token_quota(draw):
+def token_quota(draw, scale=100):
     """A window, a quota of tokens in it, and the mean cost of a call."""
-    window, cost = draw.randint(4, 7), draw.randint(200, 900)
-    return window, 1000 * round(cost * window * draw.uniform(6, 12) / 1000), cost
+    window, cost = draw.randint(4, 7), draw.randint(2 * scale, 9 * scale)
+    return window, 10 * scale * round(cost * window * draw.uniform(0.6, 1.2) / scale), cost
 
 
 def flask_costs(draw):
-    window, tokens, cost = token_quota(draw)
+    window, tokens, cost = token_quota(draw, 3)  # It keeps an object for each token.
     server = flask_with([(tokens, window)], "moving-window", cost="lambda: int(flask.request.args['tokens'])")
     return dataclasses.replace(server, rules=[Rule("sliding-log", tokens, window, "", "tokens", cost)])
 

@@ -82,7 +82,7 @@ CodePacing takePacing(Profile& profile, std::size_t place, CodeTarget target,
             fmt::format("policy.pacing: {} became pacing by the known limits.{}", nameOf(chosen),
                         pacing.limits.empty()
                             ? " None is known, so only quota headers and hints can pace this. "
-                              "Find the limits first, or give them with --policy known --limit."
+                              "Find the limits first, or give them with --limit."
                             : ""));
     if (target == CodeTarget::K6)
         fitLimitsToK6(profile, pacing, notes);

@@ -79,6 +79,8 @@ private:
             add("lockOutMs", "lock_out", time(penaltyOf(limit)));
         if (isAdvertised(limit))
             add("advertised", "advertised", python_ ? "True" : "true");
+        if (isPace(rule) && !limit.statesAlgorithm)
+            mark("evenOnceRefused", "even_once_refused", "evens");
         if (!isPace(rule))
             add("long", "long", python_ ? "True" : "true");
         return fields;
@@ -97,6 +99,7 @@ void fillTuning(Slots& slots, bool python)
                                      {"longest-connecting", longestConnecting}})
         slots.set(name, timeLiteral(time, python));
     for (const auto& [name, number] : {std::pair{"lateness-kept", latenessKept},
+                                       {"doubt-per-lateness", doubtPerLateness},
                                        {"quota-tolerance", quotaTolerance},
                                        {"share-after-refusal", shareAfterRefusal},
                                        {"share-regained", shareRegained},

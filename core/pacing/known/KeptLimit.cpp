@@ -39,7 +39,8 @@ bool KeptLimit::matches(const Quota& quota) const
 
 Instant KeptLimit::opensFor(double amount) const
 {
-    return tally_->opensFor(std::min<double>(amount / share_, limit_.rule.capacity));
+    return std::max(tally_->opensFor(std::min<double>(amount / share_, limit_.rule.capacity)),
+                    nextTurn_.value_or(longAgo));
 }
 
 std::optional<double> KeptLimit::pace() const
@@ -52,6 +53,11 @@ KeptLimit::Ticket KeptLimit::book(Instant earliest, Instant latest, double amoun
 {
     const Booking booking{++bookings_, earliest, latest, amount / share_};
     tally_->book(booking);
+    if (nextTurn_) {
+        // A timer that fires a little late must not lower the pace.
+        const auto gap = scaled(limit_.rule.window, booking.amount / limit_.rule.capacity);
+        nextTurn_ = std::max(*nextTurn_ + gap, earliest + gap / 2);
+    }
     booked_ += booking.amount;
     return {booking, tally_->room() + booked_};
 }
@@ -88,8 +94,11 @@ void KeptLimit::handleSuccess()
 
 void KeptLimit::handleRefusal(Instant now)
 {
-    if (isPace(limit_.rule))
+    if (isPace(limit_.rule)) {
         share_ *= known_pacing::shareAfterRefusal;
+        if (!limit_.statesAlgorithm)
+            nextTurn_ = now;
+    }
     bookOtherUse(now, 0, never);
 }
 

@@ -39,6 +39,9 @@ private:
     std::unique_ptr<Tally> tally_;
     /// How much of the limit is used. Refusals lower it.
     double share_ = 1;
+    /// Set once a limit that states no algorithm has refused: it may allow no bursts, so attempts
+    /// are spaced evenly from then on.
+    std::optional<Instant> nextTurn_;
     std::uint64_t bookings_ = 0;
     double booked_ = 0;
 };

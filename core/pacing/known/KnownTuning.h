@@ -10,8 +10,11 @@ inline constexpr Duration serverTick = 1ms;
 /// A busy server can be this much slower than the next request will find it. The doubt shrinks
 /// with each reply.
 inline constexpr Duration doubtOfOneReply = 160ms;
+/// Requests that leave together delay each other, even the fastest, by up to so many times the
+/// spread of their latencies.
+inline constexpr int doubtPerLateness = 2;
 /// A reply that is later than the fastest by more was held up by its work, and not on its way in.
-inline constexpr Duration longestHoldUp = 250ms;
+inline constexpr Duration longestHoldUp = 500ms;
 /// Enough to look up a name, connect and shake hands.
 inline constexpr Duration longestConnecting = 2s;
 /// What remains of the lateness after a prompt reply.

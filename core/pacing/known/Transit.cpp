@@ -8,8 +8,9 @@ Duration Transit::soonest() const
 {
     if (samples_ == 0)
         return -known_pacing::serverTick;
-    return std::max<Duration>(fastest_ - known_pacing::doubtOfOneReply / samples_, 0s) -
-           known_pacing::serverTick;
+    const auto doubt =
+        known_pacing::doubtOfOneReply / samples_ + known_pacing::doubtPerLateness * lateness_;
+    return std::max<Duration>(fastest_ - doubt, 0s) - known_pacing::serverTick;
 }
 
 Duration Transit::usualLatest() const

@@ -6,7 +6,8 @@ namespace ratescope {
 namespace {
 
 /// Beyond so many entries, those that end in the same such part of a window are kept as one.
-constexpr std::int64_t windowParts = 1000;
+/// That bounds the work for each attempt, and costs at most one part of each window.
+constexpr std::int64_t windowParts = 250;
 
 } // namespace
 

@@ -81,6 +81,17 @@ private Q_SLOTS:
             QCOMPARE(PacedJob({.limits = truth, .known = "40/4s", .travel = 30ms}).refusals(), 0);
     }
 
+    void aShortFormThatIsRefusedGivesUpItsBursts()
+    {
+        for (const auto* truth :
+             {"token-bucket:rate=20/s,capacity=3", "sliding-counter:limit=20,window=1s"}) {
+            const PacedJob job(
+                {.limits = truth, .known = "20/s", .traffic = {.calls = 1000, .concurrency = 16}});
+            QVERIFY2(job.refusals() < 20, qPrintable(QString::number(job.refusals())));
+            QVERIFY(job.overBest() < 0.05);
+        }
+    }
+
     void slowRepliesDoNotSlowThePace()
     {
         const auto* limit = "token-bucket:rate=20/s,capacity=5";

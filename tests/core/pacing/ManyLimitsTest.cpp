@@ -123,6 +123,18 @@ private Q_SLOTS:
         }
     }
 
+    void aWindowWithTheHeadersOfABucketIsSeenThrough()
+    {
+        const PacedJob job(
+            {.limits =
+                 "fixed-window:limit=20000,window=20s,unit=tokens,count-refusals,hint=x-ratelimit",
+             .demands = tenfoldCosts(100, 1),
+             .policy = byHeaders,
+             .claimsToRefill = true});
+        QVERIFY2(job.refusals() <= 2, qPrintable(QString::number(job.refusals())));
+        QVERIFY(job.overBest() < 0.08);
+    }
+
     void heldCallsEndWithTheRun()
     {
         auto policy = byHeaders;

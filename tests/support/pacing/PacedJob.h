@@ -20,6 +20,8 @@ struct PacedSetup {
     Duration travel{};
     /// The client learns each call's cost only from its response.
     bool hidesCosts = false;
+    /// The quotas have the headers of buckets, whatever they are.
+    bool claimsToRefill = false;
     /// Requests that someone else made just before.
     int earlierUse = 0;
     std::uint64_t seed = 1;
@@ -108,6 +110,8 @@ private:
         auto response = api_.handleArrival(now, truth);
         if (setup_.hidesCosts && !response.answer.verdict.refusedBy)
             response.signals.costs = truth.demand->costs;
+        for (auto& quota : response.signals.quotas)
+            quota.refills = setup_.claimsToRefill;
         return response;
     }
 
