@@ -28,6 +28,7 @@ Action defineProbe(CLI::App& command);
 Action defineSimulate(CLI::App& command);
 Action defineCompare(CLI::App& command);
 Action defineTune(CLI::App& command);
+Action defineWatch(CLI::App& command);
 Action defineServe(CLI::App& command);
 Action defineImport(CLI::App& command);
 Action defineExport(CLI::App& command);

@@ -67,6 +67,12 @@ void addRepeatable(CLI::App& command, const std::string& flags, std::vector<std:
         ->take_all();
 }
 
+void addPortOption(CLI::App& command, std::uint16_t& port)
+{
+    command.add_option("--port", port, "The port on 127.0.0.1 (default: any free one)")
+        ->type_name("N");
+}
+
 Variables parseVariableOptions(const std::vector<std::string>& assignments)
 {
     Variables variables;
@@ -88,19 +94,24 @@ void ProfileOptions::addTarget(CLI::App& command, bool required)
 
 void ProfileOptions::addRequestOptions(CLI::App& command)
 {
-    addRepeatable(command, "--only", requestOptions_.only, "NAME",
-                  "Only this one of the profile's requests; repeat for more");
     addValue(command, "-X,--request", requestOptions_.method, "METHOD",
              "The method (GET, or POST with -d)");
     addRepeatable(command, "-H,--header", requestOptions_.headers, "'NAME: VALUE'",
                   "A header; repeat for more");
     addRepeatable(command, "-d,--data", requestOptions_.data, "BODY",
                   "The body, or @FILE, as in curl");
+    addShorthand(command, "--timeout", "policy.timeout", "30s");
+    addVariableOptions(command);
+}
+
+void ProfileOptions::addVariableOptions(CLI::App& command)
+{
+    addRepeatable(command, "--only", requestOptions_.only, "NAME",
+                  "Only this one of the profile's requests; repeat for more");
     addRepeatable(command, "--var", variables_, "NAME=VALUE", "The value of {{NAME}}");
     addValue(command, "--env", environment_, "NAME", "One of the profile's environments");
     addValue(command, "--env-file", environmentFile_, "FILE",
              "More environments, from Postman or a .http editor");
-    addShorthand(command, "--timeout", "policy.timeout", "30s");
     command.add_flag("-y,--yes", yes_, "Agree to what would otherwise need asking");
 }
 
@@ -113,10 +124,22 @@ void ProfileOptions::addTrafficOptions(CLI::App& command)
     addShorthand(command, "--rate", "traffic.rate", "50/s");
     addValue(command, "--rows", rows_, "FILE",
              "CSV or JSON Lines: a call for each row, its columns as {{variables}}");
+    addPolicyOption(command);
+}
+
+void ProfileOptions::addPolicyOption(CLI::App& command)
+{
     std::vector<std::string_view> known;
     for (const auto& preset : presets())
         known.push_back(preset.name);
     addValue(command, "--policy", preset_, "PRESET", alternatives(known));
+}
+
+void ProfileOptions::addCheckOption(CLI::App& command)
+{
+    addRepeatable(command, "--check", checks_, "NAME=VALUE",
+                  "An expectation; checks alone then decide the exit code:\n  max-failed=0  "
+                  "max-throttled=5%  max-p95=200ms\n  first-refusal=10-12  hint-on-refusals");
 }
 
 void ProfileOptions::addApiOptions(CLI::App& command)
@@ -205,14 +228,34 @@ Profile ProfileOptions::profile(const Profile& fallback) const
     applyRowsOption(profile.traffic);
     if (shorthands_.contains("traffic.calls"))
         profile.traffic.duration.reset();
+    applySettings(profile);
+    if (!profile.traffic.rows.empty() && sets("traffic.calls"))
+        profile.traffic.firstRows = profile.traffic.calls;
+    return profile;
+}
+
+void ProfileOptions::applySettings(Profile& profile) const
+{
     for (const auto& shorthand : shorthands_)
         inField(shorthand.second.flag,
                 [&] { settingNamed(shorthand.first).set(profile, shorthand.second.value); });
     for (const auto& assignment : assignments_)
         applyAssignment(profile, assignment);
-    if (!profile.traffic.rows.empty() && sets("traffic.calls"))
-        profile.traffic.firstRows = profile.traffic.calls;
-    return profile;
+    for (const auto& check : checks_)
+        applyAssignment(profile, "checks." + std::string(trimmed(check)) +
+                                     (check.find('=') == std::string::npos ? "=on" : ""));
+}
+
+ApiSettings ProfileOptions::givenApi() const
+{
+    Profile plain{.demo = {.limited = false}};
+    if (hasLimit())
+        plain.demo.setLimits(givenLimits());
+    applySettings(plain);
+    // To set a limit's numbers is to ask for that limit.
+    if (!sets("demo.limited"))
+        plain.demo.limited |= plain.demo.limit != Limit() || !plain.demo.moreLimits.empty();
+    return plain.demo;
 }
 
 void ProfileOptions::applyRowsOption(Traffic& traffic) const

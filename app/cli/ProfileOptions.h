@@ -13,10 +13,14 @@ class ProfileOptions {
 public:
     /// TARGET: a URL, a profile, or "demo".
     void addTarget(CLI::App& command, bool required = true);
-    /// --only, -X, -H, -d, --var, --env, --env-file, --timeout, --yes
+    /// -X, -H, -d, --timeout, and the next
     void addRequestOptions(CLI::App& command);
+    /// --only, --var, --env, --env-file, --yes
+    void addVariableOptions(CLI::App& command);
     /// --calls, --duration, --concurrency, --rate, --rows, --policy
     void addTrafficOptions(CLI::App& command);
+    void addPolicyOption(CLI::App& command);
+    void addCheckOption(CLI::App& command);
     /// --limit and --latency, which go into the profile's demo settings, and --cost.
     void addApiOptions(CLI::App& command);
     /// --set and --seed
@@ -40,6 +44,8 @@ public:
     std::uint64_t seed() const;
     bool hasLimit() const { return !limits_.empty(); }
     Limits givenLimits() const;
+    /// An API with no limit, latency or fault but those of the options. Throws InputError.
+    ApiSettings givenApi() const;
     /// For a live run or for code, --limit replaces what the profile knows of its API. Throws an
     /// InputError if that API is not the demo and the policy would make no use of it.
     void makeLimitsKnown(Profile& profile) const;
@@ -49,6 +55,7 @@ public:
 
 private:
     void applyRowsOption(Traffic& traffic) const;
+    void applySettings(Profile& profile) const;
 
     std::optional<std::string> target_;
     RequestOptions requestOptions_;
@@ -62,6 +69,7 @@ private:
     std::vector<std::string> limits_;
     std::optional<std::string> seed_;
     std::vector<std::string> assignments_;
+    std::vector<std::string> checks_;
     bool yes_ = false;
     std::uint64_t freshSeed_ = freshSeed();
 
@@ -75,6 +83,9 @@ private:
 
 /// Reads the values of --var. Throws InputError.
 Variables parseVariableOptions(const std::vector<std::string>& assignments);
+
+/// --port, for a command that listens.
+void addPortOption(CLI::App& command, std::uint16_t& port);
 
 /// Adds an option that may be given many times, with one value each.
 void addRepeatable(CLI::App& command, const std::string& flags, std::vector<std::string>& values,

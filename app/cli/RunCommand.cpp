@@ -3,7 +3,6 @@
 #include "app/cli/ProfileOptions.h"
 #include "app/platform/Platform.h"
 #include "app/storage/Files.h"
-#include "core/settings/Setting.h"
 
 #include <QEventLoop>
 
@@ -40,7 +39,6 @@ Action defineRun(CLI::App& command)
     struct Options {
         ProfileOptions profile;
         OutputOptions output;
-        std::vector<std::string> checks;
     };
     const auto options = std::make_shared<Options>();
     options->profile.addTarget(command);
@@ -49,9 +47,7 @@ Action defineRun(CLI::App& command)
     options->profile.addSettingOptions(command);
     options->profile.addApiOptions(command);
     options->output.addTo(command);
-    addRepeatable(command, "--check", options->checks, "NAME=VALUE",
-                  "An expectation; checks alone then decide the exit code:\n  max-failed=0  "
-                  "max-throttled=5%  max-p95=200ms\n  first-refusal=10-12  hint-on-refusals");
+    options->profile.addCheckOption(command);
     options->output.addJunitTo(command);
     command.footer(
         "A bare URL gets one call and the default policy. Examples:\n"
@@ -62,9 +58,6 @@ Action defineRun(CLI::App& command)
 
     return [options] {
         auto profile = options->profile.profile();
-        for (const auto& check : options->checks)
-            applyAssignment(profile, "checks." + std::string(trimmed(check)) +
-                                         (check.find('=') == std::string::npos ? "=on" : ""));
         options->profile.makeLimitsKnown(profile);
 
         auto plan = options->profile.plan(profile, {.details = options->output.detailsNeeded()});

@@ -20,8 +20,7 @@ Action defineServe(CLI::App& command)
     const auto options = std::make_shared<Options>();
     options->profile.addApiOptions(command);
     command.get_option("--limit")->required();
-    command.add_option("--port", options->port, "The port on 127.0.0.1 (default: any free one)")
-        ->type_name("N");
+    addPortOption(command, options->port);
     options->profile.addSettingOptions(command);
     command.footer(
         "It prints its URL, and runs until interrupted. Example:\n"

@@ -1,7 +1,6 @@
 #include "app/platform/UserCommand.h"
 
 #include "app/platform/Platform.h"
-#include "app/platform/ProcessKeeper.h"
 #include "core/base/InputError.h"
 
 #include <QDir>
@@ -15,6 +14,8 @@ QString findProgram(const UserCommand::Setup& setup)
     const auto name = setup.words.value(0);
     if (name.isEmpty())
         throw InputError("the command is empty");
+    if (!QDir(setup.folder).exists())
+        throw InputError("the folder to run the command in does not exist");
     const auto path = QStandardPaths::findExecutable(
         name.contains('/') ? QDir(setup.folder).absoluteFilePath(name) : name);
     if (path.isEmpty())
@@ -47,36 +48,11 @@ void UserCommand::check(const Setup& setup)
 
 UserCommand::UserCommand(const Setup& setup, const std::string& url,
                          const std::function<void(int)>& onEnd)
+    : ProcessTree({QStringList(findProgram(setup)) +
+                       setup.words.mid(1).replaceInStrings("{url}", QString::fromStdString(url)),
+                   environmentFor(QString::fromStdString(url)).toStringList(), setup.folder,
+                   setup.readsOurInput, setup.onOutput, onEnd})
 {
-    const auto address = QString::fromStdString(url);
-    process_.setProgram(findProgram(setup));
-    process_.setArguments(setup.words.mid(1).replaceInStrings("{url}", address));
-    process_.setProcessEnvironment(environmentFor(address));
-    process_.setWorkingDirectory(setup.folder);
-    if (setup.readsOurInput)
-        process_.setInputChannelMode(QProcess::ForwardedInputChannel);
-    else
-        process_.setStandardInputFile(QProcess::nullDevice());
-    process_.setProcessChannelMode(setup.onOutput ? QProcess::MergedChannels
-                                                  : QProcess::ForwardedChannels);
-    keepWholeTree(process_, !setup.onOutput);
-
-    QObject::connect(&process_, &QProcess::readyRead,
-                     [this, onOutput = setup.onOutput] { onOutput(process_.readAll()); });
-    QObject::connect(&process_, &QProcess::finished, onEnd);
-    process_.start();
-    if (!process_.waitForStarted())
-        throw InputError(setup.words.front().toStdString(),
-                         "cannot be run: " + process_.errorString().toStdString());
-}
-
-UserCommand::~UserCommand()
-{
-    process_.disconnect();
-    if (isRunning()) {
-        end();
-        process_.waitForFinished();
-    }
 }
 
 } // namespace ratescope

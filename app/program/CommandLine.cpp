@@ -1,6 +1,7 @@
 #include "app/program/CommandLine.h"
 
 #include "app/cli/ProfileOptions.h"
+#include "app/cli/TypedCommand.h"
 #include "app/platform/Platform.h"
 #include "app/platform/QtLog.h"
 #include "app/platform/StandardStreams.h"
@@ -49,6 +50,8 @@ constexpr std::array commands{
     Command{"simulate", "Try a policy against a model of a limit, sending nothing", defineSimulate},
     Command{"compare", "Simulate several policies side by side", defineCompare},
     Command{"tune", "Search for the best policy for a limit and a job", defineTune},
+    Command{"watch", "Chart your own program's retries, or pace it, through a local address",
+            defineWatch},
     Command{"serve", "Run the demo API on loopback", defineServe},
     Command{"import", "Make profiles from curl commands, .http files, HAR, Postman or OpenAPI",
             defineImport},
@@ -119,7 +122,7 @@ ExitCode dispatch(int& argc, char** argv)
                    "file or\nmissing consent, 3 could not run, 130 interrupted.");
 
     try {
-        program.parse(argc, argv);
+        program.parse(ownArgumentCount(program, argc, argv), argv);
     } catch (const CLI::ExtrasError&) {
         checkFileToOpen(file);
         return fail(complaintAbout(program.remaining(true)), ExitCode::BadUsage);

@@ -6,6 +6,7 @@
 #include "app/sim/Planning.h"
 #include "app/sim/SimulateMode.h"
 #include "app/storage/RecordingFile.h"
+#include "app/watch/WatchFeature.h"
 #include "app/window/Library.h"
 #include "app/window/NextSteps.h"
 #include "app/window/Recovery.h"
@@ -27,6 +28,7 @@ Workbench::Workbench()
     features_.push_back(addProbing(window, document, run, runs));
     features_.push_back(addSimulateMode(window, document, run, secrets, runs));
     features_.push_back(addPlanning(window, document, run, secrets, runs, history));
+    features_.push_back(addWatching(window, document, run, runs));
     features_.push_back(addLibrary(window, document, secrets, profiles));
     features_.push_back(addScenarios(window, document, profiles, runs));
     features_.push_back(addImporting(window, document, secrets, profiles, recordings));

@@ -142,7 +142,9 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
     // A value from the keychain or the environment may also be written out in the profile.
     plan.info.profile = withoutSecrets(std::move(plan.info.profile), std::move(secrets));
 
-    if (goesToDemo(profile.requests, variables.values)) {
+    const bool isDemo = goesToDemo(profile.requests, variables.values);
+    // A watch is its own server, and its client's requests are not the profile's.
+    if (isDemo && options.kind != RunKind::Watched) {
         checkLimitsFitJob(profile.demo.limits(), profile);
         plan.demo = std::make_shared<DemoServer>(profile.demo, seed);
     }
@@ -152,9 +154,9 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
                                     .carriesAuth = carries,
                                     .values = variables.values,
                                     .files = readUploads(profile.requests, base),
-                                    .demoUrl = plan.demo ? plan.demo->url() : ""});
+                                    .demoUrl = plan.demo ? plan.demo->url() : "http://127.0.0.1"});
 
-    auto connection = plan.demo ? Connection() : profile.connection;
+    auto connection = isDemo ? Connection() : profile.connection;
     connection.proxy = plan.requests.filled(connection.proxy);
     auto origins = planNetworks(plan, profile.requests, connection, base);
     for (std::size_t index = 0; index < origins.size(); ++index) {

@@ -50,7 +50,7 @@ struct RunPlan {
     std::vector<std::size_t> networkOf;
     Redactor redactor;
     Details details = Details::All;
-    /// Already listening, if the target is "demo".
+    /// Already listening, if the target is "demo" and this is no watch.
     std::shared_ptr<DemoServer> demo;
     TransportMaker makeTransport;
 

@@ -56,8 +56,10 @@ QString Recordings::newPathIn(const QString& folder) const
                          ? formatDuration(*profile.traffic.duration)
                          : std::to_string(profile.traffic.calls) +
                                (profile.traffic.calls == 1 ? " call" : " calls");
-    return stampedPath(folder, (info.kind == RunKind::Probe ? "probe" : job) + " " + name,
-                       startOf(info));
+    const auto kind = info.kind == RunKind::Probe     ? "probe"
+                      : info.kind == RunKind::Watched ? "watch"
+                                                      : job;
+    return stampedPath(folder, kind + " " + name, startOf(info));
 }
 
 QString Recordings::stampedPath(const QString& folder, std::string_view name,

@@ -85,7 +85,7 @@ void RunController::prepare(const std::function<void(const PlanMaker&)>& then, S
     secrets_.resolve(subject, [this, then, subject,
                                shown = document_.shownIndex()](const Resolution& variables) {
         // The values and the consent are for the request that was on show at first.
-        if (running_ || (subject == Subject::RequestOnShow && shown != document_.shownIndex()))
+        if (running_ || (subject != Subject::Job && shown != document_.shownIndex()))
             return;
         // Kept as it is now: a dialog in the callback gives another profile time to be opened.
         const PlanMaker plan =
@@ -111,19 +111,27 @@ void RunController::prepare(const std::function<void(const PlanMaker&)>& then, S
 
 LiveRun& RunController::start(RunPlan plan, std::unique_ptr<Client> client)
 {
-    stopAndWait();
     const auto& open = document_.profile();
     const auto& planned = plan.info.profile;
     const bool followsEdits = planned.policy == open.policy &&
                               planned.traffic.firstRows == open.traffic.firstRows &&
                               planned.traffic == withRowsOf(planned.traffic, open.traffic) &&
                               plan.details != Details::AllWithBodies;
+    return start(std::make_unique<LiveRun>(std::move(plan), std::move(client)),
+                 followsEdits ? [](Profile&) {} : ProfileDocument::Change());
+}
+
+LiveRun& RunController::start(std::unique_ptr<LiveRun> live, ProfileDocument::Change adaptEdit)
+{
+    stopAndWait();
+    const auto& plan = live->plan();
     run_.show(std::make_shared<RunStore>(plan.info), RunState::Running);
     recordings_.begin(plan.demo || plan.details == Details::AllWithBodies
                           ? Recordings::Place::Scratch
                           : Recordings::Place::History);
 
-    live_ = std::make_unique<LiveRun>(std::move(plan), std::move(client));
+    live_ = std::move(live);
+    adaptEdit_ = std::move(adaptEdit);
     connect(live_.get(), &LiveRun::batchReady, this, [this](const RunBatch& batch) {
         recordings_.append(batch);
         run_.add(batch);
@@ -131,7 +139,7 @@ LiveRun& RunController::start(RunPlan plan, std::unique_ptr<Client> client)
     connect(live_.get(), &LiveRun::finished, this, &RunController::handleFinish);
     live_->start();
     running_ = true;
-    document_.setLive(followsEdits);
+    document_.setLive(adaptEdit_ != nullptr);
     focusBefore_ = window_.focusWidget();
     updateActions();
     if (focusBefore_ && !focusBefore_->isEnabled())
@@ -179,7 +187,9 @@ void RunController::passOnEdit()
     editWaits_ = editGap_.isActive();
     if (editWaits_ || !running_ || !document_.isLive())
         return;
-    live_->applyEdit(document_.profile());
+    auto edited = document_.profile();
+    adaptEdit_(edited);
+    live_->applyEdit(edited);
     editGap_.start();
 }
 

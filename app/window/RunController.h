@@ -30,6 +30,10 @@ public:
     /// Shows and records a run of the plan: the engine's, or that of `client`. Edits reach it
     /// only if the plan has the open profile's traffic and policy. The result lives until the next.
     LiveRun& start(RunPlan plan, std::unique_ptr<Client> client = nullptr);
+    /// The same for any run. It gets each edit after `adaptEdit`, or none if that is null.
+    LiveRun& start(std::unique_ptr<LiveRun> live, ProfileDocument::Change adaptEdit);
+    /// Happens by itself when the profile changes.
+    void passOnEdit();
     /// What the Run button does.
     void run();
     void stopAndWait();
@@ -54,7 +58,6 @@ private:
     /// Reading every row takes too long for the window's thread.
     void checkRowsAndStart(const PlanMaker& makePlan);
     void stopCheckingRows();
-    void passOnEdit();
     /// Another profile has been opened.
     void leaveRunBehind();
     void setPaused(bool paused);
@@ -67,6 +70,7 @@ private:
     SecretsController& secrets_;
     Recordings& recordings_;
     std::unique_ptr<LiveRun> live_;
+    ProfileDocument::Change adaptEdit_;
     bool running_ = false;
     bool checkingRows_ = false;
     QTimer editGap_;

@@ -20,16 +20,20 @@ std::string_view beforePath(std::string_view url)
     return url.substr(0, url.find_first_of("/?#", hostStartIn(url)));
 }
 
+std::string withoutUser(std::string_view start)
+{
+    const auto at = start.rfind('@');
+    return std::string(at == std::string_view::npos ? "" : start.substr(0, hostStartIn(start)))
+        .append(start.substr(at + 1));
+}
+
 std::string originIn(std::string_view url)
 {
-    url = beforePath(trimmed(url));
-    const auto scheme = lowered(url.substr(0, hostStartIn(url)));
-    auto host = url.substr(scheme.size());
-    if (const auto at = host.rfind('@'); at != std::string_view::npos)
-        host.remove_prefix(at + 1);
-    if (const std::string_view usual = scheme == "https://" ? ":443" : ":80"; host.ends_with(usual))
-        host.remove_suffix(usual.size());
-    return scheme + lowered(host);
+    auto origin = lowered(withoutUser(beforePath(trimmed(url))));
+    if (const std::string_view usual = origin.starts_with("https://") ? ":443" : ":80";
+        origin.ends_with(usual))
+        origin.resize(origin.size() - usual.size());
+    return origin;
 }
 
 } // namespace ratescope

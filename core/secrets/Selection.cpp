@@ -118,6 +118,38 @@ Profile withOnlyRequest(Profile profile, std::size_t index, const Resolution& va
     return aloneIn(std::move(profile), requests[index], carries);
 }
 
+Profile withOriginOnly(Profile profile, const Resolution& variables)
+{
+    checkRequests(profile.requests);
+    const auto own = ownVariables(profile);
+    const auto job = requestsInJob(profile.requests);
+    const auto& first = profile.requests[job.front()];
+    const auto origin = filledOrigin(first, own, variables);
+    for (const auto index : job) {
+        if (filledOrigin(profile.requests[index], own, variables) != origin)
+            throw InputError(fmt::format("this profile's requests go to several origins. Choose "
+                                         "one, as with --only {}",
+                                         first.name));
+    }
+    // A variable's name has a letter case, and may stand for a secret, so it stays as it is.
+    const auto written = beforePath(trimmed(first.url));
+    Request bare{.url = isDemoTarget(origin) || variablesIn(written).empty()
+                            ? origin
+                            : withoutUser(written)};
+    bare.costs = first.costs;
+    std::erase_if(bare.costs, [](const auto& cost) { return !variablesIn(cost.second).empty(); });
+
+    profile.requests = {std::move(bare)};
+    profile.caption.clear();
+    profile.auth = {};
+    profile.connection.clientCertificateFile.clear();
+    profile.connection.clientKeyFile.clear();
+    profile.traffic = {};
+    profile.simulation = {};
+    profile.found = {};
+    return profile;
+}
+
 std::vector<Profile> eachRequestAlone(Profile profile)
 {
     const auto carries = carriesAuth(profile);

@@ -16,6 +16,10 @@ std::string noteOnAuth(const Profile& profile, const Resolution& variables);
 /// The profile with that request alone, and only the auth and limits that are that request's.
 Profile withOnlyRequest(Profile profile, std::size_t index, const Resolution& variables = {});
 
+/// The profile with one bare request to the job's origin, and nothing of its own to send there: no
+/// path, header, body, rows or credential. Throws an InputError if the job has several origins.
+Profile withOriginOnly(Profile profile, const Resolution& variables = {});
+
 /// A profile for each of the job's requests, with its auth, and with all of the limits.
 std::vector<Profile> eachRequestAlone(Profile profile);
 

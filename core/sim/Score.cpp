@@ -108,7 +108,7 @@ Score scoreOfRun(const RunInfo& info, const Summary& summary)
     if (info.kind != RunKind::Simulated)
         profile.simulation = {};
     const bool known = (info.kind == RunKind::Simulated || knowsLimit(profile)) &&
-                       info.kind != RunKind::Probe &&
+                       info.kind != RunKind::Probe && info.kind != RunKind::Watched &&
                        summary.progress.calls() ==
                            std::uint64_t{profile.traffic.calls} * profile.simulation.clients &&
                        summary.progress.calls() <= maxSimulatedAttempts;

@@ -3,6 +3,7 @@
 #include "core/base/InputError.h"
 #include "core/provenance/OwnLimits.h"
 #include "core/provenance/Provenance.h"
+#include "core/secrets/Selection.h"
 
 namespace ratescope {
 
@@ -65,13 +66,13 @@ void ProfileDocument::show(std::size_t index)
 Profile ProfileDocument::profileOf(Subject subject) const
 {
     auto profile = profile_;
-    if (subject == Subject::RequestOnShow) {
+    if (subject != Subject::Job) {
         // The others stay, with no share: where the auth goes may depend on them.
         for (auto& request : profile.requests)
             request.share = 0;
         shownIn(profile).share = 1;
     }
-    return profile;
+    return subject == Subject::OriginOnShow ? withOriginOnly(std::move(profile)) : profile;
 }
 
 void ProfileDocument::setOutsideValues(OutsideValues values)

@@ -7,7 +7,7 @@
 namespace ratescope {
 
 /// What a command acts on.
-enum class Subject : std::uint8_t { Job, RequestOnShow };
+enum class Subject : std::uint8_t { Job, RequestOnShow, OriginOnShow };
 
 /// The profile being edited, with its history. Every editor reads and changes it only here.
 class ProfileDocument final : public QObject {

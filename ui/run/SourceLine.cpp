@@ -16,6 +16,11 @@ QLabel* makeSourceLine(const ProfileDocument& document, const RunModel& run)
         const auto& info = run.store().info();
         const bool aboutToBeRedrawn =
             info.kind == RunKind::Simulated && document.profile().simulation.on;
+        // A watched program's requests are never the profile's.
+        if (info.kind == RunKind::Watched) {
+            line->setText("A program's requests to " + qt(info.profile.requests.front().url));
+            return line->setVisible(!run.isUnderWay());
+        }
         const bool foreign = run.state() != RunState::Empty && !aboutToBeRedrawn &&
                              !areOneSubject(info.profile, document.profile());
         line->setText(foreign ? "These results are from another request: " +

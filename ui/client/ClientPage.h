@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QWidget>
+
+class QStackedWidget;
+class QTabWidget;
+
+namespace ratescope {
+
+/// The user's own program. Each way to examine it has a tab at the side, and the rest of the page
+/// while that tab is chosen.
+class ClientPage final : public QWidget {
+public:
+    ClientPage();
+
+    void addPart(const QString& title, QWidget* panel, QWidget* stage);
+
+private:
+    QTabWidget* panels_;
+    QStackedWidget* stages_;
+};
+
+} // namespace ratescope
