@@ -143,10 +143,14 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
     plan.info.profile = withoutSecrets(std::move(plan.info.profile), std::move(secrets));
 
     const bool isDemo = goesToDemo(profile.requests, variables.values);
-    // A watch is its own server, and its client's requests are not the profile's.
-    if (isDemo && options.kind != RunKind::Watched) {
+    std::string demoUrl;
+    if (isDemo && options.kind == RunKind::Watched) {
+        // A watch answers by itself, so nothing is sent to this.
+        demoUrl = "http://localhost";
+    } else if (isDemo) {
         checkLimitsFitJob(profile.demo.limits(), profile);
         plan.demo = std::make_shared<DemoServer>(profile.demo, seed);
+        demoUrl = plan.demo->url();
     }
     const auto carries = carriesAuth(profile, variables);
     plan.requests = RequestFactory({.requests = profile.requests,
@@ -154,7 +158,7 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
                                     .carriesAuth = carries,
                                     .values = variables.values,
                                     .files = readUploads(profile.requests, base),
-                                    .demoUrl = plan.demo ? plan.demo->url() : "http://127.0.0.1"});
+                                    .demoUrl = demoUrl});
 
     auto connection = isDemo ? Connection() : profile.connection;
     connection.proxy = plan.requests.filled(connection.proxy);

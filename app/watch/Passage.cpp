@@ -1,6 +1,7 @@
 #include "app/watch/Passage.h"
 
 #include "core/attempts/Wording.h"
+#include "core/base/Text.h"
 
 #include <QTimer>
 
@@ -89,8 +90,9 @@ void Passage::tellClient(const WireResult& result)
     // A connection that breaks at the target breaks at the client too.
     if (result.status != 0 || result.fault == Fault::Dropped)
         return visit_->drop();
-    const auto words = describeResult({.fault = result.fault}) +
-                       (result.problem.empty() ? "" : ": " + result.problem);
+    auto words = describeResult({.fault = result.fault});
+    if (!result.problem.empty() && !equalsIgnoringCase(words, result.problem))
+        words += ": " + result.problem;
     if (result.fault == Fault::NotPassedOn || result.fault == Fault::Stopped)
         visit_->respond(makeComplaint(503, words));
     else

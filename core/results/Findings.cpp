@@ -10,6 +10,8 @@ namespace ratescope {
 namespace {
 
 constexpr std::uint64_t fewestToJudgeQuota = 5;
+/// Another program's timer may start at the response's head, and may fire a tick early.
+constexpr auto timerSlack = 20ms;
 /// An achieved rate below this share of the asked one is worth saying.
 constexpr double heldRate = 0.95;
 
@@ -108,8 +110,11 @@ void Findings::watchHints(const Attempt& attempt)
         retriesAfterHint_ += early ? 0 : 1;
         refusedAfterHint_ += !early && !byAnother && attempt.outcome == Outcome::Throttled ? 1 : 0;
     }
-    if (attempt.hint && (attempt.wait || attempt.reason == Reason::Undecided))
-        promises_[attempt.call] = {attempt.ended() + *attempt.hint, attempt.refusedBy};
+    const bool isWatched =
+        attempt.reason == Reason::Undecided || attempt.reason == Reason::ClientRetried;
+    if (attempt.hint && (attempt.wait || isWatched))
+        promises_[attempt.call] = {attempt.ended() + *attempt.hint - (isWatched ? timerSlack : 0ms),
+                                   attempt.refusedBy};
 }
 
 void Findings::watchQuota(const Attempt& attempt)

@@ -12,6 +12,17 @@
 #include <fmt/format.h>
 
 namespace ratescope {
+namespace {
+
+constexpr int refreshMs = 1000;
+
+/// A watch may have no end to wait for, so its findings are shown as they stand.
+bool isWatch(const RunModel& run)
+{
+    return run.store().info().kind == RunKind::Watched;
+}
+
+} // namespace
 
 FindingsPane::FindingsPane(RunModel& run) : run_(run)
 {
@@ -19,6 +30,10 @@ FindingsPane::FindingsPane(RunModel& run) : run_(run)
     setAccessibleName("Findings");
     connect(&run_, &RunModel::stateChanged, this, &FindingsPane::compose);
     connect(&run_, &RunModel::requestChanged, this, &FindingsPane::compose);
+    connect(&run_, &RunModel::grew, this, [this] {
+        if (isWatch(run_) && isVisible() && sinceComposed_.hasExpired(refreshMs))
+            compose();
+    });
     compose();
 }
 
@@ -32,7 +47,8 @@ void FindingsPane::changeEvent(QEvent* event)
 void FindingsPane::compose()
 {
     TextWriter out(*this);
-    if (run_.state() != RunState::Finished)
+    sinceComposed_.start();
+    if (run_.state() != RunState::Finished && !isWatch(run_))
         return out.write("When a run ends, what it showed is listed here.", TextRole::Muted);
     const auto& summary = run_.summary();
     const auto& info = run_.store().info();

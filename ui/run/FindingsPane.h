@@ -2,6 +2,7 @@
 
 #include "ui/run/RunModel.h"
 
+#include <QElapsedTimer>
 #include <QTextBrowser>
 
 namespace ratescope {
@@ -18,6 +19,7 @@ private:
     void compose();
 
     RunModel& run_;
+    QElapsedTimer sinceComposed_;
 };
 
 } // namespace ratescope

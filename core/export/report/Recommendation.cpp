@@ -32,6 +32,9 @@ std::string recommendationAfter(const RunInfo& info, const Summary& summary)
     const auto& progress = summary.progress;
     const auto advised =
         std::ranges::find_if(findings, [](const Finding& one) { return !one.advice.empty(); });
+    if (info.kind == RunKind::Watched && advised != findings.end() &&
+        advised->advice == pacingAdvice)
+        return "Pace the program, in its own code or with ratescope watch --pace.";
     if (advised != findings.end() && advised->advice == pacingAdvice &&
         info.profile.policy.pacing != Pacing::Known && !limitsMet(info.kind, info.profile).empty())
         return "Keep to these limits in place of retrying: set the policy's pacing to known." +

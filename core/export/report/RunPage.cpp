@@ -118,12 +118,14 @@ std::string runPage(const RunSource& source, const TemplateSource& templates)
     const RunDigest digest(run);
     const auto& summary = digest.summary;
     const bool simulated = run.info.kind == RunKind::Simulated;
+    const bool watched = run.info.kind == RunKind::Watched;
 
     std::vector<std::string> findings;
     for (const auto& finding : summary.findings())
         findings.push_back(finding.text);
 
-    auto body = reportHeading(simulated ? "Simulation" : "Run", profile, conclusion(summary));
+    const auto* title = watched ? "A watched program" : "Run";
+    auto body = reportHeading(simulated ? "Simulation" : title, profile, conclusion(summary));
     body += limitsSection(run.info.kind, profile);
     body += htmlSection("Recommendation",
                         Html::of("<p>{}</p>\n", recommendationAfter(run.info, summary)));
@@ -138,10 +140,14 @@ std::string runPage(const RunSource& source, const TemplateSource& templates)
     body += htmlSection("Responses", statusTable(summary.totals));
     const auto markers = markerTable(digest.events);
     body += htmlSection("During the run", markers);
-    body += policySection(profile, !markers.markup().empty());
-    body += htmlSection("Traffic", settingsTable(profile, "traffic"));
-    body += htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run",
+    // A watched program has a policy and traffic of its own, which no profile holds.
+    if (!watched) {
+        body += policySection(profile, !markers.markup().empty());
+        body += htmlSection("Traffic", settingsTable(profile, "traffic"));
+        body +=
+            htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run",
                                                         fmt::format(" --seed {}", run.info.seed)));
+    }
 
     return reportPage(conclusion(summary), body, run.info.started, templates);
 }

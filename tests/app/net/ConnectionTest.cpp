@@ -25,15 +25,8 @@ class ConnectionTest : public QObject {
 private Q_SLOTS:
     void initTestCase()
     {
-        for (const QString name : {"server", "client"}) {
-            const auto made = runProgram(
-                "openssl",
-                {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
-                 "-nodes", "-days", "2", "-subj", "/CN=" + name, "-addext",
-                 "subjectAltName=IP:127.0.0.1", "-keyout", pem(name + "-key"), "-out", pem(name)});
-            QVERIFY2(made.exitCode == 0, qPrintable(made.err));
-            putFile(pem(name + "-both"), contentsOf(pem(name)) + contentsOf(pem(name + "-key")));
-        }
+        for (const QString name : {"server", "client"})
+            makeCertificate(folder_.filePath(name));
     }
 
     void anUntrustedCertificateFailsOnceAndSendsNothing()

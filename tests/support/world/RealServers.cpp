@@ -8,6 +8,18 @@
 
 namespace ratescope::test {
 
+QString makeCertificate(const QString& stem)
+{
+    const auto made = runProgram("openssl", {"req", "-x509", "-newkey", "ec", "-pkeyopt",
+                                             "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2",
+                                             "-subj", "/CN=" + stem.section('/', -1), "-addext",
+                                             "subjectAltName=IP:127.0.0.1", "-keyout",
+                                             stem + "-key.pem", "-out", stem + ".pem"});
+    if (made.exitCode != 0)
+        qFatal("%s", qPrintable(made.err));
+    return putFile(stem + "-both.pem", contentsOf(stem + ".pem") + contentsOf(stem + "-key.pem"));
+}
+
 quint16 freePort()
 {
     QTcpServer server;

@@ -8,6 +8,10 @@ namespace ratescope::test {
 /// A port on loopback that nothing listens on.
 quint16 freePort();
 
+/// A certificate for 127.0.0.1, named after the file. Writes `stem`.pem, `stem`-key.pem and
+/// `stem`-both.pem, and returns the last.
+QString makeCertificate(const QString& stem);
+
 /// A server program on a loopback port of its own, stopped with this object.
 class RealServer {
 public:
