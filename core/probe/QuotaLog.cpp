@@ -50,8 +50,12 @@ void QuotaTrack::add(QuotaReading reading, const Quota* quota)
         hasJustRisen_ =
             accepted && isLater && !readings_.empty() && quota->remaining >= now_.remaining;
         hasRisen_ |= hasJustRisen_;
+        // The more is taken from a bucket, the longer it takes to fill. A window just runs out.
+        if (accepted && isLater && quota->remaining < now_.remaining && quota->reset <= now_.reset)
+            first_.refills = false;
         if (isLater || quota->remaining <= now_.remaining)
             now_ = *quota;
+        now_.refills = first_.refills;
         nowAt_ = std::max(nowAt_, reading.ended);
     }
     readings_.push_back(reading);

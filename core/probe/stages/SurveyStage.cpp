@@ -174,6 +174,12 @@ SurveyStage::Round SurveyStage::roundFor(std::size_t quota, Instant now)
 
 void SurveyStage::handleVolley(std::span<const Attempt> attempts)
 {
+    // A second reply shows what a call costs, and what a reset means.
+    const auto& tracks = log_.tracks();
+    const auto hasRoom = [](const QuotaTrack& track) { return track.room() > 1; };
+    if (studies_.empty() && !tracks.empty() && tracks.front().readings().size() == 1 &&
+        std::ranges::all_of(tracks, hasRoom))
+        send(attempts.back().ended(), 1, demand_);
     if (studies_.empty() || log_.sawOtherLimit())
         return;
     if (attempts.size() > roomBefore_)
