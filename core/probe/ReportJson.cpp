@@ -140,9 +140,12 @@ Json answerJson(const ProbeResult& result)
                        {"remaining_is_true", orNull(result.headers.remainingIsTrue)},
                        {"hints", nameOrNull(result.headers.hints)}};
     json["candidates"] = Json::array();
-    for (const auto& candidate : diagnosis.candidates) {
-        Json entry{{"algorithm", nameOf(candidate.algorithm)}};
-        entry.update(numbersJson(hullOf({&candidate, 1})));
+    std::vector<ProbedLimit> candidates;
+    for (const auto& candidate : diagnosis.candidates)
+        candidates.push_back(hullOf({&candidate, 1}));
+    for (const auto& candidate : candidates.empty() ? result.limits : candidates) {
+        Json entry{{"algorithm", nameOf(candidate.limit.rule.algorithm)}};
+        entry.update(numbersJson(candidate));
         json["candidates"].push_back(entry);
     }
     return json;

@@ -67,7 +67,7 @@ void ExpectStage::handleVolley(std::span<const Attempt> attempts)
     others_.handleAttempts(attempts);
     const auto now = attempts.back().ended();
     opened_ = opened_.value_or(attempts.front().sent);
-    quickest_ = std::min(quickest_, std::ranges::min(attempts, {}, &Attempt::latency).latency);
+    volleyTime_ = now - std::ranges::min(attempts, {}, &Attempt::sent).sent;
     const auto accepted = countOf(attempts, Outcome::Success);
     accepted_ += accepted;
     taken_ += accepted;
@@ -89,7 +89,7 @@ void ExpectStage::planPolls(Instant opened, Instant now)
     const auto window = expected_.window();
     if (window == 0s)
         return;
-    const auto edge = std::min(scaled(window, edgeShare) + 2 * quickest_, widestEdge);
+    const auto edge = std::min(scaled(window, edgeShare) + 2 * volleyTime_, widestEdge);
     // Half of what is spare goes to each window, less the polls at its edge and the first refusal.
     const auto polls = static_cast<int>(std::clamp(
         std::min(pollsPerCall * expected_.calls(), spareCalls_ / 2 - 3), 2.0, mostPolls));
@@ -116,7 +116,7 @@ void ExpectStage::sendNext(Instant now, bool wasRefused)
         // Only requests that are under way together meet a limit on concurrency.
         volleySize_ = expected_.calls() + 1 + accepted_;
     } else if (accepted_ > 0) {
-        const double enough = speedOverLimit * expected_.callsPerSecond() * toSeconds(quickest_);
+        const double enough = speedOverLimit * expected_.callsPerSecond() * toSeconds(volleyTime_);
         volleySize_ =
             std::min({2 * volleySize_, static_cast<std::size_t>(enough) + 1, largestVolley});
     }

@@ -37,7 +37,8 @@ private:
     std::size_t accepted_ = 0;
     /// Since the last poll.
     std::size_t taken_ = 0;
-    Duration quickest_ = forever;
+    /// How long the last volley took.
+    Duration volleyTime_{};
 };
 
 } // namespace ratescope

@@ -39,11 +39,21 @@ void compare(Range found, double expected, Difference under, Difference over, Di
                           : over);
 }
 
+/// In calls a second. The trace has a refusal.
+double rateAfterFirstRefusal(Trace trace)
+{
+    const Trace later(std::ranges::find_if(trace, &Observation::refused), trace.end());
+    const auto time = std::max<Duration>(later.back().ended - later.front().sent, 1ms);
+    return static_cast<double>(std::ranges::count_if(later, &Observation::accepted)) /
+           toSeconds(time);
+}
+
 /// What one check sent, and the limiters that would have answered it as the API did.
 class Hearing {
 public:
     Hearing(const Expectation& expected, Trace trace)
-        : expected_(expected), window_(toSeconds(expected.window()))
+        : expected_(expected), window_(toSeconds(expected.window())),
+          laterRate_(rateAfterFirstRefusal(trace))
     {
         for (const auto& seen : trace)
             readings_.push_back({seen.sent, seen.ended, seen.admission});
@@ -84,7 +94,8 @@ public:
     /// The plainest limiters of any numbers that fit, all of one algorithm and capacity.
     Survivors described() const
     {
-        auto capacities = bucketSizes();
+        auto capacities = bucketSizes(laterRate_);
+        capacities.push_back(bursts_.front());
         capacities.insert(capacities.begin(), std::ranges::max(bursts_));
         capacities.push_back(expected_.calls());
         Survivors mimics;
@@ -130,18 +141,12 @@ private:
                 .coarseness = tolerance};
     }
 
-    /// The first burst, less what a bucket of the expected rate, or of another, refilled meanwhile.
-    std::vector<std::uint32_t> bucketSizes() const
+    /// The first burst, less what a bucket of that rate refilled meanwhile, give or take one.
+    std::vector<std::uint32_t> bucketSizes(double rate) const
     {
-        std::vector<std::uint32_t> sizes;
-        for (const double rateInExpected : {1.0, 0.0, 2.0}) {
-            const double refilled = rateInExpected * expected_.callsPerSecond() * firstBurstTime_;
-            const auto size =
-                static_cast<std::uint32_t>(std::max(std::round(bursts_.front() - refilled), 1.0));
-            if (std::ranges::find(sizes, size) == sizes.end())
-                sizes.push_back(size);
-        }
-        return sizes;
+        const auto size = static_cast<std::uint32_t>(
+            std::max(std::round(bursts_.front() - rate * firstBurstTime_), 2.0));
+        return {size, size + 1, size - 1};
     }
 
     /// "100/min" says nothing of a bucket's burst.
@@ -149,8 +154,9 @@ private:
     {
         if (expected_.limit.statesAlgorithm)
             return {expected_.calls()};
-        const auto size = bucketSizes().front();
-        return {expected_.calls(), size, size + 1, std::max(size - 1, 1U)};
+        auto capacities = bucketSizes(expected_.callsPerSecond());
+        capacities.insert(capacities.begin(), expected_.calls());
+        return capacities;
     }
 
     bool isOfKindExpected(const LimiterSpec& rule) const
@@ -162,6 +168,7 @@ private:
 
     const Expectation& expected_;
     double window_;
+    double laterRate_;
     Readings readings_;
     /// How many were accepted before each refusal that ended a burst. Never empty.
     std::vector<std::uint32_t> bursts_;
@@ -220,10 +227,17 @@ LimitCheck judgeByCounts(const Expectation& expected, Trace trace, const Streak&
     if (!first.recovery && closedFor > expected.window()) {
         check.differences.push_back(Difference::Longer);
         check.seen += ", and had no room again after " + describeDuration(closedFor);
-    } else if (check.differences.empty()) {
-        check.differences.push_back(Difference::Unknown);
-        check.seen += ", but no limiter fits how it recovered";
+    } else if (first.recovery) {
+        // A first burst that differs may be a bucket's, unless what followed differs too.
+        const double rate = rateAfterFirstRefusal(trace);
+        if (std::abs(rate / expected.callsPerSecond() - 1) < widestError &&
+            check.differences != Differences{Difference::Multiplied})
+            check.differences.clear();
+        check.seen +=
+            fmt::format(" and then allowed {}, as no single limiter would", describeRate({rate}));
     }
+    if (check.differences.empty())
+        check.differences = {Difference::Unknown};
     return check;
 }
 
@@ -232,10 +246,12 @@ LimitCheck judgeUnrefused(const Expectation& expected, Trace trace)
     const auto accepted =
         static_cast<std::uint64_t>(std::ranges::count_if(trace, &Observation::accepted));
     const auto time = trace.empty() ? 0s : trace.back().ended - trace.front().sent;
-    const bool outranLimit = static_cast<double>(accepted) >
-                             2 * (expected.calls() + expected.callsPerSecond() * toSeconds(time));
+    const double times = static_cast<double>(accepted) /
+                         (expected.calls() + expected.callsPerSecond() * toSeconds(time));
     return {expected.limit,
-            {outranLimit ? Difference::Off : Difference::Unknown},
+            {times > 2                 ? Difference::Off
+             : times > 1 + widestError ? Difference::Higher
+                                       : Difference::Unknown},
             fmt::format("it accepted {} in {} and refused none", counted(accepted, "request"),
                         describeDuration(time))};
 }

@@ -229,9 +229,10 @@ void SurveyStage::conclude(ProbeFindings& findings) const
             findings.limits.push_back(study.fit.limit(track));
         else if (const auto untested = advertisedLimitOf(track); untested && !study.isGivenUp)
             findings.advertised.push_back(*untested);
-        if (study.isSettled || (study.isGivenUp && study.fit.empty()))
+        if (study.isSettled || (study.isGivenUp && study.fit.empty() && !log_.sawOtherLimit()))
             findings.quotasAreTrue = study.isSettled && findings.quotasAreTrue != false;
     }
+    findings.incomplete = log_.sawOtherLimit() && !findings.limits.empty();
 }
 
 } // namespace ratescope

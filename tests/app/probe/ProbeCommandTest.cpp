@@ -1,3 +1,5 @@
+#include "core/limits/LimitText.h"
+#include "core/profile/file/ProfileFormat.h"
 #include "tests/support/Test.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/RealServers.h"
@@ -84,13 +86,77 @@ private Q_SLOTS:
         QCOMPARE(runRateScope({"probe", "demo", "--save"}).exitCode, 2);
 
         path = profileWith("\"name\": \"Orders\"");
-        const auto found = runRateScope({"probe", path, "--save", "--json", "--limit",
-                                         "token-bucket:rate=5/s,capacity=4"})
+        const auto found = runRateScope({"probe", path, "--save", "--json", "--horizon", "0s",
+                                         "--limit", "token-bucket:rate=5/s,capacity=4"})
                                .json();
         QCOMPARE(found["verdict"], "limited");
         VERIFY_CONTAINS(contentsOf(path), "Orders");
         VERIFY_CONTAINS(runRateScope({"tune", path, "--calls", "30"}).out,
                         found["limit"].toString());
+    }
+
+    void keepsTypedLimitsAndTheRuleFor503()
+    {
+        const QTemporaryDir folder;
+        const auto nginx = Nginx::limitedTo(10, 4, 503);
+        const Profile typed{.requests = {{.url = nginx.url().toStdString()}},
+                            .found = {.limit = parseLimits("5000/day,source=typed")}};
+        const auto path = putFile(folder.filePath("api.ratescope.json"),
+                                  QByteArray::fromStdString(formatProfile(typed)));
+        const auto result = runRateScope({"probe", path, "--save", "--horizon", "0s"});
+        QVERIFY2(result.exitCode == 0, qPrintable(result.out));
+        const auto saved = parseProfile(contentsOf(path).toStdString());
+        const auto limits = knownLimitsIn(saved.found);
+        QCOMPARE(limits.size(), 2U);
+        QVERIFY(limits[0].limit.source == LimitSource::Measured && limits[0].limit.tested);
+        QCOMPARE(formatLimit(limits[1].limit), "5000/day,source=typed");
+        VERIFY_CONTAINS(formatRules(saved.signals.rules), "status 503 -> throttled");
+    }
+
+    void checksAStatedLimitOfNginx()
+    {
+        const QTemporaryDir folder;
+        const auto junit = folder.filePath("limits.xml");
+        const auto check = [&](const char* stated) {
+            const auto nginx = Nginx::limitedTo(10, 4);
+            return runRateScope(
+                {"probe", nginx.url(), "--expect", stated, "--junit", junit, "--json"});
+        };
+        const auto right = check("10/s");
+        QVERIFY2(right.exitCode == 0, qPrintable(right.out));
+        VERIFY_CONTAINS(contentsOf(junit), "tests=\"1\" failures=\"0\"");
+        const auto wrong = check("20/s");
+        QCOMPARE(wrong.exitCode, 1);
+        QCOMPARE(wrong.json()["checks"][0]["differences"][0], "lower");
+        VERIFY_CONTAINS(contentsOf(junit), "the real limit is lower");
+    }
+
+    void aCheckThatItCannotApplyIsAnError()
+    {
+        for (const auto* command : {"probe", "compare", "tune", "serve"}) {
+            const auto result =
+                runRateScope({command, "--set", "checks.first-refusal=100",
+                              command == QString("serve") ? "--limit=5/s" : "demo"});
+            QCOMPARE(result.exitCode, 2);
+            VERIFY_CONTAINS(result.err, "cannot apply that check");
+        }
+        VERIFY_CONTAINS(runRateScope({"probe", "demo", "--junit", "never.xml"}).err, "--expect");
+    }
+
+    void aReportGivesTheAnswerThatWasRecorded()
+    {
+        const QTemporaryDir folder;
+        const auto recording = folder.filePath("probe.ratescope");
+        const auto page = folder.filePath("probe.html");
+        const auto found =
+            runRateScope({"probe", "demo", "--limit", "fixed-window:limit=4,window=1s,hint=ietf",
+                          "--limit", "fixed-window:limit=3000,window=1s,unit=tokens,hint=ietf",
+                          "--cost", "tokens=100", "--horizon", "0s", "--record", recording,
+                          "--json"})
+                .json();
+        QCOMPARE(found["limits"][1]["unit"], "tokens");
+        QCOMPARE(runRateScope({"export", recording, "--as", "report", "-o", page}).exitCode, 0);
+        VERIFY_CONTAINS(contentsOf(page), found["summary"].toString());
     }
 
     void asksAtATerminal()

@@ -5,6 +5,9 @@
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
 
+#include <QMenu>
+#include <QToolButton>
+
 namespace ratescope::test {
 namespace {
 
@@ -29,8 +32,10 @@ private Q_SLOTS:
         window.click("findLimit button");
         QTRY_VERIFY(!window.rows().empty());
         VERIFY_CONTAINS(window.textOf("budget Requests"), "of 2,000");
-        QTRY_VERIFY_WITH_TIMEOUT(!window.bench.runs.isRunning(), 200'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("probeActivity").contains("holding"), 100'000);
         VERIFY_CONTAINS(window.textOf("probeHeadline"), "Token bucket: ");
+        window.command("stop");
+        QVERIFY(window.waitForEnd());
         QCOMPARE(window.profile().found.limit.value_or(Limits(1)).front().rule.capacity, 6U);
         VERIFY_CONTAINS(window.profile().found.summary, "Tested: ");
 
@@ -51,6 +56,25 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.textOf("probeHeadline"), "Inconclusive: refusals began after 7");
         VERIFY_CONTAINS(window.find("candidates").accessibleDescription(), "Fixed window");
         QVERIFY(!window.profile().found.limit);
+
+        window.find<QToolButton>("adoptCandidate").menu()->actions().last()->trigger();
+        QCOMPARE(knownLimitsIn(window.profile().found).at(0).limit.source, LimitSource::Typed);
+    }
+
+    void checksTheLimitsThatWereTyped()
+    {
+        WindowDriver window;
+        limitDemoTo(window, "fixed-window:limit=12,window=1s");
+        window.click("checkLimits button");
+        QTRY_VERIFY(window.banner().contains("no typed limit"));
+        window.bench.document.edit("limit", [](Profile& profile) {
+            profile.found.limit = parseLimits("6/s,source=typed");
+        });
+        window.click("checkLimits button");
+        QTRY_VERIFY(window.find("Start").isVisible());
+        window.click("Start");
+        QVERIFY(window.waitForEnd());
+        QTRY_VERIFY(window.textOf("probeHeadline").contains("doubled"));
     }
 
     void sendsNothingUntilTheBudgetsHaveBeenSeen()

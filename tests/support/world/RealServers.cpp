@@ -75,12 +75,13 @@ Nginx::Nginx(const QString& server, const QString& http, const QString& listen)
     start("nginx", {"-p", filePath(""), "-e", "stderr", "-c", config});
 }
 
-Nginx Nginx::limitedTo(int perSecond, int burst)
+Nginx Nginx::limitedTo(int perSecond, int burst, int status)
 {
     // `return` would answer before the limit is applied.
     return Nginx(
-        QString("location / { limit_req zone=z %1 nodelay; limit_req_status 429; empty_gif; }")
-            .arg(burst > 0 ? QString("burst=%1").arg(burst) : ""),
+        QString("location / { limit_req zone=z %1 nodelay; limit_req_status %2; empty_gif; }")
+            .arg(burst > 0 ? QString("burst=%1").arg(burst) : "")
+            .arg(status),
         QString("limit_req_zone $server_port zone=z:1m rate=%1r/s;").arg(perSecond));
 }
 

@@ -39,7 +39,7 @@ public:
     explicit Nginx(const QString& server, const QString& http = {}, const QString& listen = {});
 
     /// A token bucket that refuses with 429. Its capacity is `burst` + 1.
-    static Nginx limitedTo(int perSecond, int burst);
+    static Nginx limitedTo(int perSecond, int burst, int status = 429);
 
     /// "STATUS METHOD URI PROTOCOL" for each request, once at least `expected` are logged.
     QStringList log(qsizetype expected = 0) const;
