@@ -6,10 +6,11 @@
 namespace ratescope {
 namespace {
 
+/// With the advertised ones that a probe put to the test.
 std::vector<KnownLimit> measuredAmong(std::vector<KnownLimit> limits)
 {
     std::erase_if(limits, [](const KnownLimit& known) {
-        return known.limit.source != LimitSource::Measured;
+        return known.limit.source != LimitSource::Measured && !known.limit.tested;
     });
     return limits;
 }

@@ -94,6 +94,20 @@ private Q_SLOTS:
         QCOMPARE(window.profile().found.summary, "");
     }
 
+    void typingALimitKeepsWhatAProbeLearnedOfAnAdvertisedOne()
+    {
+        auto profile = probedProfile();
+        profile.found = {.limit = parseLimits("10/2s,source=advertised,tested=5s"),
+                         .latency = 12ms,
+                         .measuredOn = profile.found.measuredOn};
+        WindowDriver window;
+        window.bench.document.load(profile);
+        window.type("New limit", "5000/day");
+        window.click("Add");
+        QCOMPARE(cardsIn(window).size(), 2);
+        QCOMPARE(window.profile().found.latency, profile.found.latency);
+    }
+
     void advertisedLimitsAreAdoptedForTheRequestThatSawThem()
     {
         const ScriptedServer server(
