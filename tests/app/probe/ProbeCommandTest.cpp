@@ -146,7 +146,7 @@ private Q_SLOTS:
     void aReportGivesTheAnswerThatWasRecorded()
     {
         const QTemporaryDir folder;
-        const auto recording = folder.filePath("probe.ratescope");
+        const auto recording = folder.filePath("probe.ratescope.db");
         const auto page = folder.filePath("probe.html");
         const auto found =
             runRateScope({"probe", "demo", "--limit", "fixed-window:limit=4,window=1s,hint=ietf",
@@ -155,7 +155,7 @@ private Q_SLOTS:
                           "--json"})
                 .json();
         QCOMPARE(found["limits"][1]["unit"], "tokens");
-        QCOMPARE(runRateScope({"export", recording, "--as", "report", "-o", page}).exitCode, 0);
+        QCOMPARE(runRateScope({"export", recording, "--out", page}).exitCode, 0);
         VERIFY_CONTAINS(contentsOf(page), found["summary"].toString());
     }
 
