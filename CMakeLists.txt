@@ -59,7 +59,7 @@ endfunction()
 add_subdirectory(core)
 
 if(NOT RATESCOPE_CORE_ONLY)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Charts Sql Svg)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Charts Svg)
     set(CMAKE_AUTOMOC ON)
     # `signals` is one of this product's own words, so Qt's keyword macros stay off.
     add_compile_definitions(QT_NO_KEYWORDS)

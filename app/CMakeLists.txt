@@ -11,7 +11,7 @@ add_library(ratescope_app STATIC)
 ratescope_add_sources(ratescope_app ${subjects})
 target_link_libraries(ratescope_app
     PUBLIC ratescope_ui Qt6::Network
-    PRIVATE CLI11::CLI11 Qt6::Sql SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::decompressors)
+    PRIVATE CLI11::CLI11 SQLite::SQLite3 Qt6Keychain::Qt6Keychain PkgConfig::decompressors)
 target_compile_definitions(ratescope_app PUBLIC RATESCOPE_VERSION="${PROJECT_VERSION}")
 
 # Qt frees most of a request's memory on another thread than took it, which costs glibc's allocator

@@ -43,7 +43,8 @@ endif()
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
-# One executable per folder. CTest runs each class in it, named as its file, on its own.
+# One executable per folder. CTest runs each class in it, named as its file, on its own. A class that
+# skips anything is reported as skipped, not as passed.
 function(ratescope_add_tests layer)
     add_executable(${layer}_tests)
     ratescope_add_sources(${layer}_tests ${layer})
@@ -54,7 +55,8 @@ function(ratescope_add_tests layer)
     foreach(source IN LISTS classes)
         cmake_path(GET source STEM class)
         add_test(NAME ${layer}.${class} COMMAND ${layer}_tests ${class})
-        set_tests_properties(${layer}.${class} PROPERTIES TIMEOUT 300)
+        set_tests_properties(${layer}.${class} PROPERTIES TIMEOUT 300
+            SKIP_REGULAR_EXPRESSION "Totals: [0-9]+ passed, 0 failed, [1-9]")
     endforeach()
 endfunction()
 
