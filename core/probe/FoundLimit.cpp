@@ -68,10 +68,17 @@ FoundLimit withTypedLimits(FoundLimit fresh, const FoundLimit& former)
 {
     auto limits = knownLimitsIn(fresh);
     const auto measured = fresh.limit.value_or(Limits());
-    for (const auto& typed : knownLimitsIn(typedPartOf(former))) {
-        const auto replaces = [&](const Limit& limit) { return areOneLimit(limit, typed.limit); };
-        if (limits.size() < maxLimits && std::ranges::none_of(measured, replaces))
-            limits.push_back(typed);
+    for (auto typed : knownLimitsIn(typedPartOf(former))) {
+        // A word of the server's that nobody tested does not overrule the user's.
+        const auto replaces = [&](const Limit& limit) {
+            return (limit.tested || limit.source == LimitSource::Typed) &&
+                   areOneLimit(limit, typed.limit);
+        };
+        if (limits.size() == maxLimits || std::ranges::any_of(measured, replaces))
+            continue;
+        if (std::ranges::count(measured, typed.limit.name, &Limit::name) > 0)
+            typed.limit.name.clear();
+        limits.push_back(typed);
     }
     setKnownLimits(fresh, limits);
     return fresh;
