@@ -24,7 +24,7 @@ Codec<Amounts> anyAmounts()
             text += (text.empty() ? "" : "; ") + unit + "=" + formatNumber(value);
         return text;
     };
-    return {SettingKind::Text, parse, format, "UNIT=AMOUNT; …"};
+    return {SettingKind::Text, parse, format, "such as tokens=90000"};
 }
 
 } // namespace
