@@ -3,6 +3,7 @@
 #include "core/profile/Job.h"
 #include "core/profile/Requests.h"
 #include "core/provenance/KnownLimits.h"
+#include "core/signals/SignalReader.h"
 
 #include <fmt/format.h>
 
@@ -23,6 +24,16 @@ Limits limitsWithUnits(const Profile& profile)
     auto limits = profile.demo.limits();
     std::ranges::copy(knownLimits(profile), std::back_inserter(limits));
     return limits;
+}
+
+/// A hint that is a time of day counts from the response's Date, which is rounded down. A client
+/// that goes by its own clock waits less than that, and has done no wrong.
+Duration hintByOwnClock(Duration hint, const WireResult& result, const SignalSettings& settings)
+{
+    auto headers = result.headers;
+    std::erase_if(headers, [](const Header& one) { return equalsIgnoringCase(one.name, "Date"); });
+    const auto own = readSignals({result.status, headers, result.body, wallNow()}, settings).hint;
+    return own ? std::min(hint, own->wait) : hint;
 }
 
 } // namespace
@@ -137,6 +148,8 @@ void WatchDriver::handleResult(const Send& send, const Message& request, WireRes
     auto attempt = turnstile_.handleReply(send, reply);
     // Routes are made of paths, which may hold a key, so the run does not name them.
     attempt.request = 0;
+    if (attempt.hint)
+        attempt.hint = hintByOwnClock(*attempt.hint, result, plan_.info.profile.signals);
     observer_.observe(attempt, send, reply);
     tracker_.handleEnd(attempt);
     if (plan_.details != Details::OfFailedCalls || attempt.fault != Fault::None) {
@@ -175,6 +188,11 @@ void WatchDriver::guardNames(const Signals& signals, const Message& request)
     redactor_ = std::move(redactor);
 }
 
+bool WatchDriver::isBusy() const
+{
+    return server_.isListening() || (command_ && command_->isRunning());
+}
+
 bool WatchDriver::hasSpentAttempts() const
 {
     const auto& budget = plan_.info.profile.policy.runAttempts;
@@ -185,7 +203,10 @@ void WatchDriver::handleTick()
 {
     if (upstream_)
         upstream_->closeStale();
-    if (now() >= Instant{plan_.info.profile.policy.runTime.value_or(usualWatchTime)})
+    // A failure stops only the turnstile.
+    if (turnstile_.finished())
+        stop();
+    else if (now() >= Instant{plan_.info.profile.policy.runTime.value_or(usualWatchTime)})
         stopFor(Reason::RunTime);
     // A command that needs no more than the budget is left to end by itself.
     else if (hasSpentAttempts() && passages_.empty() && (isCutShort_ || !command_))
@@ -206,8 +227,6 @@ void WatchDriver::handleCommandEnd(int exitCode)
 
 void WatchDriver::stopFor(Reason reason)
 {
-    if (turnstile_.finished())
-        return;
     stopReason_ = reason;
     stop();
 }
@@ -217,7 +236,7 @@ void WatchDriver::abortAll()
     if (!server_.isListening())
         return;
     isCutShort_ |= !commandHasEnded_ && (command_ || !passages_.empty());
-    if (isBusy())
+    if (command_)
         command_->end();
     while (!passages_.empty())
         passages_.begin()->second->abort(commandHasEnded_ ? Fault::ClientLeft : Fault::Stopped);

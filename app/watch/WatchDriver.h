@@ -19,7 +19,7 @@ public:
 
 private:
     void launch(const Send& send) override;
-    bool isBusy() const override { return command_ && command_->isRunning(); }
+    bool isBusy() const override;
     void abortAll() override;
     void handleTick() override;
     void completeBatch(bool isLast) override;

@@ -89,8 +89,9 @@ private:
     void watch()
     {
         window_.showPage(PageId::Client);
-        WatchSetup setup{.port = panel_->port()};
+        WatchSetup setup;
         try {
+            setup.port = panel_->port();
             setup.command = {panel_->command().words(), panel_->command().folder()};
             if (!setup.command.words.isEmpty())
                 UserCommand::check(setup.command);

@@ -136,6 +136,8 @@ QString AttemptsChart::emptyText() const
 {
     if (!store().rows().empty())
         return {};
+    if (store().info().kind == RunKind::Watched && store().summary().progress.started == 0)
+        return "No request has come. Give your program the local address as its base URL.";
     return store().summary().progress.started > 0
                ? "Waiting for the first response…"
                : "Press Run, or first paste your own URL or curl command above.";

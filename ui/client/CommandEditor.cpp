@@ -1,5 +1,7 @@
 #include "ui/client/CommandEditor.h"
 
+#include "core/base/InputError.h"
+#include "core/base/Text.h"
 #include "core/import/ShellWords.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
@@ -16,11 +18,11 @@ CommandEditor::CommandEditor(const QString& name)
 {
     command_->setObjectName(name + "Command");
     command_->setAccessibleName("Command");
-    command_->setPlaceholderText("curl --retry 3 {url}/items");
+    command_->setPlaceholderText("such as curl --retry 3 {url}/items");
     command_->setToolTip("Your program. {url} and RATESCOPE_URL hold the local address.");
     folder_->setObjectName(name + "Folder");
     folder_->setAccessibleName("Folder to run it in");
-    folder_->setPlaceholderText("in " + QDir::toNativeSeparators(QDir::currentPath()));
+    folder_->setPlaceholderText("in the folder " + QDir::toNativeSeparators(QDir::currentPath()));
     folder_->setToolTip("The folder to run it in");
     problem_->setObjectName(name + "Problem");
     problem_->hide();

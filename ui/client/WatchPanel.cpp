@@ -5,15 +5,16 @@
 #include "ui/client/CommandEditor.h"
 #include "ui/editors/DemoPanel.h"
 #include "ui/editors/SettingField.h"
-#include "ui/theme/Controls.h"
+#include "ui/editors/SettingsForm.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
+#include <QIntValidator>
 #include <QLabel>
-#include <QSpinBox>
+#include <QLineEdit>
 
 namespace ratescope {
 namespace {
@@ -32,7 +33,7 @@ Widget* named(Widget* widget, const char* name, const QString& help)
 
 WatchPanel::WatchPanel(ProfileDocument& document)
     : document_(document), command_(new CommandEditor("watch")),
-      port_(named(new QSpinBox, "watchPort", "The port on 127.0.0.1 that your program is to use")),
+      port_(named(new QLineEdit, "watchPort", "The port on 127.0.0.1 that your program is to use")),
       answers_(named(new QComboBox, "watchAnswers",
                      "Pass each request to the host of the URL above, or answer it here")),
       paces_(named(new QCheckBox("Pace the requests"), "watchPaces",
@@ -42,9 +43,8 @@ WatchPanel::WatchPanel(ProfileDocument& document)
                         "Put the demo API's limits and faults before the real API")),
       limitsNote_(paragraph({}, TextRole::Muted)), column_(new QVBoxLayout(this))
 {
-    port_->setRange(0, std::numeric_limits<std::uint16_t>::max());
-    port_->setSpecialValueText("any free one");
-    port_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    port_->setValidator(new QIntValidator(0, std::numeric_limits<std::uint16_t>::max(), port_));
+    port_->setPlaceholderText("any free one");
     port_->setAccessibleName("Port");
     answers_->addItems({"The real API", "The demo API"});
     answers_->setAccessibleName("Answers from");
@@ -52,11 +52,11 @@ WatchPanel::WatchPanel(ProfileDocument& document)
     addsFaults_->setAccessibleName(addsFaults_->text());
 
     auto* form = new QFormLayout;
-    form->setContentsMargins(gap, gap, gap, 0);
+    form->setContentsMargins(4, 6, 6, 0);
     form->setVerticalSpacing(4);
     form->addRow(command_);
-    form->addRow("Port", ignoringWheel(port_));
-    form->addRow("Answers from", ignoringWheel(answers_));
+    form->addRow(formLabel("Port", port_), port_);
+    form->addRow(formLabel("Answers from", answers_), ignoringWheel(answers_));
     for (auto* row : std::initializer_list<QWidget*>{paces_, paceNote_, addsFaults_, limitsNote_})
         form->addRow(row);
     column_->setContentsMargins({});
@@ -78,7 +78,9 @@ WatchChoices WatchPanel::choices() const
 
 std::uint16_t WatchPanel::port() const
 {
-    return static_cast<std::uint16_t>(port_->value());
+    if (!port_->text().isEmpty() && !port_->hasAcceptableInput())
+        throw InputError("the port must be a number up to 65535");
+    return port_->locale().toUShort(port_->text());
 }
 
 void WatchPanel::setPacing()

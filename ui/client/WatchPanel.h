@@ -8,7 +8,7 @@
 class QCheckBox;
 class QComboBox;
 class QLabel;
-class QSpinBox;
+class QLineEdit;
 class QVBoxLayout;
 
 namespace ratescope {
@@ -23,7 +23,7 @@ public:
     explicit WatchPanel(ProfileDocument& document);
 
     WatchChoices choices() const;
-    /// Zero for any free one.
+    /// Zero for any free one. Throws InputError.
     std::uint16_t port() const;
     CommandEditor& command() const { return *command_; }
     void setPacing();
@@ -41,7 +41,7 @@ private:
 
     ProfileDocument& document_;
     CommandEditor* command_;
-    QSpinBox* port_;
+    QLineEdit* port_;
     QComboBox* answers_;
     QCheckBox* paces_;
     QLabel* paceNote_;

@@ -8,9 +8,7 @@
 #include <QLabel>
 
 namespace ratescope {
-namespace {
 
-/// Of one width in every form, so that the inputs of forms above each other line up.
 QLabel* formLabel(const QString& text, QWidget* input)
 {
     auto* label = plainLabel(text);
@@ -18,8 +16,6 @@ QLabel* formLabel(const QString& text, QWidget* input)
     label->setBuddy(input);
     return label;
 }
-
-} // namespace
 
 SettingsForm::SettingsForm(ProfileDocument& document, const std::vector<const Setting*>& settings,
                            Part part, QWidget* first)

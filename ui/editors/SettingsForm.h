@@ -6,8 +6,12 @@
 #include <QWidget>
 
 class QFormLayout;
+class QLabel;
 
 namespace ratescope {
+
+/// Of one width in every form, so that the inputs of forms above each other line up.
+QLabel* formLabel(const QString& text, QWidget* input);
 
 /// Editors for one group of the table of settings. Those with no effect are out of sight.
 class SettingsForm final : public QWidget {

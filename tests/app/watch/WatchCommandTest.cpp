@@ -69,6 +69,14 @@ private Q_SLOTS:
         QVERIFY(findingsOf(result).contains("retried-before-hint"));
     }
 
+    void aClientThatWaitsUntilTheHintedDateIsNotEarly()
+    {
+        const auto result = watch({"demo", "--limit", "1/s,hint=date", "--json", "--", "curl", "-s",
+                                   "--retry", "5", "{url}/[1-3]"});
+        QCOMPARE(result.json()["succeeded"], 3);
+        QVERIFY(!findingsOf(result).contains("retried-before-hint"));
+    }
+
     void callersSideBySideAreCalledAGuess()
     {
         const auto result =
