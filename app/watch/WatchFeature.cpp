@@ -8,8 +8,6 @@
 #include "ui/theme/PlainText.h"
 
 #include <QAction>
-#include <QPlainTextEdit>
-#include <QTabWidget>
 
 #include <mutex>
 
@@ -62,7 +60,8 @@ public:
         connect(&runs_, &RunController::finished, this, &WatchFeature::handleFinish);
         connect(&run_, &RunModel::replaced, this, [this] {
             page().clearNextStep();
-            delete outputPane_;
+            if (panel_)
+                panel_->showOutput({});
         });
         outputTimer_.setInterval(200ms);
         connect(&outputTimer_, &QTimer::timeout, this, &WatchFeature::showOutput);
@@ -136,18 +135,8 @@ private:
 
     void showOutput()
     {
-        const auto text = output_->takeIfChanged();
-        if (!text)
-            return;
-        if (!outputPane_) {
-            outputPane_ = new QPlainTextEdit;
-            outputPane_->setObjectName("commandOutput");
-            outputPane_->setAccessibleName("The command's output");
-            outputPane_->setReadOnly(true);
-            window_.runView().tabs().addTab(outputPane_, "Output");
-        }
-        outputPane_->setPlainText(*text);
-        outputPane_->moveCursor(QTextCursor::End);
+        if (const auto text = output_->takeIfChanged())
+            panel_->showOutput(*text);
     }
 
     void handleFinish()
@@ -178,7 +167,6 @@ private:
     QString url_;
     std::shared_ptr<OutputTail> output_;
     QTimer outputTimer_;
-    QPointer<QPlainTextEdit> outputPane_;
 };
 
 } // namespace

@@ -62,7 +62,7 @@ Look lookOf(RoomSource source)
 Look lookOf(WaitSeries series)
 {
     if (series == WaitSeries::HintPassedOver)
-        return {"hint that did not set the wait", Glyph::Dash, Hue::Hint};
+        return {"hint, beside the wait taken", Glyph::Dash, Hue::Hint};
     if (series == WaitSeries::Backoff)
         return {"own back-off", Glyph::Ring, Hue::Backoff};
     return {"server's hint", Glyph::Square, Hue::Hint};

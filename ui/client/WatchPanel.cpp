@@ -15,6 +15,7 @@
 #include <QIntValidator>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 
 namespace ratescope {
 namespace {
@@ -41,7 +42,9 @@ WatchPanel::WatchPanel(ProfileDocument& document)
       paceNote_(paragraph({}, TextRole::Muted)),
       addsFaults_(named(new QCheckBox("Add limits and faults"), "watchAddsFaults",
                         "Put the demo API's limits and faults before the real API")),
-      limitsNote_(paragraph({}, TextRole::Muted)), column_(new QVBoxLayout(this))
+      limitsNote_(paragraph({}, TextRole::Muted)),
+      output_(named(new QPlainTextEdit, "commandOutput", "What the command has printed")),
+      column_(new QVBoxLayout(this))
 {
     port_->setValidator(new QIntValidator(0, std::numeric_limits<std::uint16_t>::max(), port_));
     port_->setPlaceholderText("any free one");
@@ -62,6 +65,11 @@ WatchPanel::WatchPanel(ProfileDocument& document)
     column_->setContentsMargins({});
     column_->addLayout(form);
     column_->addStretch();
+    output_->setAccessibleName("The command's output");
+    output_->setReadOnly(true);
+    output_->setFixedHeight(7 * fontMetrics().height());
+    output_->hide();
+    column_->addWidget(output_);
 
     connect(&document_, &ProfileDocument::requestChanged, this, &WatchPanel::refresh);
     connect(answers_, &QComboBox::activated, this, &WatchPanel::choicesChanged);
@@ -86,6 +94,13 @@ std::uint16_t WatchPanel::port() const
 void WatchPanel::setPacing()
 {
     paces_->setChecked(true);
+}
+
+void WatchPanel::showOutput(const QString& text)
+{
+    output_->setPlainText(text);
+    output_->moveCursor(QTextCursor::End);
+    output_->setVisible(!text.isEmpty());
 }
 
 void WatchPanel::setWatching(bool watching)

@@ -9,6 +9,7 @@ class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
+class QPlainTextEdit;
 class QVBoxLayout;
 
 namespace ratescope {
@@ -27,6 +28,8 @@ public:
     std::uint16_t port() const;
     CommandEditor& command() const { return *command_; }
     void setPacing();
+    /// What the command has printed. With nothing, its pane is out of sight.
+    void showOutput(const QString& text);
     /// Switches off what cannot change during a watch.
     void setWatching(bool watching);
 
@@ -47,6 +50,7 @@ private:
     QLabel* paceNote_;
     QCheckBox* addsFaults_;
     QLabel* limitsNote_;
+    QPlainTextEdit* output_;
     QVBoxLayout* column_;
     /// Made when it is first seen.
     QWidget* faults_ = nullptr;
