@@ -29,7 +29,7 @@ QLabel* makeSourceLine(const ProfileDocument& document, const RunModel& run)
         line->setVisible(foreign);
     };
     QObject::connect(&document, &ProfileDocument::changed, line, refresh);
-    QObject::connect(&run, &RunModel::replaced, line, refresh);
+    QObject::connect(&run, &RunModel::stateChanged, line, refresh);
     refresh();
     return line;
 }
