@@ -133,8 +133,12 @@ void HeaderPacer::handleReply(const Send& send, const Reply& reply, Decision& de
         account.forecast.handleReply(reply, quota, taken, account.ledger);
     }
     flights_.erase(send.slot);
-    if (const auto opens = opensAt(); opens > reply.ended && opens != never)
-        logHold(log_, RunEvent::Hold::Cause::QuotaSpent, reply.ended, opens);
+    // Each reply of a burst may find the quota spent, and their bands must not overlap.
+    const auto from = std::max(reply.ended, shownUntil_);
+    if (const auto opens = opensAt(); opens > from && opens != never) {
+        logHold(log_, RunEvent::Hold::Cause::QuotaSpent, from, opens);
+        shownUntil_ = opens;
+    }
 }
 
 } // namespace ratescope

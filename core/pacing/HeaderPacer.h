@@ -64,6 +64,7 @@ private:
     std::map<std::uint16_t, bool> answered_;
     Duration ceiling_{};
     Instant lastReply_;
+    Instant shownUntil_;
 };
 
 } // namespace ratescope

@@ -41,13 +41,16 @@ void QuotaForecast::compareWithLastRest(const QuotaLedger::Count& count)
         // Counts are rounded down, so one unit proves nothing.
         refillRate_ =
             std::max(refillRate_, (regained - 1) / toSeconds(count.ended - rest_->count.sent));
-        if (refillRate_ == 0 && !isNoBucket_) {
-            standsStill_ = true;
+        const double supposed = supposedRate_ * toSeconds(count.ended - rest_->count.ended);
+        if (recovery_ == Recovery::Unknown && regained < 2) {
             // The rest stays the one to compare with until a refill would have shown.
-            if (supposedRate_ * toSeconds(count.ended - rest_->count.ended) < visibleRefill)
+            if (supposed < visibleRefill)
                 return;
-            isNoBucket_ = true;
+            recovery_ = Recovery::ByWindow;
         }
+        // Over a longer time a window's end looks just the same.
+        if (recovery_ == Recovery::Unknown && supposed < limit_ / 2)
+            recovery_ = Recovery::Even;
     }
     rest_ = {count};
 }
@@ -59,18 +62,19 @@ std::optional<Instant> QuotaForecast::whenHolds(double amount, const QuotaLedger
     if (!count || !allowance || refusals_ > 1 + refusalsBorne * replies_)
         return std::nullopt;
     // It comes to rest once, to show how it behaves.
-    if (countsCosts_ && !standsStill_ && refillRate_ == 0 && ledger.inFlight() > 0)
+    if (countsCosts_ && recovery_ == Recovery::Unknown && ledger.inFlight() > 0)
         return std::nullopt;
-    if (const auto refilled = ledger.refilledFor(amount); refilled && !isNoBucket_)
+    if (const auto refilled = ledger.refilledFor(amount);
+        refilled && recovery_ != Recovery::ByWindow)
         return refilled;
     double lacking = amount - *allowance;
     if (!countsCosts_ || lacking + count->remaining > limit_)
         return std::nullopt;
-    if (!standsStill_ && refillRate_ > 0) {
+    if (recovery_ == Recovery::Even) {
         const double rate = window_ ? limit_ / toSeconds(*window_) : refillRate_;
         return count->ended + fromSeconds(lacking / rate);
     }
-    if (!standsStill_ || !window_)
+    if (recovery_ == Recovery::Unknown || !window_)
         return std::nullopt;
     // What the count surely still held is back one window after it was taken.
     for (const auto& [sent, ended, taken] : spendings_) {

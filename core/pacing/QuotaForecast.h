@@ -17,6 +17,8 @@ public:
     std::optional<Instant> whenHolds(double amount, const QuotaLedger& ledger) const;
 
 private:
+    enum class Recovery : std::uint8_t { Unknown, Even, ByWindow };
+
     struct Spending {
         Instant sent;
         Instant ended;
@@ -41,9 +43,7 @@ private:
     std::optional<Rest> rest_;
     /// The least that it has been seen to regain each second.
     double refillRate_ = 0;
-    /// It regained nothing at first; and that for so long that it can be no bucket.
-    bool standsStill_ = false;
-    bool isNoBucket_ = false;
+    Recovery recovery_ = Recovery::Unknown;
     double replies_ = 0;
     double refusals_ = 0;
 };

@@ -159,7 +159,7 @@ if __name__ == "__main__":
     parser.add_argument("--clients", nargs="+", choices=[*POLICIES, "exported", "bottleneck"], default=USUAL_CLIENTS)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="draws the limits' numbers")
     parser.add_argument("--rounds", type=int, default=1, help="of each kind, with other numbers")
-    parser.add_argument("--at-once", type=int, default=30, help="how many runs go side by side")
+    parser.add_argument("--at-once", type=int, default=16, help="how many runs go side by side")
     parser.add_argument("--agreement", action="store_true", help="set RateScope's runs beside their simulations")
     ARGUMENTS = parser.parse_args()
     print("seed", ARGUMENTS.seed, flush=True)

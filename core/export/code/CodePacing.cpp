@@ -87,8 +87,8 @@ CodePacing takePacing(Profile& profile, std::size_t place, CodeTarget target,
     if (target == CodeTarget::K6)
         fitLimitsToK6(profile, pacing, notes);
     else
-        notes.push_back(fmt::format("The limits are counted within one {}. Of other use, only "
-                                    "headers and refusals tell.",
+        notes.push_back(fmt::format("The limits are counted within one {}. It learns of other "
+                                    "clients only from quota headers and refusals.",
                                     target == CodeTarget::AppsScript ? "execution" : "process"));
     return pacing;
 }

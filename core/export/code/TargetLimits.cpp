@@ -139,7 +139,8 @@ std::vector<std::string> fitToTarget(Profile& profile, CodeTarget target)
     if (target == CodeTarget::AppsScript)
         fitToAppsScript(policy, notes);
     if (target == CodeTarget::Python)
-        notes.emplace_back("policy.timeout: until the headers are in, it bounds each silence.");
+        notes.emplace_back("policy.timeout: until the headers arrive, it limits each wait for "
+                           "data, not their sum.");
     if (target == CodeTarget::K6)
         fitToK6(profile, notes);
 

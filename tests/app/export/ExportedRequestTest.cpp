@@ -264,7 +264,7 @@ private Q_SLOTS:
             profile.policy.pacing = pacing;
             const auto python = profileAsCode(profile, ExportFormat::Python).text;
             for (const char* part : {"became pacing by the known limits", R"({"tokens": 300})",
-                                     R"(_TimeWindow(capacity=1000, window=10, unit="tokens"))"})
+                                     R"(_TimeWindow(capacity=1000, window=10, unit="tokens")"})
                 VERIFY_CONTAINS(python, part);
         }
         // Three such calls fit in a window, and the whole job fits in a day.

@@ -135,6 +135,16 @@ private Q_SLOTS:
         QVERIFY(job.overBest() < 0.08);
     }
 
+    void theHoldsOfASpentQuotaDoNotOverlap()
+    {
+        const auto job =
+            jobOf("30/s,hint=ietf; 3600/s,unit=tokens,hint=ietf",
+                  Demand{.costs = {{"tokens", 300}}}, {.calls = 70, .concurrency = 24}, byHeaders);
+        QVERIFY(job.gateEvents.size() >= 5);
+        for (std::size_t index = 1; index < job.gateEvents.size(); ++index)
+            QVERIFY(job.gateEvents[index].at >= job.gateEvents[index - 1].end());
+    }
+
     void heldCallsEndWithTheRun()
     {
         auto policy = byHeaders;
