@@ -37,8 +37,8 @@ Profile SimulationOptions::simulatedProfile() const
         "Give one, as in --limit token-bucket:rate=20/s,capacity=11, or find it with `ratescope "
         "probe PROFILE --save`.");
     if (hasUnmeasuredRequests(simulated))
-        fmt::print(stderr, "The probe measured one request. The others are simulated with no "
-                           "limit, so the job may take longer.\n");
+        fmt::print(stderr, "No limit is known for some of the job's requests. They are simulated "
+                           "with none, so the job may take longer.\n");
     return withRowsRead(std::move(simulated), profilePath(), atHand());
 }
 

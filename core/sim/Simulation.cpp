@@ -67,11 +67,22 @@ std::string describeSimulatedLimit(const Profile& profile)
 
 bool hasUnmeasuredRequests(const Profile& profile)
 {
-    if (profile.simulation.limit || requestsInJob(profile.requests).size() < 2)
+    const auto found = ownFoundLimit(profile);
+    const bool probedWhole =
+        !found.summary.empty() && isSameTarget(found.measuredOn, provenanceOf(profile));
+    if (profile.simulation.limit || !found.limit || probedWhole)
         return false;
-    const auto found = ownFoundLimit(profile).limit;
-    return found &&
-           std::ranges::none_of(*found, [](const Limit& limit) { return limit.on.empty(); });
+    return std::ranges::any_of(requestsInJob(profile.requests), [&](std::size_t index) {
+        const Demand demand{.names = namesOfRequest(profile.requests[index])};
+        return std::ranges::none_of(*found.limit,
+                                    [&](const Limit& limit) { return limit.covers(demand); });
+    });
+}
+
+bool knowsLatency(const Profile& profile)
+{
+    return profile.simulation.latency || ownFoundLimit(profile).latency ||
+           isDemoJob(profile.requests);
 }
 
 std::string describeSimulatedFaults(const Profile& profile)

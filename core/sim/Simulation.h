@@ -26,8 +26,10 @@ bool knowsLimit(const Profile& profile);
 std::string whyNoLimit(const Profile& profile);
 /// "the demo API's 20 requests a second, in bursts of up to 11"
 std::string describeSimulatedLimit(const Profile& profile);
-/// Whether that limit is a probe's, and so says nothing of the job's other requests.
+/// Whether the job has a request that none of its known limits covers, and that no probe tried.
 bool hasUnmeasuredRequests(const Profile& profile);
+/// Whether the simulated latency was given or measured, or is the demo API's.
+bool knowsLatency(const Profile& profile);
 /// "with 6% errors", or empty.
 std::string describeSimulatedFaults(const Profile& profile);
 /// The limit and the faults.
