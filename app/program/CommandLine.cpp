@@ -49,7 +49,7 @@ constexpr std::array commands{
     Command{"probe", "Find an API's limit", defineProbe},
     Command{"simulate", "Try a policy against a model of a limit, sending nothing", defineSimulate},
     Command{"compare", "Simulate several policies side by side", defineCompare},
-    Command{"tune", "Search for the best policy for a limit and a job", defineTune},
+    Command{"tune", "Plan a job: how long it takes, and under which policy", defineTune},
     Command{"watch", "Chart your own program's retries, or pace it, through a local address",
             defineWatch},
     Command{"serve", "Run the demo API on loopback", defineServe},

@@ -24,7 +24,7 @@ bool TerminalWatcher::operator()(double done)
         QCoreApplication::processEvents();
         shown_ = !quiet_;
         if (shown_)
-            fmt::print(stderr, "\r\033[KSimulating: {:.0f}%", done * 100);
+            fmt::print(stderr, "\r\033[K{}: {:.0f}%", caption_, done * 100);
     }
     return !interrupted_;
 }

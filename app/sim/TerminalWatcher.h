@@ -3,6 +3,8 @@
 #include <QElapsedTimer>
 #include <QObject>
 
+#include <string>
+
 namespace ratescope {
 
 /// Shows progress on a terminal, and turns Ctrl-C into a request to stop.
@@ -13,6 +15,8 @@ public:
     TerminalWatcher(const TerminalWatcher&) = delete;
     TerminalWatcher& operator=(const TerminalWatcher&) = delete;
 
+    /// What stands before the share that is done.
+    void setCaption(std::string caption) { caption_ = std::move(caption); }
     /// As a WorkWatcher.
     bool operator()(double done);
     bool interrupted() const { return interrupted_; }
@@ -21,6 +25,7 @@ public:
 private:
     QObject context_;
     QElapsedTimer sinceLook_;
+    std::string caption_ = "Simulating";
     bool quiet_;
     bool shown_ = false;
     bool interrupted_ = false;

@@ -1,10 +1,19 @@
+#include "app/cli/InputFiles.h"
 #include "app/platform/AllCores.h"
 #include "app/sim/ScoreOutput.h"
+#include "app/sim/SimulatedProfile.h"
 #include "app/sim/SimulationOptions.h"
 #include "app/sim/TerminalWatcher.h"
+#include "app/storage/Exports.h"
+#include "app/storage/Files.h"
 #include "core/base/Units.h"
+#include "core/export/CurlCommand.h"
+#include "core/export/report/PlanReport.h"
+#include "core/limits/LimitText.h"
+#include "core/profile/Requests.h"
+#include "core/provenance/OwnLimits.h"
 #include "core/tune/Candidates.h"
-#include "core/tune/Tune.h"
+#include "core/tune/PlanWording.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -18,6 +27,7 @@ struct TuneOptions {
     SimulationOptions simulation;
     std::optional<std::string> aim;
     std::optional<std::string> deadline;
+    std::string report;
     bool json = false;
     bool quiet = false;
 };
@@ -72,25 +82,80 @@ std::string textPlot(const Tuning& tuning)
                               describeValue(Measure::Finish, finish.high), columns / 2);
 }
 
+/// What `run` and `export` need, beside the job itself, to follow the trial.
+std::vector<std::string> settingsFor(const Trial& trial, const Tuning& tuning,
+                                     const Profile& profile)
+{
+    auto settings =
+        assignmentsBetween(profile, plannedProfile(profile, tuning.outlook, trial.policy));
+    if (const auto& given = profile.simulation.limit;
+        given && trial.policy.pacing == Pacing::Known && !isDemoJob(profile.requests))
+        settings.push_back("found.limit=" + formatLimits(*given));
+    return settings;
+}
+
+std::string planText(const Tuning& tuning, const Profile& profile)
+{
+    const auto& choice = tuning.trials.front();
+    auto lines = planLines(profile, tuning.outlook, &choice);
+    lines.push_back({"Policy", capitalised(describeTrial(choice)) + "."});
+    lines.push_back({"", tuningVerdict(tuning)});
+    auto text = fmt::format("{}: {}.\n\n", counted(choice.score.job().calls, "call"),
+                            lowered(planHeadline(tuning.outlook, &choice)));
+    for (const auto& line : lines)
+        text += fmt::format("  {:18}{}\n", line.label, printable(line.text));
+    return text;
+}
+
 std::string tuningText(const Tuning& tuning, const Profile& profile)
 {
-    std::vector<Standing> standings;
-    for (std::size_t place = 0; place < tuning.trials.size(); ++place) {
-        const auto& trial = tuning.trials[place];
-        if (trial.policy == profile.policy)
-            standings.push_back({fmt::format("{} current", place + 1), trial.score});
-        else if (place < trialsListed)
-            standings.push_back(
-                {fmt::format("{} {}", place + 1, describePolicy(trial.policy)), trial.score});
+    auto all = standingsOf(tuning, profile.policy);
+    std::vector<Standing> listed;
+    for (std::size_t place = 0; place < all.size(); ++place) {
+        all[place].name = fmt::format("{} {}", place + 1, all[place].name);
+        if (place < trialsListed || tuning.trials[place].policy == profile.policy)
+            listed.push_back(all[place]);
     }
-    const auto changes = assignmentsBetween(profile.policy, tuning.trials.front().policy);
-    return fmt::format(
-        "Simulated {} policies against {}.\nRanges are over seeds and over the doubt "
-        "about the limit.\n\n{}\n{}\n{}\n{}\n",
-        tuning.tried, describeSimulatedApi(profile), textPlot(tuning), standingsTable(standings),
-        tuningVerdict(tuning),
-        changes.empty() ? "That is the current policy."
-                        : fmt::format("To use it, add: --set {}", fmt::join(changes, " --set ")));
+    std::string options;
+    for (const auto& setting : settingsFor(tuning.trials.front(), tuning, profile))
+        options += " --set " + shellWord(setting);
+    return fmt::format("{}\nSimulated {} policies against {}.\nRanges are over seeds and over any "
+                       "doubt about the limits.\n\n{}\n{}\n{}\n",
+                       planText(tuning, profile), tuning.tried, describeSimulatedApi(profile),
+                       textPlot(tuning), standingsTable(listed),
+                       options.empty() ? "That is the current policy."
+                                       : "To use it, add:" + options);
+}
+
+Json planJson(const Tuning& tuning, const Profile& profile)
+{
+    const auto& outlook = tuning.outlook;
+    const auto& choice = tuning.trials.front();
+    Limits all;
+    for (const auto& use : outlook.limits)
+        all.push_back(use.limit);
+    const auto names = namesOfLimits(all);
+    auto limits = Json::array();
+    for (const auto& [limit, needed, held] : outlook.limits)
+        limits.push_back({{"name", names[limits.size()]},
+                          {"limit", textToEdit(limit)},
+                          {"source", limit.source ? Json(nameOf(*limit.source)) : Json()},
+                          {"tested_s", limit.tested ? Json(toSeconds(*limit.tested)) : Json()},
+                          {"needed", needed},
+                          {"waited_s", toSeconds(held)}});
+    std::vector<std::string> lines;
+    for (const auto& line : planLines(profile, outlook, &choice))
+        lines.push_back(line.label + ": " + line.text);
+    const auto beyond = timesBeyondTested(outlook, &choice);
+    return {{"finish_s", toSeconds(choice.finish)},
+            {"binding", outlook.binding ? limits[*outlook.binding] : Json()},
+            {"finish_if_doubled_s", toSeconds(finishIfDoubled(outlook, &choice))},
+            {"concurrency", outlook.planned.atOnce},
+            {"concurrency_needed", outlook.needed.atOnce},
+            {"fits_quotas", std::ranges::none_of(outlook.limits, overrunsQuota)},
+            {"times_beyond_tested", beyond ? Json(*beyond) : Json()},
+            {"limits", limits},
+            {"summary", lines}};
 }
 
 std::string tuningJson(const Tuning& tuning, const Profile& profile, std::uint64_t seed)
@@ -98,15 +163,18 @@ std::string tuningJson(const Tuning& tuning, const Profile& profile, std::uint64
     auto trials = Json::array();
     for (const auto& trial : tuning.trials) {
         trials.push_back({{"policy", describePolicy(trial.policy)},
-                          {"set", assignmentsBetween(profile.policy, trial.policy)}});
+                          {"set", settingsFor(trial, tuning, profile)}});
         trials.back().update(scoreJson(trial.score));
     }
+    const auto& choice = tuning.trials.front();
     const bool timed = tuning.goal.aim == Aim::Deadline;
     return formatJson({{"simulated", true},
+                       {"plan", planJson(tuning, profile)},
                        {"goal", nameOf(tuning.goal.aim)},
                        {"deadline_s", timed ? Json(toSeconds(tuning.goal.deadline)) : Json()},
                        {"prospect", nameOf(tuning.prospect)},
-                       {"verdict", tuningVerdict(tuning)},
+                       {"verdict", fmt::format("{}: {}. {}", planHeadline(tuning.outlook, &choice),
+                                               describeTrial(choice), tuningVerdict(tuning))},
                        {"best_possible_s", toSeconds(tuning.bestPossible)},
                        {"tried", tuning.tried},
                        {"seed", seed},
@@ -114,6 +182,39 @@ std::string tuningJson(const Tuning& tuning, const Profile& profile, std::uint64
                        {"trials", trials}},
                       2) +
            "\n";
+}
+
+ExitCode makePlan(const CLI::App& command, const TuneOptions& options)
+{
+    const auto goal = goalOf(options);
+    const auto& simulation = options.simulation;
+    simulation.refuseChecks();
+    const auto profile = simulation.simulatedProfile();
+    const auto seed = simulation.seed();
+    const auto report = QString::fromStdString(options.report);
+    if (!report.isEmpty())
+        inField("--report", [&] {
+            checkExportPath(report, inputFilesOf(command, profile, simulation.profilePath()));
+        });
+
+    TerminalWatcher watcher(options.quiet);
+    const auto atOnce =
+        simulation.sets("traffic.concurrency") ? AtOnce::Keep : AtOnce::RaiseIfNeeded;
+    const auto outlook = outlookOf(profile, atOnce, seed, std::ref(watcher));
+    if (!outlook)
+        return ExitCode::Interrupted;
+    watcher.setCaption(planHeadline(*outlook, nullptr) + ". Trying policies");
+    const auto tuning = tune(profile, *outlook, goal, seed, std::ref(watcher), runOnAllCores);
+    watcher.clear();
+    if (!tuning)
+        return ExitCode::Interrupted;
+    if (report != "-")
+        fmt::print("{}", options.json ? tuningJson(*tuning, profile, seed)
+                                      : tuningText(*tuning, profile));
+    if (!report.isEmpty())
+        exportText(planReport(simulatedRunInfo(profile, seed), *tuning, 0, builtInTemplate),
+                   report);
+    return tuning->prospect == Prospect::Met ? ExitCode::Success : ExitCode::Failed;
 }
 
 } // namespace
@@ -127,26 +228,14 @@ Action defineTune(CLI::App& command)
     command.add_option("--deadline", options->deadline, "When the whole job must be done")
         ->type_name("1h");
     options->simulation.addTo(command);
+    command.add_option("--report", options->report, "Write the plan as HTML")->type_name("FILE");
     command.add_flag("--json", options->json, "Print the result as JSON");
     command.add_flag("-q,--quiet", options->quiet, "Print no progress");
-    command.footer("Nothing is sent. Exits with 1 if the goal cannot be met. Example:\n"
-                   "  ratescope tune --limit token-bucket:rate=20/s,capacity=11 --calls 50000 "
-                   "--concurrency 16 --deadline 45m");
-
-    return [options] {
-        const auto goal = goalOf(*options);
-        options->simulation.refuseChecks();
-        const auto profile = options->simulation.simulatedProfile();
-        const auto seed = options->simulation.seed();
-        TerminalWatcher watcher(options->quiet);
-        const auto tuning = tune(profile, goal, seed, std::ref(watcher), runOnAllCores);
-        watcher.clear();
-        if (!tuning)
-            return ExitCode::Interrupted;
-        fmt::print("{}", options->json ? tuningJson(*tuning, profile, seed)
-                                       : tuningText(*tuning, profile));
-        return tuning->prospect == Prospect::Met ? ExitCode::Success : ExitCode::Failed;
-    };
+    command.footer(
+        "Nothing is sent. The calls at once are raised as needed, unless you give\n"
+        "--concurrency. Exits with 1 if the goal cannot be met. Example:\n"
+        "  ratescope tune --limit 20/s --limit 100000/day --latency 300ms --calls 50000");
+    return [options, &command] { return makePlan(command, *options); };
 }
 
 } // namespace ratescope

@@ -1,15 +1,19 @@
 #include "app/sim/Tuning.h"
 
+#include "app/export/ExportFeature.h"
 #include "app/platform/AllCores.h"
 #include "app/platform/Background.h"
 #include "app/sim/SimulatedProfile.h"
 #include "app/sim/SimulatedRows.h"
+#include "app/storage/Files.h"
 #include "app/window/RunController.h"
 #include "app/window/SecretsController.h"
-#include "core/provenance/Provenance.h"
+#include "core/export/report/PlanReport.h"
+#include "core/secrets/Protection.h"
 #include "core/sim/BestPossible.h"
 #include "core/sim/Simulation.h"
 #include "core/tune/Candidates.h"
+#include "core/tune/PlanWording.h"
 #include "ui/sim/PlanPage.h"
 #include "ui/theme/PlainText.h"
 
@@ -20,13 +24,31 @@
 namespace ratescope {
 namespace {
 
-constexpr std::uint64_t tuningSeed = 1;
-
-/// All that a search's result depends on, apart from the policy it starts from.
-auto questionOf(const Profile& profile)
+/// The profile without what a plan does not depend on.
+Profile questionOf(Profile profile)
 {
-    return std::tuple(profile.traffic, plausibleApis(profile), profile.simulation.clients,
-                      knowsLimit(profile), provenanceOf(profile));
+    profile.name.clear();
+    profile.probe = {};
+    profile.simulation.on = false;
+    return profile;
+}
+
+/// So that the report of a confirmation tells what was decided.
+std::string captionOf(const PlanPage& view, const Confirmation& confirmation,
+                      const Score& predicted)
+{
+    const auto& outlook = view.tuning().outlook;
+    const auto* trial = view.choice();
+    auto caption = fmt::format(
+        "A live test of the plan for a job of {}. {} This test was predicted to take {}; refusals "
+        "{}. The whole job: {}, by {}.",
+        counted(view.job().traffic.calls, "call"), describeConfirmation(confirmation),
+        describeSpread(Measure::Finish, predicted[Measure::Finish]),
+        describeSpread(Measure::Refusals, predicted[Measure::Refusals]),
+        lowered(planHeadline(outlook, trial)), describeTrial(*trial));
+    for (const auto& line : planLines(view.job(), outlook, trial))
+        caption += fmt::format(" {}: {}", line.label, line.text);
+    return caption;
 }
 
 class TuningFeature final : public QObject {
@@ -37,19 +59,23 @@ public:
           secrets_(secrets), runs_(runs)
     {
         connect(&view_, &PlanPage::searchRequested, this, &TuningFeature::search);
-        connect(&view_, &PlanPage::choiceChanged, this, &TuningFeature::offerChoice);
+        connect(&view_, &PlanPage::choiceChanged, this, [this] {
+            forgetConfirmation();
+            offerChoice();
+        });
         connect(&view_, &PlanPage::confirmRequested, this, &TuningFeature::confirm);
+        connect(&view_, &PlanPage::reportRequested, this, &TuningFeature::exportReport);
         connect(&view_, &PlanPage::stopRequested, this, [this] {
             searcher_.cancel();
             view_.showNothing("The search was stopped", {}, {{"Search", [this] { search(); }}});
         });
-        connect(&use_, &QAction::triggered, this, [this] { apply(view_.choice()->policy); });
+        connect(&use_, &QAction::triggered, this, &TuningFeature::apply);
         connect(&searcher_, &Background::progressed, &view_, &PlanPage::showProgress);
         connect(&searcher_, &Background::failed, this, &TuningFeature::showProblem);
         connect(&run_, &RunModel::stateChanged, this,
                 [this] { view_.setLiveRunUnderWay(run_.isUnderWay()); });
         view_.setLiveRunUnderWay(run_.isUnderWay());
-        // Even with the same question, the policies found keep the last profile's other settings.
+        // An equal profile in another folder has other rows.
         connect(&document_, &ProfileDocument::loaded, this, [this] { asked_.reset(); });
         connect(&document_, &ProfileDocument::changed, this, &TuningFeature::follow);
         connect(&window_.page(PageId::Plan), &Page::opened, this, &TuningFeature::follow);
@@ -66,7 +92,7 @@ private:
     void offerChoice()
     {
         const auto* trial = isOutdated() ? nullptr : view_.choice();
-        const bool inUse = trial && trial->policy == document_.profile().policy;
+        const bool inUse = trial && plannedWith(*trial) == document_.profile();
         use_.setEnabled(trial && !inUse);
         auto& page = window_.page(PageId::Plan);
         if (inUse)
@@ -74,6 +100,11 @@ private:
                              window_.linkTo(PageId::Run, "Run the job"));
         else
             page.clearNextStep();
+    }
+
+    Profile plannedWith(const Trial& trial) const
+    {
+        return plannedProfile(document_.profile(), view_.tuning().outlook, trial.policy);
     }
 
     void showProblem(const QString& problem)
@@ -87,25 +118,31 @@ private:
 
     bool isOutdated() const
     {
-        return !asked_ || questionOf(*asked_) != questionOf(document_.profile());
+        if (!asked_)
+            return true;
+        const auto then = questionOf(*asked_);
+        const auto now = questionOf(document_.profile());
+        // Confirm hides the secrets before it sends. Finding them is too slow for every keystroke.
+        return then != now && (window_.currentPage() != PageId::Plan ||
+                               withoutSecrets(then) != withoutSecrets(now));
     }
 
     void search()
     {
         searcher_.cancel();
-        predictor_.cancel();
-        ++confirmation_;
         asked_ = document_.profile();
         try {
             const auto profile =
                 simulatedProfile(document_.profile(), document_.path(), secrets_.atHand());
             searcher_.request([this, profile, path = document_.path(), atHand = secrets_.atHand(),
-                               goal = view_.goal()](const WorkWatcher& watcher) {
+                               goal = view_.goal(),
+                               atOnce = view_.atOnce()](const WorkWatcher& watcher) {
                 const auto job = withRowsRead(profile, path, atHand, watcher);
-                return [this, job, tuning = tune(job, goal, tuningSeed, watcher, runOnAllCores)] {
-                    job_ = job;
-                    view_.showTuning(tuning.value_or(Tuning()));
-                };
+                return
+                    [this, job, goal, outlook = outlookOf(job, atOnce, windowPlanSeed, watcher)] {
+                        if (outlook)
+                            tryPolicies(job, *outlook, goal);
+                    };
             });
             view_.showSearching();
         } catch (const InputError& error) {
@@ -113,65 +150,89 @@ private:
         }
     }
 
-    void apply(const Policy& policy)
+    void tryPolicies(const Profile& job, const Outlook& outlook, Goal goal)
     {
-        if (policy == document_.profile().policy)
+        view_.showOutlook(job, outlook);
+        searcher_.request([this, job, outlook, goal](const WorkWatcher& watcher) {
+            return
+                [this, tuning = tune(job, outlook, goal, windowPlanSeed, watcher, runOnAllCores)] {
+                    view_.showTuning(tuning.value_or(Tuning()));
+                };
+        });
+    }
+
+    void apply()
+    {
+        const auto planned = plannedWith(*view_.choice());
+        if (planned == document_.profile())
             return;
-        window_.note(qt(
-            fmt::format("Applied {}",
-                        fmt::join(assignmentsBetween(document_.profile().policy, policy), ", "))));
-        document_.edit("Tuned policy", [&](Profile& profile) { profile.policy = policy; });
+        window_.note(
+            qt(fmt::format("Now in use: {}, with {} at once", describePolicy(planned.policy),
+                           counted(planned.traffic.concurrency, "call"))));
+        // Taking the answer does not change the question.
+        asked_ = planned;
+        document_.edit("Tuned policy", [&](Profile& profile) { profile = planned; });
         document_.endStep();
+    }
+
+    void exportReport()
+    {
+        const auto info = simulatedRunInfo(view_.job(), windowPlanSeed);
+        const auto& tuning = view_.tuning();
+        const auto choice = static_cast<std::size_t>(view_.choice() - tuning.trials.data());
+        const auto report = planReport(info, tuning, choice, builtInTemplate);
+        window_.attempt([&] {
+            const auto path =
+                chooseExportPath(&window_, document_, info.profile, ExportFormat::Html);
+            if (path.isEmpty())
+                return;
+            exportText(report, path);
+            announceExport(window_, ExportFormat::Html, path);
+        });
+    }
+
+    void forgetConfirmation()
+    {
+        predictor_.cancel();
+        ++confirmation_;
     }
 
     void confirm()
     {
-        auto brief = job_;
-        brief.policy = view_.choice()->policy;
-        const auto& whole = view_.choice()->score;
-        brief.caption =
-            fmt::format("A short live test of {}, chosen for a job of {}. Simulated, that job "
-                        "takes {}; refusals {}, lost calls {}.",
-                        describePolicy(brief.policy), counted(brief.traffic.calls, "call"),
-                        describeSpread(Measure::Finish, whole[Measure::Finish]),
-                        describeSpread(Measure::Refusals, whole[Measure::Refusals]),
-                        describeSpread(Measure::Lost, whole[Measure::Lost]));
-        brief = confirmingProfile(brief);
-        predictor_.request([this, brief](const WorkWatcher& watcher) {
-            return [this, brief,
-                    score = scoreOverSeeds(brief, tuningSeed, usualSeedCount(brief), watcher)] {
-                runLive(brief, {"predicted", score});
+        predictor_.request([this, test = view_.confirmation()](const WorkWatcher& watcher) {
+            const auto& brief = test.profile;
+            return [this, test,
+                    score = scoreOverSeeds(brief, windowPlanSeed, usualSeedCount(brief), watcher)] {
+                runLive(test, {"predicted", score});
             };
         });
     }
 
-    void runLive(const Profile& brief, const Standing& predicted)
+    void runLive(const Confirmation& test, const Standing& predicted)
     {
-        runs_.prepare([this, brief, predicted](const RunController::PlanMaker& makePlan) {
+        runs_.prepare([this, test, predicted,
+                       number = ++confirmation_](const RunController::PlanMaker& makePlan) {
+            if (number != confirmation_)
+                return;
             auto plan = makePlan({}, [&](Profile& profile) {
-                profile.policy = brief.policy;
-                profile.traffic = brief.traffic;
-                // So that the run's report tells what was decided.
-                profile.caption = fmt::format(
-                    "{} Predicted for this test: {}; refusals {}.", brief.caption,
-                    describeSpread(Measure::Finish, predicted.score[Measure::Finish]),
-                    describeSpread(Measure::Refusals, predicted.score[Measure::Refusals]));
+                profile.policy = test.profile.policy;
+                profile.traffic = test.profile.traffic;
+                profile.caption = captionOf(view_, test, predicted.score);
             });
             // Else the report would show one policy, and the profile and its code another.
-            apply(brief.policy);
-            const auto number = ++confirmation_;
-            view_.showConfirmation(predicted, std::nullopt);
+            apply();
+            view_.showConfirmation(test, predicted, std::nullopt);
             const auto& live = runs_.start(std::move(plan));
             connect(&live, &LiveRun::batchReady, this,
-                    [this, number, calls = brief.traffic.calls](const RunBatch& batch) {
+                    [this, number, calls = test.profile.traffic.calls](const RunBatch& batch) {
                         if (number == confirmation_)
                             view_.showProgress(static_cast<double>(batch.progress.succeeded +
                                                                    batch.progress.failed) /
                                                calls);
                     });
-            connect(&live, &LiveRun::finished, this, [this, brief, predicted, number] {
+            connect(&live, &LiveRun::finished, this, [this, test, predicted, number] {
                 if (number == confirmation_)
-                    view_.showConfirmation(predicted, measured(brief));
+                    view_.showConfirmation(test, predicted, measured(test.profile));
             });
         });
     }
@@ -181,7 +242,7 @@ private:
         const auto& summary = run_.store().summary();
         Standing standing{.name = "measured", .simulated = false};
         standing.score.add(summary.totals, summary.progress,
-                           bestPossibleTime(brief, simulatedApi(brief), tuningSeed));
+                           bestPossibleTime(brief, simulatedApi(brief), windowPlanSeed));
         return standing;
     }
 
@@ -192,10 +253,9 @@ private:
     RunModel& run_;
     SecretsController& secrets_;
     RunController& runs_;
-    /// The open profile when the last search began, and that profile as it is simulated.
+    /// The open profile when the last search began, with any answer that was taken since.
     std::optional<Profile> asked_;
-    Profile job_;
-    /// Counts confirmations, so that one that a new search has overtaken is not shown.
+    /// Counts confirmations, so that one that another choice has overtaken is not shown.
     int confirmation_ = 0;
     Background searcher_;
     Background predictor_;

@@ -2,17 +2,20 @@
 
 #include "core/base/Units.h"
 #include "core/limits/Throughput.h"
+#include "core/pacing/known/KeptLimit.h"
 #include "core/profile/Job.h"
 #include "core/retry/Presets.h"
-#include "core/settings/Setting.h"
+#include "core/sim/Simulation.h"
 
 #include <fmt/format.h>
 
 namespace ratescope {
 namespace {
 
-/// Fitting a limiter for each of more clients than this would take most of the search's time.
-constexpr std::uint32_t mostLearningClients = 8;
+/// A wait can last a whole window, or two under a sliding average, and jitter adds to it.
+constexpr double longestWaitInWindows = 2.5;
+/// A run's bounds leave this much room over what the job needs at best.
+constexpr double roomInBounds = 2;
 
 /// A policy is meant to be read and typed, so its numbers stay short.
 double roundedTo(int digits, double value)
@@ -23,7 +26,8 @@ double roundedTo(int digits, double value)
 
 Duration roundWait(double seconds)
 {
-    return fromSeconds(roundedTo(2, std::clamp(seconds, 0.01, 86'400.0)));
+    const double unit = seconds > toSeconds(2h) ? 3600 : seconds > toSeconds(2min) ? 60 : 1;
+    return fromSeconds(unit * roundedTo(2, std::clamp(seconds, 0.01, toSeconds(30 * 24h)) / unit));
 }
 
 Rate roundRate(double perSecond)
@@ -39,7 +43,7 @@ Policy withPacing(Policy policy, Pacing pacing)
 
 void addFixedPaces(std::vector<Policy>& all, const Policy& base, double rate, double capacity)
 {
-    for (const double share : {0.97, 0.99, 0.94, 1.0, 0.9, 0.8, 0.65, 1.03}) {
+    for (const double share : {0.97, 0.99, 0.94, 0.9, 0.8, 0.65}) {
         for (const double burst : {0.0, 0.85, 0.5}) {
             auto& policy = all.emplace_back(withPacing(base, Pacing::Fixed));
             policy.paceRate = roundRate(rate * share);
@@ -65,36 +69,63 @@ void addBackoffs(std::vector<Policy>& all, Policy policy, double refill, bool hi
     }
 }
 
+Duration longestWaitIn(const Outlook& outlook)
+{
+    Duration longest{};
+    for (const auto& use : outlook.limits) {
+        const auto window = use.isReached() ? refillTime(use.limit.rule) : 0s;
+        longest = std::max({longest, window, penaltyOf(use.limit)});
+    }
+    return scaled(longest, longestWaitInWindows);
+}
+
+/// The profile's policy, patient enough for the whole job. A bound is raised, but never removed.
+Policy patientPolicy(const Profile& profile, const Outlook& outlook)
+{
+    const auto& paced = presetNamed("known").policy;
+    auto policy = profile.policy;
+    policy.attempts = paced.attempts;
+    policy.backoff = paced.backoff;
+    policy.hintUse = HintUse::Longer;
+    policy.retryBudget.reset();
+    policy.breaker.enabled = false;
+    policy.sharedPause = false;
+    policy.pacing = Pacing::Off;
+
+    const auto raise = [](Duration bound, Duration needed) {
+        return bound >= needed ? bound : std::max(bound, roundWait(toSeconds(needed)));
+    };
+    const auto wait = longestWaitIn(outlook);
+    policy.hintCeiling = raise(std::max(policy.hintCeiling, paced.hintCeiling), wait);
+    if (policy.deadline)
+        policy.deadline = raise(*policy.deadline, wait + policy.timeout);
+    if (policy.runTime)
+        policy.runTime =
+            raise(*policy.runTime, scaled(outlook.planned.time, roomInBounds) + policy.timeout);
+    if (policy.runAttempts)
+        policy.runAttempts = std::max(
+            *policy.runAttempts,
+            static_cast<std::uint32_t>(roomInBounds * profile.traffic.calls) + policy.attempts);
+    return policy;
+}
+
 } // namespace
 
-std::vector<Policy> tuningCandidates(const Profile& profile, const ApiSettings& api)
+std::vector<Policy> tuningCandidates(const Profile& profile, const Outlook& outlook)
 {
-    const auto limits = api.limits();
+    auto base = patientPolicy(profile, outlook);
+    std::vector all{profile.policy, withPacing(base, Pacing::Known)};
+    const auto limits = outlook.reachedLimits();
+    if (limits.empty())
+        return all;
+
     const auto allowed = throughputOf(limits, demandsOf(profile));
     const double capacity = std::max(allowed.bindingCapacity, 1.0);
     const double clients = profile.simulation.clients;
-    const double latency = std::max(toSeconds(api.latency), 0.001);
+    const double latency = std::max(toSeconds(simulatedApi(profile).latency), 0.001);
     const double rate = allowed.rate.value_or(Rate{capacity / latency}).perSecond;
     const double refill = capacity / rate;
-
-    const auto& learned = presetNamed("learned").policy;
-    auto base = profile.policy;
-    base.attempts = learned.attempts;
-    base.backoff = learned.backoff;
-    base.hintUse = HintUse::Longer;
-    base.hintCeiling = std::max({base.hintCeiling, learned.hintCeiling, roundWait(2.2 * refill)});
-    base.retryBudget.reset();
-    base.breaker.enabled = false;
-    base.sharedPause = false;
-    base.pacing = Pacing::Off;
-
-    std::vector all{profile.policy};
-    if (profile.simulation.clients <= mostLearningClients)
-        all.push_back(withPacing(base, Pacing::Learned));
     base.backoff = {.base = roundWait(refill / 8), .cap = roundWait(refill * 4)};
-    all.push_back(withPacing(base, Pacing::AwsAdaptive));
-    if (std::ranges::any_of(limits, statesQuota, &Limit::hint))
-        all.push_back(withPacing(base, Pacing::Headers));
 
     std::vector<Policy> paces;
     std::vector<Policy> backoffs;
@@ -115,9 +146,9 @@ std::vector<Policy> neighboursOf(const Policy& policy)
 {
     std::vector<Policy> near;
     if (policy.pacing == Pacing::Fixed) {
-        for (const double factor : {0.99, 1.01})
-            near.emplace_back(policy).paceRate = roundRate(policy.paceRate.perSecond * factor);
-        // Never a larger burst: opening its connections delays it, and the next requests catch up.
+        // Never faster or in larger bursts: a network's delays bunch requests that a model's do
+        // not.
+        near.emplace_back(policy).paceRate = roundRate(policy.paceRate.perSecond * 0.99);
         near.emplace_back(policy).paceBurst =
             static_cast<std::uint32_t>(std::ceil(policy.paceBurst * 0.7));
     } else if (policy.pacing == Pacing::Off) {
@@ -128,13 +159,14 @@ std::vector<Policy> neighboursOf(const Policy& policy)
                 roundWait(toSeconds(policy.backoff.cap) * factor);
         }
         near.emplace_back(policy).attempts = std::min(policy.attempts * 3, 1000U);
+        std::erase_if(near, [](const Policy& one) { return one.backoff.cap < one.backoff.base; });
     }
     return near;
 }
 
 std::string describePolicy(const Policy& policy)
 {
-    if (const auto* preset = presetMatching(policy))
+    if (const auto* preset = presetMatching(policy); preset && policy.pacing != Pacing::Known)
         return std::string(preset->name);
     switch (policy.pacing) {
     case Pacing::Fixed:
@@ -151,18 +183,6 @@ std::string describePolicy(const Policy& policy)
                        policy.backoff.jitter == Jitter::None ? "no" : nameOf(policy.backoff.jitter),
                        counted(policy.attempts, "attempt"),
                        policy.sharedPause ? ", shared pause" : "");
-}
-
-std::vector<std::string> assignmentsBetween(const Policy& from, const Policy& to)
-{
-    const Profile before{.policy = from};
-    const Profile after{.policy = to};
-    std::vector<std::string> assignments;
-    for (const auto* setting : settingsIn("policy")) {
-        if (const auto value = setting->get(after); value != setting->get(before))
-            assignments.push_back(fmt::format("{}={}", setting->key, value));
-    }
-    return assignments;
 }
 
 } // namespace ratescope

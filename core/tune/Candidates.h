@@ -1,20 +1,18 @@
 #pragma once
 
-#include "core/profile/Profile.h"
+#include "core/tune/Outlook.h"
 
 namespace ratescope {
 
-/// The policies worth trying against a limit, the profile's own first and the likeliest next.
-/// They keep the profile's rules on what is retried, and its timeouts and bounds.
-std::vector<Policy> tuningCandidates(const Profile& profile, const ApiSettings& api);
+/// The policies worth trying: the profile's own, pacing by the known limits, and then the likeliest
+/// others that exported code can have. They keep the profile's timeout and its rules on what is
+/// retried, and its bounds unless the job could outlast them.
+std::vector<Policy> tuningCandidates(const Profile& profile, const Outlook& outlook);
 
 /// The policy with one of its numbers moved a little, in each way that could matter.
 std::vector<Policy> neighboursOf(const Policy& policy);
 
 /// "fixed pace 19.6/s, burst 10"
 std::string describePolicy(const Policy& policy);
-
-/// The KEY=VALUE assignments that turn one policy into the other.
-std::vector<std::string> assignmentsBetween(const Policy& from, const Policy& to);
 
 } // namespace ratescope

@@ -3,19 +3,27 @@
 #include "core/limits/Throughput.h"
 #include "core/profile/Job.h"
 #include "core/provenance/Provenance.h"
+#include "core/settings/Setting.h"
 #include "core/sim/BestPossible.h"
 #include "core/tune/Candidates.h"
+#include "core/tune/ShortJob.h"
+
+#include <fmt/format.h>
 
 namespace ratescope {
 namespace {
 
 /// In simulated calls, for each of the search's two stages.
-constexpr double workPerStage = 2'000'000;
+constexpr double workPerStage = 360'000;
+/// Whatever the work: the profile's own policy, pacing by the known limits, and its best rival.
+constexpr double fewestTrials = 3;
+/// A shortened job has at least so many calls, and fills the limit that binds so many times.
 constexpr double shortJob = 2000;
+constexpr double capacitiesInShortJob = 5;
+/// A first stage pays only if its job is this many times shorter.
+constexpr double shorteningWorthwhile = 4;
 /// A policy that needs more attempts than this for each call is not worth finishing.
 constexpr double mostAttemptsPerCall = 25;
-/// Finish times closer than this share count as equal, and refusals decide.
-constexpr double sameTime = 0.01;
 constexpr int refinements = 2;
 
 ApiSettings withLimitScaled(ApiSettings api, double factor)
@@ -30,65 +38,53 @@ ApiSettings withLimitScaled(ApiSettings api, double factor)
     return api;
 }
 
-void rankTrials(std::vector<Trial>& trials, const Goal& goal)
-{
-    double soonest = toSeconds(forever);
-    for (const auto& trial : trials) {
-        if (!trial.score.losesCalls())
-            soonest = std::min(soonest, trial.score[Measure::Finish].mean);
-    }
-    std::ranges::stable_sort(trials, {}, [&](const Trial& trial) {
-        const auto& finish = trial.score[Measure::Finish];
-        double late = 0;
-        if (goal.aim == Aim::Soonest)
-            late = finish.mean - soonest * (1 + sameTime);
-        else if (goal.aim == Aim::Deadline)
-            late = finish.high - toSeconds(goal.deadline);
-        return std::tuple(trial.score[Measure::Lost].mean, std::max(late, 0.0),
-                          trial.score[Measure::Refusals].mean, finish.mean);
-    });
-}
-
 Prospect prospectOf(const Tuning& tuning)
 {
     const auto& score = tuning.trials.front().score;
     const bool timed = tuning.goal.aim == Aim::Deadline;
     const double deadline = toSeconds(tuning.goal.deadline);
-    if (timed && tuning.bestPossible > tuning.goal.deadline)
+    // Letting one call pass another can beat a client that makes them in order.
+    const bool inTime = !score.losesCalls() && score[Measure::Finish].mean <= deadline;
+    if (timed && !inTime && tuning.bestPossible > tuning.goal.deadline)
         return Prospect::Impossible;
     if (score.losesCalls())
         return Prospect::LosesCalls;
     if (!timed || score[Measure::Finish].high <= deadline)
         return Prospect::Met;
-    return score[Measure::Finish].mean <= deadline ? Prospect::AtRisk : Prospect::Missed;
+    return inTime ? Prospect::AtRisk : Prospect::Missed;
 }
 
 /// Tries many policies on a shortened job, then the best of them on the whole one.
 class PolicySearch {
 public:
-    PolicySearch(const Profile& profile, std::uint64_t seed, const WorkWatcher& watcher,
-                 TaskRunner runTasks)
-        : profile_(profile), apis_(plausibleApis(profile)), seed_(seed), watcher_(watcher),
-          runTasks_(runTasks)
+    PolicySearch(const Profile& profile, const Outlook& outlook, std::uint64_t seed,
+                 const WorkWatcher& watcher, TaskRunner runTasks)
+        : profile_(plannedProfile(profile, outlook, profile.policy)), outlook_(outlook),
+          apis_(plausibleApis(profile)), seed_(seed), watcher_(watcher), runTasks_(runTasks)
     {
     }
 
     std::optional<Tuning> run(const Goal& goal)
     {
-        Tuning tuning{.goal = goal, .bestPossible = bestTimeOf(profile_)};
-        const auto brief = shortened();
-        const bool twoStages = brief != profile_;
-        auto briefGoal = goal;
-        if (twoStages && tuning.bestPossible > 0s)
-            briefGoal.deadline = scaled(goal.deadline, toSeconds(bestTimeOf(brief)) /
-                                                           toSeconds(tuning.bestPossible));
-        tuning.trials = explore(brief, briefGoal, twoStages ? 0.4 : 1);
-        tuning.tried = tuning.trials.size();
-        if (twoStages)
-            tuning.trials = tryOut(profile_, finalistsOf(tuning.trials), 0.6);
+        Tuning tuning{.goal = goal, .outlook = outlook_, .bestPossible = bestTimeOf(profile_)};
+        const auto allowed = throughputOf(outlook_.reachedLimits(), demandsOf(profile_));
+        const auto brief = shortenedJob(
+            profile_, std::max(shortJob, capacitiesInShortJob * allowed.bindingCapacity));
+        if (shorteningWorthwhile * callsOf(brief) > callsOf(profile_)) {
+            tuning.trials = explore(profile_, goal, 1);
+            tuning.tried = tuning.trials.size();
+        } else {
+            auto briefGoal = goal;
+            if (tuning.bestPossible > 0s)
+                briefGoal.deadline = scaled(goal.deadline, toSeconds(bestTimeOf(brief)) /
+                                                               toSeconds(tuning.bestPossible));
+            const auto explored = explore(brief, briefGoal, 0.4);
+            tuning.tried = explored.size();
+            tuning.trials = tryOut(profile_, finalistsOf(explored), 0.6);
+        }
         if (stopped_)
             return std::nullopt;
-        rankTrials(tuning.trials, goal);
+        rankTrials(tuning.trials, goal, outlook_.reachedLimits());
         tuning.prospect = prospectOf(tuning);
         return tuning;
     }
@@ -99,35 +95,28 @@ private:
         return static_cast<double>(job.traffic.calls) * job.simulation.clients;
     }
 
+    /// The longer a run, the less it differs from the next.
+    static std::size_t runsPerTrial(const Profile& job)
+    {
+        const double affordable = workPerStage / fewestTrials / callsOf(job);
+        return static_cast<std::size_t>(
+            std::clamp(affordable, 1.0, callsOf(job) < shortJob / 2 ? 6.0 : 3.0));
+    }
+
+    static std::size_t affordableTrials(const Profile& job)
+    {
+        const double each = callsOf(job) * static_cast<double>(runsPerTrial(job));
+        return static_cast<std::size_t>(std::max(workPerStage / each, fewestTrials));
+    }
+
     Duration bestTimeOf(const Profile& job) const
     {
         return bestPossibleTime(job, apis_.front(), seed_).value_or(0s);
     }
 
-    Profile shortened() const
-    {
-        auto job = profile_;
-        const auto allowed = throughputOf(apis_.front().limits(), demandsOf(job));
-        const double enough = std::max(shortJob, 8 * allowed.bindingCapacity);
-        job.traffic.calls = static_cast<std::uint32_t>(
-            std::min<double>(job.traffic.calls, std::max(enough / job.simulation.clients, 10.0)));
-        return job;
-    }
-
-    std::size_t runsPerTrial(const Profile& job) const
-    {
-        return std::max<std::size_t>(apis_.size(), callsOf(job) <= shortJob ? 6 : 2);
-    }
-
-    std::size_t affordableTrials(const Profile& job) const
-    {
-        const double each = callsOf(job) * static_cast<double>(runsPerTrial(job));
-        return static_cast<std::size_t>(std::max(workPerStage / each, 6.0));
-    }
-
     std::vector<Trial> explore(const Profile& job, const Goal& goal, double share)
     {
-        auto policies = tuningCandidates(profile_, apis_.front());
+        auto policies = tuningCandidates(profile_, outlook_);
         std::vector<Trial> trials;
         for (int round = 0; round <= refinements; ++round) {
             std::vector<Policy> fresh;
@@ -139,7 +128,7 @@ private:
             }
             std::ranges::move(tryOut(job, fresh, share * (round == 0 ? 0.8 : 0.2 / refinements)),
                               std::back_inserter(trials));
-            rankTrials(trials, goal);
+            rankTrials(trials, goal, outlook_.reachedLimits());
             policies.clear();
             for (const auto& trial :
                  std::span(trials).first(std::min<std::size_t>(trials.size(), 3)))
@@ -148,11 +137,12 @@ private:
         return trials;
     }
 
-    /// The profile's own policy, the best of each kind of pacing, and then the best of the rest,
-    /// but only one for each fixed pace.
+    /// The profile's own policy, pacing by the known limits, the best of each other kind, and then
+    /// the best of the rest, but only one for each fixed pace.
     std::vector<Policy> finalistsOf(const std::vector<Trial>& ranked) const
     {
-        std::vector finalists{profile_.policy};
+        auto finalists = tuningCandidates(profile_, outlook_);
+        finalists.resize(finalists[0] == finalists[1] ? 1 : 2);
         const auto count = affordableTrials(profile_);
         for (const bool newKindsOnly : {true, false}) {
             for (const auto& trial : ranked) {
@@ -180,9 +170,11 @@ private:
             auto tried = job;
             tried.policy = policies[index / runs];
             const auto run = index % runs;
+            // The tightest limiter comes first, as a large job has only one run.
+            const auto& api = apis_[(run + 1) % apis_.size()];
             double attempts = 0;
             addSimulated(
-                scores[index], tried, apis_[run % apis_.size()], seed_ + run,
+                scores[index], tried, api, seed_ + run,
                 {.take =
                      [&](const RunBatch& batch) {
                          attempts += static_cast<double>(batch.attempts.size());
@@ -196,14 +188,19 @@ private:
         done_ += share;
 
         std::vector<Trial> trials(policies.size());
-        for (std::size_t index = 0; index < scores.size(); ++index) {
-            trials[index / runs].policy = policies[index / runs];
-            trials[index / runs].score.add(scores[index]);
+        for (std::size_t index = 0; index < trials.size(); ++index) {
+            const auto own = std::span(scores).subspan(index * runs, runs);
+            std::ranges::sort(own, {}, [](const Score& run) { return run[Measure::Finish].mean; });
+            trials[index].policy = policies[index];
+            trials[index].finish = fromSeconds(own[runs / 2][Measure::Finish].mean);
+            for (const auto& run : own)
+                trials[index].score.add(run);
         }
         return trials;
     }
 
-    const Profile& profile_;
+    Profile profile_;
+    const Outlook& outlook_;
     std::vector<ApiSettings> apis_;
     std::uint64_t seed_;
     const WorkWatcher& watcher_;
@@ -228,33 +225,29 @@ std::vector<ApiSettings> plausibleApis(const Profile& profile)
     return {api, withLimitScaled(api, 1 / (1 + doubt)), withLimitScaled(api, 1 + doubt)};
 }
 
-std::optional<Tuning> tune(const Profile& profile, Goal goal, std::uint64_t seed,
-                           const WorkWatcher& watcher, TaskRunner runTasks)
+std::optional<Tuning> tune(const Profile& profile, const Outlook& outlook, Goal goal,
+                           std::uint64_t seed, const WorkWatcher& watcher, TaskRunner runTasks)
 {
-    if (profile.traffic.duration)
-        throw InputError("traffic.duration", "tuning needs a number of calls, not a duration");
-    checkSimulation(profile);
-    return PolicySearch(profile, seed, watcher, runTasks).run(goal);
+    return PolicySearch(profile, outlook, seed, watcher, runTasks).run(goal);
 }
 
-Profile confirmingProfile(Profile profile)
+Profile plannedProfile(Profile profile, const Outlook& outlook, const Policy& policy)
 {
-    constexpr double seconds = 10;
-    constexpr double mostCalls = 500;
-    const auto allowed = throughputOf(simulatedApi(profile).limits(), demandsOf(profile));
-    auto& traffic = profile.traffic;
-    double calls = allowed.bindingCapacity + seconds * allowed.rate.value_or(Rate{20}).perSecond;
-    if (traffic.rate)
-        calls = std::min(calls, 1 + seconds * traffic.rate->perSecond);
-    if (profile.policy.pacing == Pacing::Fixed)
-        calls =
-            std::min(calls, profile.policy.paceBurst + seconds * profile.policy.paceRate.perSecond);
-    traffic.calls =
-        static_cast<std::uint32_t>(std::min<double>({calls, mostCalls, 1.0 * traffic.calls}));
-    if (!traffic.rows.empty())
-        traffic.firstRows = traffic.calls;
-    profile.simulation.clients = 1;
+    profile.policy = policy;
+    profile.traffic.concurrency = outlook.planned.atOnce;
     return profile;
+}
+
+std::vector<std::string> assignmentsBetween(const Profile& from, const Profile& to)
+{
+    std::vector<std::string> assignments;
+    for (const auto group : names("policy", "traffic")) {
+        for (const auto* setting : settingsIn(group)) {
+            if (const auto value = setting->get(to); value != setting->get(from))
+                assignments.push_back(fmt::format("{}={}", setting->key, value));
+        }
+    }
+    return assignments;
 }
 
 } // namespace ratescope

@@ -1,27 +1,10 @@
 #pragma once
 
 #include "core/sim/Comparison.h"
+#include "core/tune/Outlook.h"
+#include "core/tune/Ranking.h"
 
 namespace ratescope {
-
-enum class Aim : std::uint8_t { Soonest, FewestRefusals, Deadline };
-constexpr auto namesOf(Aim)
-{
-    return names("soonest", "fewest-refusals", "deadline");
-}
-
-/// Whatever the aim, losing no call comes first.
-struct Goal {
-    Aim aim = Aim::Soonest;
-    /// For Aim::Deadline: the fewest refusals of all policies that are sure to finish by then.
-    Duration deadline{};
-};
-
-/// A policy's score over several seeds, and over the limiters that the truth may be.
-struct Trial {
-    Policy policy;
-    Score score;
-};
 
 enum class Prospect : std::uint8_t {
     Met,
@@ -39,7 +22,9 @@ constexpr auto namesOf(Prospect)
 
 struct Tuning {
     Goal goal;
-    /// Run on the whole job, the best for the goal first. The profile's own policy is among them.
+    Outlook outlook;
+    /// Run on the whole job with the outlook's calls at once, the best for the goal first. The
+    /// profile's own policy is among them.
     std::vector<Trial> trials;
     /// Policies tried, those dropped after a shortened job included.
     std::size_t tried = 0;
@@ -52,16 +37,13 @@ struct Tuning {
 std::vector<ApiSettings> plausibleApis(const Profile& profile);
 
 /// Searches within a fixed amount of work. Nothing if the watcher stopped it. Throws InputError.
-std::optional<Tuning> tune(const Profile& profile, Goal goal, std::uint64_t seed,
-                           const WorkWatcher& watcher, TaskRunner runTasks = runInTurn);
+std::optional<Tuning> tune(const Profile& profile, const Outlook& outlook, Goal goal,
+                           std::uint64_t seed, const WorkWatcher& watcher,
+                           TaskRunner runTasks = runInTurn);
 
-/// The outcome in a sentence or two.
-std::string tuningVerdict(const Tuning& tuning);
-
-/// Whether a live run bore the simulation out, in a sentence.
-std::string confirmationVerdict(const Score& predicted, const Score& measured);
-
-/// The profile cut down to one client and a job that meets the limit, yet is over in seconds.
-Profile confirmingProfile(Profile profile);
+/// The profile with that policy, and with the outlook's calls at once.
+Profile plannedProfile(Profile profile, const Outlook& outlook, const Policy& policy);
+/// The KEY=VALUE assignments that give one profile the policy and traffic of another.
+std::vector<std::string> assignmentsBetween(const Profile& from, const Profile& to);
 
 } // namespace ratescope

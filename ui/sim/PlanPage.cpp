@@ -2,16 +2,17 @@
 
 #include "core/base/Units.h"
 #include "core/sim/Simulation.h"
-#include "core/tune/Candidates.h"
 #include "ui/charts/TradeOffPlot.h"
 #include "ui/editors/Sections.h"
 #include "ui/editors/SettingsForm.h"
+#include "ui/sim/PlanAnswer.h"
 #include "ui/sim/ScoreTable.h"
 #include "ui/sim/WorkBar.h"
 #include "ui/theme/PlainText.h"
 #include "ui/theme/Theme.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -21,6 +22,8 @@
 
 namespace ratescope {
 namespace {
+
+constexpr auto whileSearching = "Trying policies on a model of the limits. Nothing is sent.";
 
 QWidget* tabOf(std::initializer_list<QWidget*> parts)
 {
@@ -37,9 +40,8 @@ QWidget* tabOf(std::initializer_list<QWidget*> parts)
 PlanPage::PlanPage(ProfileDocument& document, const Panes& panes)
     : document_(document), progress_(new WorkBar), plot_(new TradeOffPlot),
       trials_(new ScoreTable("trials")), confirmation_(new ScoreTable("confirmation")),
-      verdict_(paragraph()), confirmed_(paragraph()), finish_(paragraph({}, TextRole::Figure)),
-      policy_(paragraph({}, TextRole::Heading)), liveCharts_(panes.liveCharts),
-      nothing_(new EmptyState(Icon::Plan)), tabs_(new QTabWidget)
+      confirmed_(paragraph()), liveCharts_(panes.liveCharts), nothing_(new EmptyState(Icon::Plan)),
+      tabs_(new QTabWidget)
 {
     setObjectName("planPage");
     tabs_->setObjectName("planTabs");
@@ -52,7 +54,7 @@ PlanPage::PlanPage(ProfileDocument& document, const Panes& panes)
     auto* column = new QVBoxLayout(results);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(answer_ = makeAnswer());
+    column->addWidget(makeAnswer());
     column->addWidget(progress_);
     column->addWidget(tabs_, 1);
     (new QVBoxLayout(this))->setContentsMargins({});
@@ -78,6 +80,10 @@ QWidget* PlanPage::makeJobColumn()
     deadline_->setAccessibleName("Deadline");
     deadline_->setPlaceholderText("such as 45m");
     deadline_->hide();
+    raises_ = new QCheckBox("Raise “At once” if needed");
+    raises_->setObjectName("raiseAtOnce");
+    raises_->setChecked(true);
+    connect(raises_, &QCheckBox::toggled, this, &PlanPage::searchRequested);
     search_ = new QPushButton;
     search_->setObjectName("search");
     connect(deadline_, &QLineEdit::returnPressed, this, &PlanPage::searchRequested);
@@ -107,28 +113,31 @@ QWidget* PlanPage::makeJobColumn()
     column->addHeading("The job");
     column->add(new SettingsForm(document_, "traffic"));
     column->addHeading("The goal");
-    for (auto* part : std::initializer_list<QWidget*>{aim_, deadline_, search_})
+    for (auto* part : std::initializer_list<QWidget*>{aim_, deadline_, raises_, search_})
         column->add(part);
     column->addHeading("The API");
     column->add(api);
     column->add(model);
+    column->addHeading("The budget of Confirm, and of a probe");
+    column->add(new SettingsForm(document_, std::vector{&settingNamed("probe.max-requests"),
+                                                        &settingNamed("probe.max-time"),
+                                                        &settingNamed("probe.max-cost")}));
     return column;
 }
 
 QWidget* PlanPage::makeAnswer()
 {
-    finish_->setObjectName("planFinish");
-    policy_->setObjectName("planPolicy");
-    verdict_->setObjectName("tuningVerdict");
-    auto* answer = card({finish_, policy_, verdict_});
-    answer->layout()->setSpacing(3);
-    return answer;
+    report_ = new QPushButton("Export…");
+    report_->setObjectName("exportPlan");
+    report_->setToolTip("Save the plan as one HTML file");
+    connect(report_, &QPushButton::clicked, this, &PlanPage::reportRequested);
+    return answer_ = new PlanAnswer(report_);
 }
 
 QWidget* PlanPage::makeTradeOff()
 {
     nothing_->setObjectName("noPlan");
-    trials_->fitRows(4);
+    trials_->fitRows(3);
     evidence_ = tabOf({card({plot_}, 3), trials_});
     auto* tab = tabOf({nothing_, evidence_});
     tab->layout()->setContentsMargins({});
@@ -170,19 +179,35 @@ Goal PlanPage::goal() const
             inField("Deadline", [&] { return parseDuration(deadline_->text().toStdString()); })};
 }
 
+AtOnce PlanPage::atOnce() const
+{
+    return raises_->isChecked() ? AtOnce::RaiseIfNeeded : AtOnce::Keep;
+}
+
 const Trial* PlanPage::choice() const
 {
     const auto row = static_cast<std::size_t>(trials_->currentRow());
     return row < tuning_.trials.size() ? &tuning_.trials[row] : nullptr;
 }
 
+Confirmation PlanPage::confirmation() const
+{
+    auto planned = plannedProfile(job_, tuning_.outlook, choice()->policy);
+    planned.probe = document_.profile().probe;
+    return confirmationOf(planned, windowPlanSeed);
+}
+
 void PlanPage::showSearching()
 {
     showTuning({});
     setSearching(true);
-    finish_->setText("Searching…");
-    policy_->setText("Policies are being tried on a model of the limits.");
-    verdict_->setText("Nothing is sent.");
+    answer_->say("Searching…", whileSearching);
+}
+
+void PlanPage::showOutlook(Profile job, const Outlook& outlook)
+{
+    job_ = std::move(job);
+    answer_->say(planHeadline(outlook, nullptr), whileSearching, planLines(job_, outlook, nullptr));
 }
 
 void PlanPage::showProgress(double done)
@@ -199,33 +224,24 @@ void PlanPage::showNothing(const QString& title, const QString& why, const std::
 void PlanPage::showTuning(Tuning tuning)
 {
     tuning_ = std::move(tuning);
-    std::vector<Standing> standings;
-    standings.reserve(tuning_.trials.size());
-    for (const auto& [policy, score] : tuning_.trials)
-        standings.push_back(
-            {(policy == document_.profile().policy ? "current: " : "") + describePolicy(policy),
-             score});
     plot_->setTuning(tuning_);
-    trials_->setStandings(standings);
+    trials_->setStandings(standingsOf(tuning_, job_.policy));
     trials_->selectRow(0);
     showChoice();
-    verdict_->setText(standings.empty() ? QString() : qt(tuningVerdict(tuning_)));
-    setStyleProperty(
-        *verdict_, "role",
-        qt(nameOf(standings.empty() || tuning_.prospect == Prospect::Met ? TextRole::Muted
-                                                                         : TextRole::Problem)));
     setSearching(false);
 }
 
 void PlanPage::showChoice()
 {
-    const auto* trial = choice();
-    if (trial) {
-        finish_->setText(
-            qt("Done in " + describeValue(Measure::Finish, trial->score[Measure::Finish].mean)));
-        policy_->setText(qt(describePolicy(trial->policy)));
+    if (const auto* trial = choice()) {
+        auto lines = planLines(job_, tuning_.outlook, trial);
+        if (tuning_.prospect != Prospect::Met)
+            lines.insert(lines.begin(), {"Goal", tuningVerdict(tuning_), true});
+        answer_->say(planHeadline(tuning_.outlook, trial), capitalised(describeTrial(*trial)),
+                     lines);
     }
-    hideConfirmation();
+    confirmation_->hide();
+    liveCharts_->hide();
     updateActions();
     Q_EMIT choiceChanged();
 }
@@ -249,34 +265,31 @@ void PlanPage::setLiveRunUnderWay(bool underWay)
     updateActions();
 }
 
-void PlanPage::showConfirmation(const Standing& predicted, const std::optional<Standing>& measured)
+void PlanPage::showConfirmation(const Confirmation& confirmation, const Standing& predicted,
+                                const std::optional<Standing>& measured)
 {
     confirmation_->setStandings(
         std::array{predicted, measured.value_or(Standing{"measuring…", {}, false})});
     confirmation_->show();
-    confirmed_->setText(measured ? qt(confirmationVerdict(predicted.score, measured->score))
-                                 : "Sending real requests…");
+    confirmed_->setText(qt(measured
+                               ? confirmationVerdict(confirmation, predicted.score, measured->score)
+                               : "Sending real requests. " + describeConfirmation(confirmation)));
     liveCharts_->show();
     measured ? progress_->hide() : progress_->showShare(0);
 }
 
-void PlanPage::hideConfirmation()
-{
-    confirmation_->hide();
-    liveCharts_->hide();
-    confirmed_->setText(
-        "Sends real requests under the chosen policy, and compares them with the prediction.");
-}
-
 void PlanPage::updateActions()
 {
-    const auto* trial = choice();
-    auto profile = document_.profile();
-    confirm_->setEnabled(trial && !liveRunUnderWay_);
-    if (trial)
-        profile.policy = trial->policy;
-    confirm_->setText("Confirm with " +
-                      qt(counted(confirmingProfile(profile).traffic.calls, "live call")));
+    report_->setEnabled(choice());
+    confirm_->setEnabled(choice() && !liveRunUnderWay_);
+    const auto offered = choice() ? std::optional(confirmation()) : std::nullopt;
+    confirm_->setText(
+        offered ? qt("Confirm with " + counted(offered->profile.traffic.calls, "live call"))
+                : "Confirm");
+    if (confirmation_->isHidden())
+        confirmed_->setText(
+            qt("Runs the start of the job for real, and compares it with the plan. " +
+               (offered ? describeConfirmation(*offered) : "")));
 }
 
 } // namespace ratescope

@@ -1,8 +1,7 @@
 #include "app/platform/AllCores.h"
 
-#include "core/tune/Tune.h"
 #include "tests/support/Test.h"
-#include "tests/support/pacing/Simulated.h"
+#include "tests/support/pacing/Planned.h"
 
 #include <QThread>
 
@@ -16,11 +15,13 @@ private Q_SLOTS:
     {
         const auto profile = profileWith(
             {"traffic.calls=60", "simulation.limit=token-bucket:rate=20/s,capacity=10"});
-        const auto verdictBy = [&](TaskRunner runner) {
-            return asQString(tuningVerdict(
-                tune(profile, {}, 1, neverStop, runner).value_or(Tuning{.trials = {{}}})));
+        const auto finishesBy = [&](TaskRunner runner) {
+            std::vector<double> finishes;
+            for (const auto& trial : tuned(profile, {}, runner).trials)
+                finishes.push_back(trial.score[Measure::Finish].mean);
+            return finishes;
         };
-        QCOMPARE(verdictBy(runOnAllCores), verdictBy(runInTurn));
+        QCOMPARE(finishesBy(runOnAllCores), finishesBy(runInTurn));
     }
 
     void theWatcherStopsTasksUnderWayFromItsOwnThread()

@@ -130,6 +130,26 @@ private Q_SLOTS:
         QCOMPARE(simulated["succeeded"], 100);
     }
 
+    void tuneOpensWithThePlanAndSetsTheCallsAtOnce()
+    {
+        const QTemporaryDir folder;
+        const QString job = "tune --limit 10/s --limit 40/day --latency 800ms --calls 35";
+        const auto text = runLine(job + " --report plan.html", folder.path()).out;
+        QVERIFY2(text.startsWith("35 calls: done in "), qPrintable(text));
+        for (const auto& output : {text, QString(contentsOf(folder.filePath("plan.html")))}) {
+            VERIFY_CONTAINS(output, "are needed, so the plan raises them from 1");
+            VERIFY_CONTAINS(output, "The job fits in 40 requests a day");
+        }
+
+        const auto json = runLine(job + " --json").json();
+        QCOMPARE(json["plan"]["binding"]["name"], "per-second");
+        QCOMPARE(json["plan"]["fits_quotas"], true);
+        QVERIFY(json["choice"]["set"].toArray().contains("traffic.concurrency=9"));
+        const auto held = runLine(job + " --json --concurrency 2").json();
+        QCOMPARE(held["plan"]["concurrency"], 2);
+        QCOMPARE(held["plan"]["concurrency_needed"], 9);
+    }
+
     void tuneFailsOnADeadlineThatCannotBeMet()
     {
         const auto result = runLine("tune" + bucketJob + " --deadline 2s --json");

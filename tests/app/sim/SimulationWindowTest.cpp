@@ -103,6 +103,40 @@ private Q_SLOTS:
         QCOMPARE(window.bench.window.focusWidget()->property("text"), "7x");
     }
 
+    void thePlanSetsTheCallsAtOnceAndNamesWhatConfirmLeavesOut()
+    {
+        WindowDriver window;
+        window.type("url", "https://api.example.invalid/items");
+        window.click("simulate button");
+        window.paste("simulation.limit", "10/s; 50/day");
+        window.press(Qt::CTRL | Qt::Key_T);
+        window.type("traffic.rate", "");
+        window.type("traffic.concurrency", "1");
+        window.paste("simulation.latency", "800ms");
+        window.type("traffic.calls", "40");
+        const auto& plan = window.find<PlanPage>("planPage");
+        QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
+        QCOMPARE(window.textOf("plan: Limit that binds"), "10 requests a second.");
+        QCOMPARE(window.textOf("confirmChoice"), "Confirm with 25 live calls");
+        VERIFY_CONTAINS(window.textOf("confirmationVerdict"), "does not reach 50 requests a day");
+        window.type("probe.max-requests", "20");
+        QCOMPARE(window.textOf("confirmChoice"), "Confirm with 18 live calls");
+
+        window.click("applyChoice button");
+        QCOMPARE(window.profile().traffic.concurrency, 10U);
+        QCOMPARE(window.profile().policy.pacing, Pacing::Known);
+        QVERIFY(plan.choice() && !window.find("applyChoice button").isEnabled());
+
+        const auto report = window.folder.filePath("plan.html");
+        window.typeInDialog(report);
+        window.click("exportPlan");
+        QTRY_VERIFY_WITH_TIMEOUT(contentsOf(report).contains("10 are needed"), patienceMs);
+
+        window.type("traffic.calls", "60");
+        QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
+        VERIFY_CONTAINS(window.textOf("plan: Quota"), "does not fit in 50 requests a day");
+    }
+
     void aPlanWithNoLimitLeadsToTheLimits()
     {
         WindowDriver window;
@@ -179,11 +213,11 @@ private Q_SLOTS:
         window.choose("goal", "Done by a deadline");
         window.type("deadline", "1s");
         window.press(Qt::Key_Return);
-        QTRY_VERIFY_WITH_TIMEOUT(window.textOf("tuningVerdict").contains("cannot be met"),
-                                 patienceMs);
+        const auto& plan = window.find<PlanPage>("planPage");
+        QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
+        VERIFY_CONTAINS(window.textOf("plan: Goal"), "cannot be met");
 
         window.choose("goal", "Fewest refusals");
-        const auto& plan = window.find<PlanPage>("planPage");
         QTRY_VERIFY_WITH_TIMEOUT(plan.choice(), patienceMs);
         const auto* best = plan.choice();
         auto& plot = window.find<TradeOffPlot>("tradeOff");

@@ -1,0 +1,292 @@
+#include "core/tune/PlanWording.h"
+
+#include "core/base/Units.h"
+#include "core/limits/LimitWords.h"
+#include "core/pacing/known/KeptLimit.h"
+#include "core/provenance/Provenance.h"
+#include "core/tune/Candidates.h"
+
+#include <fmt/format.h>
+
+namespace ratescope {
+namespace {
+
+/// A smaller gain is within the error of a plan.
+constexpr double leastGainShare = 0.01;
+/// A finish time that is less certain than this says so.
+constexpr double planAccuracy = 0.05;
+
+Duration finishOf(const Outlook& outlook, const Trial* trial)
+{
+    return trial && !trial->score.losesCalls() ? trial->finish : outlook.planned.time;
+}
+
+std::string describeMean(const Trial& trial, Measure measure, std::string_view noun)
+{
+    const auto value = describeValue(measure, trial.score[measure].mean);
+    return fmt::format("{} {}{}", value == "0" ? "no" : value, noun, value == "1" ? "" : "s");
+}
+
+std::optional<Duration> shortestTest(const Outlook& outlook)
+{
+    std::optional<Duration> shortest;
+    for (const auto& use : outlook.limits) {
+        if (const auto tested = use.limit.tested; tested && *tested > 0s)
+            shortest = std::min(shortest.value_or(forever), *tested);
+    }
+    return shortest;
+}
+
+PlanLine bindingLine(const Profile& profile, const Outlook& outlook)
+{
+    const auto* otherCause =
+        profile.traffic.isScheduled() && outlook.planned.atOnce >= outlook.needed.atOnce
+            ? "the job's own rate decides"
+            : "the calls at once and the latency decide";
+    return {"Limit that binds",
+            outlook.binding
+                ? capitalised(describeLimit(outlook.limits[*outlook.binding].limit)) + "."
+                : fmt::format("None: {} the time.", otherCause)};
+}
+
+PlanLine atOnceLine(const Outlook& outlook)
+{
+    const auto& [given, needed] = std::tie(outlook.given, outlook.needed);
+    PlanLine line{"Calls at once", fmt::format("{} {} needed", grouped(needed.atOnce),
+                                               needed.atOnce == 1 ? "is" : "are")};
+    const bool costsTime = scaled(given.time, 1 - leastGainShare) > needed.time;
+    if (given.atOnce >= needed.atOnce) {
+        line.text += fmt::format(", and the job has {}.", grouped(given.atOnce));
+    } else if (outlook.planned.atOnce > given.atOnce) {
+        line.text +=
+            fmt::format(", so the plan raises them from {}{}.", grouped(given.atOnce),
+                        costsTime ? ", which would take " + describeDuration(given.time) : "");
+    } else {
+        line.text += fmt::format("{}, but the job is held to {}.",
+                                 costsTime ? " to finish in " + describeDuration(needed.time) : "",
+                                 grouped(given.atOnce));
+        line.warns = costsTime;
+    }
+    return line;
+}
+
+PlanLine gainLine(const Outlook& outlook, const Trial* trial)
+{
+    PlanLine line{"A higher limit", "It would gain nothing."};
+    if (!outlook.binding)
+        return line;
+    const auto finish = finishOf(outlook, trial);
+    const auto doubled = finishIfDoubled(outlook, trial);
+    line.text = doubled > scaled(finish, 1 - leastGainShare)
+                    ? "Doubling that one would gain nothing, as something else then holds the job."
+                    : fmt::format("With that one doubled, the job would take {}, which is {} less.",
+                                  describeDuration(doubled), describeDuration(finish - doubled));
+    return line;
+}
+
+PlanLine rangeLine(const Outlook& outlook, const Trial* trial)
+{
+    const double slack = planAccuracy * toSeconds(finishOf(outlook, trial));
+    std::vector<std::string> sentences;
+    if (const auto finish = trial ? trial->score[Measure::Finish] : Spread();
+        finish.high - finish.low > slack)
+        sentences.push_back(
+            fmt::format("Simulated runs took {}.", describeRange(Measure::Finish, finish)));
+    // Only headers tell a pacer where such a window ends.
+    if (const auto* limit = outlook.binding ? &outlook.limits[*outlook.binding].limit : nullptr;
+        limit && isAdvertised(*limit) && limit->rule.alignment == Alignment::Clock &&
+        toSeconds(limit->rule.window) > slack)
+        sentences.push_back(
+            fmt::format("The windows follow the clock, so when the job starts can move its finish "
+                        "by up to {}.",
+                        describeDuration(limit->rule.window)));
+    return {"Range", fmt::format("{}", fmt::join(sentences, " "))};
+}
+
+void addQuotaLines(std::vector<PlanLine>& lines, const Outlook& outlook)
+{
+    for (const auto& use : outlook.limits) {
+        if (isPace(use.limit.rule) || use.needed == 0)
+            continue;
+        const auto quota = listedLimits({use.limit}, "");
+        const auto needed = grouped(static_cast<std::uint64_t>(std::ceil(use.needed)));
+        lines.push_back(
+            {"Quota",
+             overrunsQuota(use)
+                 ? fmt::format("The job does not fit in {}. It needs {}, and so waits for the "
+                               "quota to renew.",
+                               quota, needed)
+                 : fmt::format("The job fits in {}, if the {} that it needs are still left.", quota,
+                               needed),
+             overrunsQuota(use)});
+    }
+    if (outlook.impossibleCalls > 0)
+        lines.push_back({"Too dear",
+                         fmt::format("{} can never pass, at a cost above what a limit holds.",
+                                     counted(outlook.impossibleCalls, "call")),
+                         true});
+}
+
+PlanLine boundsLine(const Policy& own, const Policy& planned)
+{
+    std::vector<std::string> raised;
+    const auto note = [&](std::string_view name, const auto& from, const auto& to, auto describe) {
+        if (from && to > from)
+            raised.push_back(fmt::format("{} from {} to {}", name, describe(*from), describe(*to)));
+    };
+    note("a call's deadline", own.deadline, planned.deadline, describeDuration);
+    note("the run's time", own.runTime, planned.runTime, describeDuration);
+    note("the run's attempts", own.runAttempts, planned.runAttempts, grouped);
+    return {"Bounds", raised.empty() ? ""
+                                     : fmt::format("So that no call is lost, the plan raises {}.",
+                                                   fmt::join(raised, ", and "))};
+}
+
+PlanLine testedLine(const Outlook& outlook, const Trial* trial)
+{
+    std::vector<std::string> sentences;
+    if (const auto tested = shortestTest(outlook)) {
+        const double times = timesBeyondTested(outlook, trial).value_or(0);
+        sentences.push_back(
+            times > 1
+                ? fmt::format("For {}. The job runs {} times as long, so it may meet a slower "
+                              "limit that did not show.",
+                              describeDuration(*tested), describeNumber(std::ceil(times * 10) / 10))
+                : fmt::format("For {}, which is as long as the job.", describeDuration(*tested)));
+    }
+    for (const auto& [source, words] :
+         {std::pair{LimitSource::Advertised, "Advertised, but untested"},
+          {LimitSource::Typed, "Typed, and untested"},
+          {LimitSource::Measured, "Measured, but never held"}}) {
+        Limits untested;
+        for (const auto& use : outlook.limits) {
+            if (use.limit.source == source && use.limit.tested.value_or(0s) == 0s)
+                untested.push_back(use.limit);
+        }
+        if (!untested.empty())
+            sentences.push_back(fmt::format("{}: {}.", words, listedLimits(untested, " and ")));
+    }
+    return {"Tested", fmt::format("{}", fmt::join(sentences, " "))};
+}
+
+PlanLine assumedLine(const Profile& profile)
+{
+    std::vector<std::string> sentences;
+    if (!knowsLatency(profile))
+        sentences.push_back(fmt::format("The latency is not known. The time is for replies in {}, "
+                                        "and the calls at once for replies in {}.",
+                                        describeDuration(simulatedApi(profile).latency),
+                                        describeDuration(cautiousLatency)));
+    if (hasUnmeasuredRequests(profile))
+        sentences.emplace_back("Requests that no known limit covers are taken to have none.");
+    if (const auto found = ownFoundLimit(profile).limit;
+        found && profile.simulation.limit && profile.simulation.limit != found)
+        sentences.push_back(fmt::format("The simulated limits stand in for the profile's own: {}.",
+                                        listedLimits(*found, " and ")));
+    return {"Assumed", fmt::format("{}", fmt::join(sentences, " "))};
+}
+
+} // namespace
+
+std::string planHeadline(const Outlook& outlook, const Trial* trial)
+{
+    if (!trial)
+        return "Done in about " + describeDuration(outlook.planned.time);
+    const auto finish = describeDuration(trial->finish);
+    return trial->score.losesCalls() ? fmt::format("Over in {}, with {}", finish,
+                                                   describeMean(*trial, Measure::Lost, "lost call"))
+                                     : "Done in " + finish;
+}
+
+std::vector<PlanLine> planLines(const Profile& profile, const Outlook& outlook, const Trial* trial)
+{
+    std::vector lines{bindingLine(profile, outlook), atOnceLine(outlook), gainLine(outlook, trial)};
+    lines.push_back(rangeLine(outlook, trial));
+    addQuotaLines(lines, outlook);
+    lines.push_back(boundsLine(profile.policy, trial ? trial->policy : profile.policy));
+    lines.push_back(testedLine(outlook, trial));
+    lines.push_back(assumedLine(profile));
+    std::erase_if(lines, [](const PlanLine& line) { return line.text.empty(); });
+    return lines;
+}
+
+Duration finishIfDoubled(const Outlook& outlook, const Trial* trial)
+{
+    // A policy is taken to stay as far from the ideal client as it is now.
+    const auto finish = finishOf(outlook, trial);
+    return outlook.binding && outlook.ifDoubled < outlook.planned.time
+               ? scaled(finish, toSeconds(outlook.ifDoubled) / toSeconds(outlook.planned.time))
+               : finish;
+}
+
+std::optional<double> timesBeyondTested(const Outlook& outlook, const Trial* trial)
+{
+    const auto tested = shortestTest(outlook);
+    return tested ? std::optional(toSeconds(finishOf(outlook, trial)) / toSeconds(*tested))
+                  : std::nullopt;
+}
+
+bool overrunsQuota(const LimitUse& use)
+{
+    return !isPace(use.limit.rule) && use.isReached();
+}
+
+std::string describeTrial(const Trial& trial)
+{
+    return fmt::format("{}, with {} and {}", describePolicy(trial.policy),
+                       describeMean(trial, Measure::Refusals, "refusal"),
+                       describeMean(trial, Measure::Lost, "lost call"));
+}
+
+std::string tuningVerdict(const Tuning& tuning)
+{
+    const auto& best = tuning.trials.front();
+    const auto& finish = best.score[Measure::Finish];
+    const auto deadline = describeDuration(tuning.goal.deadline);
+    switch (tuning.prospect) {
+    case Prospect::Impossible:
+        return fmt::format("The deadline of {} cannot be met: under this limit and traffic no "
+                           "client can finish in less than {}.",
+                           deadline, describeDuration(tuning.bestPossible));
+    case Prospect::Missed:
+        return fmt::format("The deadline of {} cannot be met by any policy tried.", deadline);
+    case Prospect::AtRisk:
+        return fmt::format("The deadline of {} is at risk: the slowest run took {}.", deadline,
+                           describeValue(Measure::Finish, finish.high));
+    case Prospect::LosesCalls: return "Every policy that can be handed over loses calls.";
+    case Prospect::Met: break;
+    }
+    switch (tuning.goal.aim) {
+    case Aim::Deadline:
+        return fmt::format("Of those that are done within {}, it is refused least.", deadline);
+    case Aim::FewestRefusals: return "It is refused least.";
+    case Aim::Soonest: break;
+    }
+    return "It is the soonest, to within 3%, of those that do not hammer the API.";
+}
+
+std::vector<Standing> standingsOf(const Tuning& tuning, const Policy& current)
+{
+    std::vector<Standing> standings;
+    standings.reserve(tuning.trials.size());
+    for (const auto& trial : tuning.trials)
+        standings.push_back(
+            {(trial.policy == current ? "current: " : "") + describePolicy(trial.policy),
+             trial.score});
+    return standings;
+}
+
+std::string listedLimits(const Limits& limits, std::string_view conjunction)
+{
+    std::string text;
+    for (const auto& limit : limits) {
+        if (!text.empty())
+            text += &limit == &limits.back() ? conjunction : ", ";
+        text += describeAllowance(limit);
+        if (!limit.on.empty())
+            text += fmt::format(" for {}", fmt::join(limit.on, "+"));
+    }
+    return text;
+}
+
+} // namespace ratescope
