@@ -9,7 +9,6 @@
 #include "core/base/Units.h"
 #include "core/export/CurlCommand.h"
 #include "core/export/report/PlanReport.h"
-#include "core/limits/LimitText.h"
 #include "core/profile/Requests.h"
 #include "core/provenance/OwnLimits.h"
 #include "core/tune/Candidates.h"
@@ -86,12 +85,11 @@ std::string textPlot(const Tuning& tuning)
 std::vector<std::string> settingsFor(const Trial& trial, const Tuning& tuning,
                                      const Profile& profile)
 {
-    auto settings =
-        assignmentsBetween(profile, plannedProfile(profile, tuning.outlook, trial.policy));
+    auto planned = plannedProfile(profile, tuning.outlook, trial.policy);
     if (const auto& given = profile.simulation.limit;
         given && trial.policy.pacing == Pacing::Known && !isDemoJob(profile.requests))
-        settings.push_back("found.limit=" + formatLimits(*given));
-    return settings;
+        planned.found = {.limit = given};
+    return assignmentsBetween(profile, planned);
 }
 
 std::string planText(const Tuning& tuning, const Profile& profile)

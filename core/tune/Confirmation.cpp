@@ -75,7 +75,7 @@ Confirmation confirmationOf(const Profile& job, std::uint64_t seed)
     Allowance allowance(brief, limits);
     std::vector<bool> isMet(limits.size());
     Instant until{timeAtLimit};
-    std::uint32_t calls = 1;
+    std::uint32_t calls = 0;
     for (std::uint32_t made = 1; !client.finished(); ++made) {
         const auto call = client.makeCall();
         if (call.sent == never || !allowance.spend(*call.demand, client.elapsed()))
@@ -107,6 +107,8 @@ Confirmation confirmationOf(const Profile& job, std::uint64_t seed)
 
 std::string describeConfirmation(const Confirmation& confirmation)
 {
+    if (confirmation.profile.traffic.calls == 0)
+        return "Not even its first call fits in the budget and the quotas.";
     const auto& budget = confirmation.profile.probe;
     const auto& met = confirmation.met;
     return fmt::format("It takes about {}, within a budget of {} and {}{}.{}",

@@ -6,7 +6,7 @@ namespace ratescope {
 
 /// A live run of the first part of a job, to test its plan.
 struct Confirmation {
-    /// One client, with bounds that keep it within the budget.
+    /// One client, with bounds that keep it within the budget. It has no calls if none fits.
     Profile profile;
     /// About how long it takes.
     Duration length{};

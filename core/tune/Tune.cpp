@@ -241,7 +241,7 @@ Profile plannedProfile(Profile profile, const Outlook& outlook, const Policy& po
 std::vector<std::string> assignmentsBetween(const Profile& from, const Profile& to)
 {
     std::vector<std::string> assignments;
-    for (const auto group : names("policy", "traffic")) {
+    for (const auto group : names("policy", "traffic", "found")) {
         for (const auto* setting : settingsIn(group)) {
             if (const auto value = setting->get(to); value != setting->get(from))
                 assignments.push_back(fmt::format("{}={}", setting->key, value));

@@ -43,7 +43,7 @@ std::optional<Tuning> tune(const Profile& profile, const Outlook& outlook, Goal 
 
 /// The profile with that policy, and with the outlook's calls at once.
 Profile plannedProfile(Profile profile, const Outlook& outlook, const Policy& policy);
-/// The KEY=VALUE assignments that give one profile the policy and traffic of another.
+/// The KEY=VALUE assignments that give one profile the policy, traffic and known limits of another.
 std::vector<std::string> assignmentsBetween(const Profile& from, const Profile& to);
 
 } // namespace ratescope

@@ -46,7 +46,8 @@ def mixed_job(draw, latency_ms=0):
 MIXED_KINDS = {"mix": mixed_job, "slow-mix": lambda draw: mixed_job(draw, 200)}
 ALL_KINDS = KINDS | COSTED_KINDS | MIXED_KINDS
 # What a user would type beside the limits of a server that is not quick.
-LATENCIES = {"slow-mix": "200ms", "nginx-slow-endpoint": "2s", "nginx-rate-and-concurrency": "150ms"}
+LATENCIES = {"slow-mix": "200ms --set simulation.jitter=40ms", "nginx-slow-endpoint": "2s",
+             "nginx-rate-and-concurrency": "150ms"}
 USUAL_CASES = [f"typed:{kind}" for kind in [
     "mix", "slow-mix", *COSTED_KINDS, "nginx-two-zones", "nginx-slow-endpoint", "nginx-rate-and-concurrency",
     "express-twice", "flask-twice", "flexible-lock-out", "stepped-bucket", "haproxy"]] + [
@@ -89,7 +90,8 @@ def measure(case, seed):
             time.sleep(2 * longest)  # A plan starts from unused limits.
             told = []
         else:
-            told = ["--limit", ";".join(rule.spec for rule in server.rules), "--latency", LATENCIES.get(kind, "2ms")]
+            told = ["--limit", ";".join(rule.spec for rule in server.rules), "--latency",
+                    *LATENCIES.get(kind, "2ms").split()]
         with TUNING:
             tuning = ratescope("tune", profile, *told)
         live = ratescope("run", profile, *(word for setting in tuning["choice"]["set"] for word in ("--set", setting)))

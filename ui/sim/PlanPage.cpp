@@ -281,8 +281,8 @@ void PlanPage::showConfirmation(const Confirmation& confirmation, const Standing
 void PlanPage::updateActions()
 {
     report_->setEnabled(choice());
-    confirm_->setEnabled(choice() && !liveRunUnderWay_);
     const auto offered = choice() ? std::optional(confirmation()) : std::nullopt;
+    confirm_->setEnabled(offered && offered->profile.traffic.calls > 0 && !liveRunUnderWay_);
     confirm_->setText(
         offered ? qt("Confirm with " + counted(offered->profile.traffic.calls, "live call"))
                 : "Confirm");

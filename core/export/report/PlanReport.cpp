@@ -26,7 +26,7 @@ Html answerTable(const Profile& profile, const Tuning& tuning, std::size_t choic
 
 Html limitUseTable(const Outlook& outlook)
 {
-    TableRows rows{{"Allows", "Source", "Tested for", "The job needs", "It waits for"}};
+    TableRows rows{{"Allows", "Source", "Tested for", "The job needs", "Calls wait"}};
     for (const auto& [limit, needed, held] : outlook.limits)
         rows.push_back({listedLimits({limit}, ""),
                         limit.source ? std::string(nameOf(*limit.source)) : "the demo API",

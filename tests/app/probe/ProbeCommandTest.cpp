@@ -91,8 +91,8 @@ private Q_SLOTS:
                                .json();
         QCOMPARE(found["verdict"], "limited");
         VERIFY_CONTAINS(contentsOf(path), "Orders");
-        VERIFY_CONTAINS(runRateScope({"tune", path, "--calls", "30"}).out,
-                        found["limit"].toString());
+        const auto plan = runRateScope({"tune", path, "--calls", "30", "--json"}).json();
+        QCOMPARE(plan["plan"]["binding"]["source"], "measured");
     }
 
     void keepsTypedLimitsAndTheRuleFor503()

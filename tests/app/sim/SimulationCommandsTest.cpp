@@ -150,6 +150,24 @@ private Q_SLOTS:
         QCOMPARE(held["plan"]["concurrency_needed"], 9);
     }
 
+    void limitsGivenToTuneAreHandedOverInPlaceOfAProbes()
+    {
+        const QTemporaryDir folder;
+        Profile probed{.requests = {{.url = "http://127.0.0.1:9/"}}};
+        probed.found = {.limit = parseLimits("2/s"),
+                        .tightest = parseLimits("2/2s"),
+                        .summary = "Two a second."};
+        const auto path = putFile(folder.filePath("api.ratescope.json"),
+                                  QByteArray::fromStdString(formatProfile(probed)));
+        const auto tuning =
+            runRateScope({"tune", path, "--limit", "10/s", "--calls", "30", "--json"}).json();
+        QStringList simulate{"simulate", path, "--calls", "30", "--json"};
+        for (const auto& setting : tuning["choice"]["set"].toArray())
+            simulate << "--set" << setting.toString();
+        QVERIFY(std::abs(runRateScope(simulate).json()["elapsed_s"].toDouble() -
+                         tuning["plan"]["finish_s"].toDouble()) < 0.1);
+    }
+
     void tuneFailsOnADeadlineThatCannotBeMet()
     {
         const auto result = runLine("tune" + bucketJob + " --deadline 2s --json");

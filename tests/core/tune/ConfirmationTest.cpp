@@ -55,6 +55,8 @@ private Q_SLOTS:
             {"traffic.calls=500", "simulation.limit=10/s", "probe.max-cost=tokens=2000"});
         job.requests.front().costs["tokens"] = "100";
         QCOMPARE(confirmationOf(job, 1).profile.traffic.calls, 18U);
+        job.requests.front().costs["tokens"] = "2500";
+        VERIFY_CONTAINS(describeConfirmation(confirmationOf(job, 1)), "Not even its first call");
     }
 
     void aWrongPlanCannotExceedTheBudget()
