@@ -22,34 +22,56 @@ private:
     double active_ = 0;
 };
 
+/// Requests that are over sooner overlap only by accident.
+constexpr Duration briefestWork = 4ms;
+/// Refusals that take less than this share of a success's time show the network's part of it.
+constexpr double quickRefusal = 0.75;
+/// The share of a success's time for which it surely holds a place: of the time beyond the
+/// network's where that is known, and else of the quickest success's.
+constexpr double surelyHeldOfWork = 0.75;
+constexpr double surelyHeldOfLatency = 0.25;
+
+/// The most accepted requests that surely held a place together.
+int mostHeldTogether(Trace trace)
+{
+    const double quickest = toSeconds(latencyQuantile(trace, Admission::Accepted, 0));
+    const double network = toSeconds(latencyQuantile(trace, Admission::Refused, 0.5));
+    ArrivalTally holding;
+    for (const auto& seen : trace) {
+        if (!seen.accepted())
+            continue;
+        const double held = network < quickRefusal * quickest
+                                ? surelyHeldOfWork * (toSeconds(seen.latency()) - network)
+                                : surelyHeldOfLatency * quickest;
+        holding.earliest.push_back(toSeconds(seen.sent));
+        holding.latest.push_back(toSeconds(seen.sent) + held);
+    }
+    std::ranges::sort(holding.latest);
+    int most = 1;
+    for (const double sent : holding.earliest) {
+        most = std::max(most, holding.maybeBefore(std::nextafter(sent, unbounded)) -
+                                  holding.surelyBefore(sent));
+    }
+    return most;
+}
+
 Range concurrencyRange(const Evidence& evidence)
 {
-    // A place is held for part of the latency only. Refusals, if quicker, show the network's part.
-    const double usual = toSeconds(latencyQuantile(evidence.trace, Admission::Accepted, 0));
-    const double network = toSeconds(latencyQuantile(evidence.trace, Admission::Refused, 0.5));
-    const double held = network < 0.75 * usual ? 0.75 * (usual - network) : usual / 4;
-
-    // Requests that are over so soon overlap only by accident.
-    if (latencyQuantile(evidence.trace, Admission::Accepted, 0.25) < 4ms)
+    // Waiting for a place to come free looks just like a short lock-out.
+    if (evidence.reading.locksOut ||
+        latencyQuantile(evidence.trace, Admission::Accepted, 0.25) < briefestWork)
         return Range::nothing();
 
     ArrivalTally open;
-    std::vector<double> accepted;
     for (const auto& seen : evidence.trace) {
         if (seen.refused())
             continue;
         open.earliest.push_back(toSeconds(seen.sent));
         open.latest.push_back(toSeconds(seen.ended + evidence.reading.clockSlack));
-        if (seen.accepted())
-            accepted.push_back(toSeconds(seen.sent));
     }
     std::ranges::sort(open.latest);
 
-    Range limit{1, unbounded};
-    for (auto sent = accepted.begin(); sent != accepted.end(); ++sent) {
-        const auto together = sent - std::lower_bound(accepted.begin(), sent, *sent - held) + 1;
-        limit.low = std::max(limit.low, static_cast<double>(together));
-    }
+    Range limit{static_cast<double>(mostHeldTogether(evidence.trace)), unbounded};
     for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
         const auto& seen = evidence.trace[i];
         const bool stated = evidence.reading.trustsRemaining && seen.remaining;

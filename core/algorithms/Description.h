@@ -42,7 +42,8 @@ struct Description {
     std::unique_ptr<Limiter> (*make)(const LimiterSpec&, Duration clockOffset) = nullptr;
     /// The bounds, as for narrow(). A limit on concurrency has only its capacity narrowed.
     bool (*narrow)(Region&, const Family&, const Evidence&) = nullptr;
-    /// For a limiter of a partly spent family that was found at `witness`.
+    /// For a limiter of a partly spent family that was found at `witness`. Null if such a
+    /// family is considered only once its earlier use has faded.
     EarlierUse (*earlierUse)(const LimiterSpec&, const Region& witness, const Evidence&) = nullptr;
 
     Alignment usualAlignment() const { return variants.front().alignment; }

@@ -104,9 +104,7 @@ ClockWindowLoad::ClockWindowLoad(const Region& region, const Family& family,
                                  const Evidence& evidence)
     : ledger_(evidence.withoutRefusals), grid_{region.firstEnd, region.period},
       excusedUntil_(excusedUntil(region, family, evidence)),
-      possible_(std::ranges::all_of(evidence.renewals, [this](Range renewal) {
-          return std::floor(grid_.position(renewal.high).high) > grid_.position(renewal.low).low;
-      }))
+      possible_(grid_.turnsWithinEach(evidence.renewals))
 {
 }
 

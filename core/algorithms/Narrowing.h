@@ -29,13 +29,9 @@ private:
 inline constexpr double loadError = 1e-7;
 
 template <class Load>
-bool raiseToFloors(Range& capacity, const Load& load, const Ledger& ledger)
+void raiseToFloor(Range& capacity, const Load& load, const RoomCheck& check)
 {
-    return std::ranges::all_of(ledger.floors, [&](const RoomCheck& check) {
-        capacity.low =
-            std::max(capacity.low, std::ceil(load.least(check) - loadError) + check.spare);
-        return !capacity.empty();
-    });
+    capacity.low = std::max(capacity.low, std::ceil(load.least(check) - loadError) + check.spare);
 }
 
 template <class Load>
@@ -47,25 +43,21 @@ bool narrowTo(const Load& load, Region& region, const Family& family, const Evid
     }
     const auto& ledger = evidence.ledger(family.countsRefusals);
     auto& capacity = region.capacity;
-
-    // The lowest ceilings, in order. All but the last may be strays.
-    std::array<double, 4> lowest{};
-    const auto kept = std::span(lowest).first(std::min<std::size_t>(
-        static_cast<std::size_t>(evidence.reading.strayRefusals) + 1, lowest.size()));
-    std::ranges::fill(kept, capacity.high);
-    for (const auto& check : ledger.ceilings) {
-        const double most = std::ceil(load.most(check) - loadError);
-        // Rounding may cost a request, but cannot make an idle limiter refuse.
-        double ceiling = most + check.spare + (most > 2 ? evidence.reading.roundingSlack : 0);
-        for (double& place : kept) {
-            if (ceiling < place)
-                std::swap(ceiling, place);
+    // Ceilings and floors take turns, so that a region which cannot be falls early.
+    for (std::size_t i = 0; i < std::max(ledger.ceilings.size(), ledger.floors.size()); ++i) {
+        if (i < ledger.ceilings.size()) {
+            const auto& check = ledger.ceilings[i];
+            const double most = std::ceil(load.most(check) - loadError);
+            // Rounding may cost a request, but cannot make an idle limiter refuse.
+            const int slack = most > 2 ? evidence.reading.roundingSlack : 0;
+            capacity.high = std::min(capacity.high, most + check.spare + slack);
         }
-        if (kept.back() < capacity.low)
+        if (i < ledger.floors.size())
+            raiseToFloor(capacity, load, ledger.floors[i]);
+        if (capacity.empty())
             return false;
     }
-    capacity.high = kept.back();
-    return raiseToFloors(capacity, load, ledger);
+    return true;
 }
 
 template <class Load>
@@ -79,14 +71,12 @@ template <class NarrowOneWay>
 bool narrowEachWay(Region& region, NarrowOneWay narrowOneWay)
 {
     Region kept = region;
-    kept.capacity = kept.spent = Range::nothing();
+    kept.capacity = Range::nothing();
     for (unsigned ways = 0, combinations = 1; ways < combinations; ++ways) {
         Region part = region;
         Forks forks(ways);
-        if (narrowOneWay(part, forks)) {
+        if (narrowOneWay(part, forks))
             kept.capacity.include(part.capacity);
-            kept.spent.include(part.spent);
-        }
         combinations = std::max(combinations, forks.combinations());
     }
     region = kept;

@@ -4,15 +4,46 @@
 
 namespace ratescope {
 
+namespace {
+
+bool narrowInEachEpisode(Region& region, Family family, const Evidence& evidence)
+{
+    if (!narrow(region, family, evidence.episodes.front()))
+        return false;
+    family.partlySpent = false;
+    for (const auto& episode : std::span(evidence.episodes).subspan(1)) {
+        Region later = region;
+        if (!narrow(later, family, episode))
+            return false;
+        region.capacity = later.capacity;
+    }
+    return true;
+}
+
+} // namespace
+
+bool hasBoundaries(const Family& family)
+{
+    return family.stepped || descriptionOf(family.algorithm).hasBoundaries;
+}
+
+bool endsWithLockOut(const Family& family)
+{
+    return descriptionOf(family.algorithm).resetsAtOnce() &&
+           family.alignment == Alignment::FirstRequest;
+}
+
 bool hasPhase(const Family& family)
 {
     if (hasRate(family.algorithm))
-        return false;
+        return family.stepped;
     return family.partlySpent || family.alignment == Alignment::Clock;
 }
 
 bool narrow(Region& region, const Family& family, const Evidence& evidence)
 {
+    if (!evidence.episodes.empty() && endsWithLockOut(family))
+        return narrowInEachEpisode(region, family, evidence);
     const Range opening = evidence.arrivals.front();
     if (hasPhase(family)) {
         region.firstEnd.high = std::min(region.firstEnd.high, opening.high + region.period.high);

@@ -13,24 +13,35 @@ struct Family {
     bool countsRefusals = false;
     /// Some of the quota had been used just before the trace began.
     bool partlySpent = false;
-    /// Includes those that can mimic nearly anything for a while: one that recovers in hardly more
-    /// time than an arrival is known to, and a partly spent counter as long as the trace.
-    bool withMimics = false;
+    /// Includes buckets that fill in hardly more time than an arrival is known to, which can mimic
+    /// nearly anything.
+    bool quick = false;
     double leastCapacity = 1;
+    /// A bucket that is refilled in steps: this many seconds apart, of at least so many tokens.
+    bool stepped = false;
+    Range steps{0, unbounded};
+    double leastGain = 1;
 
     bool operator==(const Family&) const = default;
 };
 
 /// A box of one family's limiters, in seconds and requests.
 struct Region {
-    /// The window, or for a bucket the time to gain one token.
+    /// The window, a bucket's step or, without steps, its time to gain one token.
     Range period;
-    /// When the first window ends, or when earlier use leaves a log.
+    /// When the first window or step ends, or when earlier use leaves a log.
     Range firstEnd;
-    /// Earlier use, for a sliding counter. The other families can do without the number.
-    Range spent;
     Range capacity;
+    /// The tokens that a bucket gains in one period.
+    Range gain = Range::exactly(1);
 };
+
+/// Whether room comes back at boundaries that follow each other, so that an error in the period
+/// adds up.
+bool hasBoundaries(const Family& family);
+
+/// Whether the limiter begins afresh when a lock-out ends.
+bool endsWithLockOut(const Family& family);
 
 /// Whether the family's first window can end at any time, rather than one period in.
 bool hasPhase(const Family& family);

@@ -79,31 +79,17 @@ public:
     double least(const RoomCheck& check) const;
     double most(const RoomCheck& check) const;
 
-    /// The part of the region's earlier use that the checks allow. Trying each amount would make
-    /// the search far longer.
-    Range narrowSpent(int allowance);
-
 private:
-    /// A load, as it depends on the earlier use.
-    struct Line {
-        double own;
-        double share;
-
-        double at(double spent) const { return own + share * spent; }
-    };
-
     struct Stretch {
         double from;
         WindowGrid grid;
     };
 
-    Line lowLine(const RoomCheck& check) const;
-    Line highLine(const RoomCheck& check) const;
     void followRestarts(Forks& forks);
     const WindowGrid& gridAt(const RoomCheck& check) const;
 
     const Ledger& ledger_;
-    Range spent_;
+    double excusedUntil_;
     std::vector<Stretch> stretches_;
 };
 
@@ -121,7 +107,9 @@ double wholeRequests(double load)
 CounterLoad::CounterLoad(const Region& region, const Family& family, const Evidence& evidence,
                          Forks& forks)
     : ledger_(evidence.ledger(family.countsRefusals)),
-      spent_(region.spent), stretches_{{-unbounded, {region.firstEnd, region.period}}}
+      // Earlier use fades during the window after the first.
+      excusedUntil_(family.partlySpent ? region.firstEnd.high + region.period.high : -unbounded),
+      stretches_{{-unbounded, {region.firstEnd, region.period}}}
 {
     if (family.alignment == Alignment::FirstRequest)
         followRestarts(forks);
@@ -163,7 +151,7 @@ const WindowGrid& CounterLoad::gridAt(const RoomCheck& check) const
         ->grid;
 }
 
-CounterLoad::Line CounterLoad::lowLine(const RoomCheck& check) const
+double CounterLoad::least(const RoomCheck& check) const
 {
     const double time = check.arrival.high;
     const auto& grid = gridAt(check);
@@ -184,13 +172,14 @@ CounterLoad::Line CounterLoad::lowLine(const RoomCheck& check) const
         load = std::max(0.5 * since(time - 0.5 * grid.window.low),
                         0.9 * since(time - 0.1 * grid.window.low));
     }
-    const double spentGone = withinOneWindow(stretches_.front().grid.position(time).high);
-    return {load, 1 - spentGone};
+    return wholeRequests(load);
 }
 
-CounterLoad::Line CounterLoad::highLine(const RoomCheck& check) const
+double CounterLoad::most(const RoomCheck& check) const
 {
     const double time = check.arrival.low;
+    if (time < excusedUntil_)
+        return unbounded;
     const auto& grid = gridAt(check);
     const auto since = [&](double start) {
         return check.charged - ledger_.possible.surelyBefore(start);
@@ -207,60 +196,14 @@ CounterLoad::Line CounterLoad::highLine(const RoomCheck& check) const
     } else {
         load = since(time - 2 * grid.window.high);
     }
-    const double spentGone = withinOneWindow(stretches_.front().grid.position(time).low);
-    return {load, 1 - spentGone};
-}
-
-double CounterLoad::least(const RoomCheck& check) const
-{
-    return wholeRequests(lowLine(check).at(spent_.low));
-}
-
-double CounterLoad::most(const RoomCheck& check) const
-{
-    return wholeRequests(highLine(check).at(spent_.high));
-}
-
-Range CounterLoad::narrowSpent(int allowance)
-{
-    std::vector<Line> floors;
-    std::vector<Line> ceilings;
-    for (const auto& check : ledger_.floors)
-        floors.emplace_back(lowLine(check)).own += check.spare - 1;
-    for (const auto& check : ledger_.ceilings)
-        ceilings.emplace_back(highLine(check)).own += check.spare + allowance;
-    // Each end moves inwards to where the floor and ceiling that clash there meet.
-    const auto settle = [&](double spent, double inwards) {
-        while (spent_.holds(spent)) {
-            const auto height = [spent](Line line) { return line.at(spent); };
-            const auto floor = std::ranges::max(floors, {}, height);
-            const auto ceiling = std::ranges::min(ceilings, {}, height);
-            const double clash = height(floor) - height(ceiling);
-            const double closing = inwards * (ceiling.share - floor.share);
-            if (clash <= 1e-6)
-                return spent;
-            spent += inwards * (closing > 0 ? std::ceil(clash / closing - 1e-7) : unbounded);
-        }
-        return inwards * unbounded;
-    };
-    return spent_ = {settle(spent_.low, 1), settle(spent_.high, -1)};
+    return wholeRequests(load);
 }
 
 bool narrowCounter(Region& region, const Family& family, const Evidence& evidence)
 {
-    region.spent.high = std::min(region.spent.high, region.capacity.high);
-    return !region.spent.empty() && narrowEachWay(region, [&](Region& part, Forks& forks) {
-        CounterLoad load(part, family, evidence, forks);
-        if (part.spent.width() > 0 && evidence.reading.strayRefusals == 0)
-            part.spent = load.narrowSpent(evidence.reading.roundingSlack);
-        return !part.spent.empty() && narrowTo(load, part, family, evidence);
+    return narrowEachWay(region, [&](Region& part, Forks& forks) {
+        return narrowTo(CounterLoad(part, family, evidence, forks), part, family, evidence);
     });
-}
-
-EarlierUse useAtWitness(const LimiterSpec& /*spec*/, const Region& witness,
-                        const Evidence& /*evidence*/)
-{
-    return {static_cast<std::uint32_t>(witness.spent.low)};
 }
 
 } // namespace
@@ -275,8 +218,7 @@ const Description& slidingCounterDescription()
                                              .refillsSmoothly = true,
                                              .mimicsOthers = true,
                                              .make = SlidingCounter::make,
-                                             .narrow = narrowCounter,
-                                             .earlierUse = useAtWitness};
+                                             .narrow = narrowCounter};
     return description;
 }
 

@@ -1,6 +1,7 @@
 #include "core/algorithms/Description.h"
 #include "core/algorithms/LimiterModel.h"
 #include "core/algorithms/Narrowing.h"
+#include "core/algorithms/WindowBounds.h"
 
 namespace ratescope {
 namespace {
@@ -56,103 +57,174 @@ private:
     Duration clockOffset_;
 };
 
-class BucketLoad {
-public:
-    BucketLoad(const Region& region, const Family& family, const Evidence& evidence);
-
-    double least(const RoomCheck& check) const;
-    double most(const RoomCheck& check) const;
-
-private:
-    const Ledger& ledger_;
-    Range rate_;
-    /// The level after each request, had all come as early or as late as they could.
-    std::vector<double> lowLevels_;
-    std::vector<double> highLevels_;
-
-    double startingTokens_ = unbounded;
+/// A bucket's clock says how many refills can have come by a moment, at the fewest and the most.
+/// This one has a refill spread over each second.
+struct SmoothClock {
+    static double fewest(double time) { return time; }
+    static double most(double time) { return time; }
 };
 
-std::vector<double> levelsAfter(const std::vector<double>& arrivals, double rate, double deepest)
-{
-    std::vector<double> levels(arrivals.size());
-    double level = 0;
-    for (std::size_t i = 0; i < arrivals.size(); ++i) {
-        const double drained = i > 0 ? rate * (arrivals[i] - arrivals[i - 1]) : 0;
-        levels[i] = level = std::min(std::max(level - drained, 0.0) + 1, deepest);
+struct SteppedClock {
+    WindowGrid steps;
+
+    double fewest(double time) const { return std::floor(steps.position(time).low) + 1; }
+    double most(double time) const { return std::floor(steps.position(time).high) + 1; }
+};
+
+/// The level after each request, with the moments counted in refills.
+class Levels {
+public:
+    template <class RefillsBy>
+    Levels(const std::vector<double>& arrivals, RefillsBy refillsBy, double gain, double deepest)
+        : gain_(gain), moments_(arrivals.size()), levels_(arrivals.size())
+    {
+        std::ranges::transform(arrivals, moments_.begin(), refillsBy);
+        double level = 0;
+        for (std::size_t i = 0; i < moments_.size(); ++i) {
+            const double drained = i > 0 ? gain * (moments_[i] - moments_[i - 1]) : 0;
+            levels_[i] = level = std::min(std::max(level - drained, 0.0) + 1, deepest);
+        }
     }
-    return levels;
-}
 
-/// The level at `time`, corrected for the requests charged that are not among those before it.
-double levelAt(double time, int charged, const std::vector<double>& arrivals,
-               const std::vector<double>& levels, double rate)
-{
-    const auto before =
-        static_cast<std::size_t>(std::ranges::lower_bound(arrivals, time) - arrivals.begin());
-    const double level = before > 0 ? levels[before - 1] - rate * (time - arrivals[before - 1]) : 0;
-    return std::max(level, 0.0) + charged - static_cast<double>(before);
-}
+    /// Corrected for the requests charged that are not among those before the moment.
+    double at(double moment, int charged) const
+    {
+        const auto before =
+            static_cast<std::size_t>(std::ranges::lower_bound(moments_, moment) - moments_.begin());
+        const double level =
+            before > 0 ? levels_[before - 1] - gain_ * (moment - moments_[before - 1]) : 0;
+        return std::max(level, 0.0) + charged - static_cast<double>(before);
+    }
 
-double fewestStartingTokens(const Ledger& ledger, double rate)
+private:
+    double gain_;
+    std::vector<double> moments_;
+    std::vector<double> levels_;
+};
+
+template <class Clock>
+double fewestStartingTokens(const Ledger& ledger, const Clock& clock, double gain)
 {
     double tokens = 0;
-    for (const auto& check : ledger.floors)
-        tokens = std::max(tokens, check.charged + check.spare - rate * check.arrival.high);
+    for (const auto& check : ledger.floors) {
+        tokens =
+            std::max(tokens, check.charged + check.spare - gain * clock.most(check.arrival.high));
+    }
     return tokens;
 }
 
-BucketLoad::BucketLoad(const Region& region, const Family& family, const Evidence& evidence)
-    : ledger_(evidence.ledger(family.countsRefusals)), rate_{1 / region.period.high,
-                                                             1 / region.period.low}
+/// How a bucket is refilled: by `gain` for each of the clock's refills, give or take `error`.
+template <class Clock>
+struct Refilling {
+    Clock clock;
+    Range gain;
+    Range error;
+};
+
+template <class Clock>
+class BucketLoad {
+public:
+    BucketLoad(const Refilling<Clock>& refilling, Range capacity, const Family& family,
+               const Ledger& ledger)
+        : refilling_(refilling),
+          // Had all requests come as early as they could, and as late.
+          lowLevels_(
+              ledger.sure.earliest, [&](double time) { return refilling.clock.fewest(time); },
+              refilling.gain.high, depthOf(family) * capacity.low),
+          highLevels_(
+              ledger.possible.latest, [&](double time) { return refilling.clock.most(time); },
+              refilling.gain.low, depthOf(family) * capacity.high)
+    {
+        if (family.partlySpent)
+            startingTokens_ = fewestStartingTokens(ledger, refilling.clock, refilling.gain.high) -
+                              refilling.error.high - refilling.error.low;
+    }
+
+    double least(const RoomCheck& check) const
+    {
+        return lowLevels_.at(refilling_.clock.most(check.arrival.high), check.charged) -
+               refilling_.error.high;
+    }
+
+    double most(const RoomCheck& check) const
+    {
+        const double refills = refilling_.clock.fewest(check.arrival.low);
+        if (startingTokens_ + refilling_.gain.low * refills - check.charged < check.spare + 1)
+            return unbounded;
+        return highLevels_.at(refills, check.charged) + refilling_.error.low;
+    }
+
+private:
+    /// Counted refusals run up a debt of at most one bucketful.
+    static double depthOf(const Family& family) { return family.countsRefusals ? 2 : unbounded; }
+
+    Refilling<Clock> refilling_;
+    Levels lowLevels_;
+    Levels highLevels_;
+    double startingTokens_ = unbounded;
+};
+
+template <class Clock>
+bool narrowByRefill(const Refilling<Clock>& refilling, Region& region, const Family& family,
+                    const Evidence& evidence)
 {
-    // Counted refusals run up a debt of at most one bucketful.
-    const double depth = family.countsRefusals ? 2 : unbounded;
-    lowLevels_ = levelsAfter(ledger_.sure.earliest, rate_.high, depth * region.capacity.low);
-    highLevels_ = levelsAfter(ledger_.possible.latest, rate_.low, depth * region.capacity.high);
-    if (family.partlySpent)
-        startingTokens_ = fewestStartingTokens(ledger_, rate_.high);
+    return narrowTo(
+        BucketLoad(refilling, region.capacity, family, evidence.ledger(family.countsRefusals)),
+        region, family, evidence);
 }
 
-double BucketLoad::least(const RoomCheck& check) const
+Range rateOf(const Region& region)
 {
-    return levelAt(check.arrival.high, check.charged, ledger_.sure.earliest, lowLevels_,
-                   rate_.high);
+    return {region.gain.low / region.period.high, region.gain.high / region.period.low};
 }
 
-double BucketLoad::most(const RoomCheck& check) const
+bool narrowSteppedBucket(Region& region, const Family& family, const Evidence& evidence)
 {
-    const double time = check.arrival.low;
-    if (startingTokens_ + rate_.low * time - check.charged < check.spare + 1)
-        return unbounded;
-    return levelAt(time, check.charged, ledger_.possible.latest, highLevels_, rate_.low);
+    // One that each step fills is a fixed window.
+    region.gain.high = std::min(region.gain.high, region.capacity.high - 1);
+    region.capacity.low = std::max(region.capacity.low, std::ceil(region.gain.low + 1));
+    const SteppedClock clock{{region.firstEnd, region.period}};
+    // Wherever the steps lie, they stay within one step's gain of a smooth refill.
+    return !region.gain.empty() && clock.steps.turnsWithinEach(evidence.renewals) &&
+           narrowByRefill<SmoothClock>({{}, rateOf(region), region.gain}, region, family,
+                                       evidence) &&
+           narrowByRefill<SteppedClock>({clock, region.gain}, region, family, evidence);
 }
 
-/// The deepest debt depends on the capacity, so narrowing the one narrows the other.
 bool narrowBucket(Region& region, const Family& family, const Evidence& evidence)
 {
-    if (!family.withMimics)
+    if (family.stepped)
+        return narrowSteppedBucket(region, family, evidence);
+    const Refilling<SmoothClock> refilling{.gain = rateOf(region)};
+    if (!family.quick)
         region.capacity.low =
             std::max(region.capacity.low, std::ceil(2 * evidence.blur / region.period.high));
-    if (family.countsRefusals &&
-        !raiseToFloors(region.capacity, BucketLoad(region, {}, evidence), evidence.withoutRefusals))
-        return false;
-    for (int round = 0; round < 4; ++round) {
+    if (!family.countsRefusals)
+        return narrowByRefill(refilling, region, family, evidence);
+
+    const BucketLoad accepted(refilling, region.capacity, {}, evidence.withoutRefusals);
+    for (const auto& check : evidence.withoutRefusals.floors)
+        raiseToFloor(region.capacity, accepted, check);
+    // The deepest debt depends on the capacity, so narrowing the one narrows the other.
+    constexpr int mostRounds = 4;
+    for (int round = 0; round < mostRounds; ++round) {
         const auto before = region.capacity;
-        if (!narrowBy<BucketLoad>(region, family, evidence))
+        if (!narrowByRefill(refilling, region, family, evidence))
             return false;
-        if (!family.countsRefusals || region.capacity == before)
+        if (region.capacity == before)
             break;
     }
     return true;
 }
 
 /// Emptied just long enough ago to begin with the tokens that the trace needs.
-EarlierUse emptiedBefore(const LimiterSpec& spec, const Region& witness, const Evidence& evidence)
+EarlierUse emptiedBefore(const LimiterSpec& spec, const Region& /*witness*/,
+                         const Evidence& evidence)
 {
+    const double rate = spec.rate.perSecond;
     const double tokens =
-        fewestStartingTokens(evidence.ledger(spec.countsRefusals), spec.rate.perSecond);
-    return {spec.capacity, fromSeconds(tokens * witness.period.low + evidence.blur / 2)};
+        fewestStartingTokens(evidence.ledger(spec.countsRefusals), SmoothClock{}, rate);
+    return {spec.capacity, fromSeconds(tokens / rate + evidence.blur / 2)};
 }
 
 } // namespace

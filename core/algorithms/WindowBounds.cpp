@@ -16,6 +16,13 @@ Range WindowGrid::start(double number) const
     return {origin.low + number * window.low, origin.high + number * window.high};
 }
 
+bool WindowGrid::turnsWithinEach(std::span<const Range> stretches) const
+{
+    return std::ranges::all_of(stretches, [this](Range stretch) {
+        return std::floor(position(stretch.high).high) > position(stretch.low).low;
+    });
+}
+
 double excusedUntil(const Region& region, const Family& family, const Evidence& evidence)
 {
     if (!family.partlySpent)

@@ -16,6 +16,8 @@ struct WindowGrid {
     /// In windows from the origin.
     Range position(double time) const;
     Range start(double number) const;
+    /// Whether a window can begin within each of these stretches.
+    bool turnsWithinEach(std::span<const Range> stretches) const;
 };
 
 /// Until when earlier use can explain a lack of room: it ends all at once, so no later than the

@@ -9,7 +9,7 @@ namespace {
 /// In a long burst each check nearly repeats the last, so only some are kept. Leaving one out
 /// can widen an interval but never exclude the truth.
 constexpr std::size_t routineChecks = 40;
-constexpr std::size_t mostChecks = 400;
+constexpr std::size_t mostChecks = 200;
 
 /// The latency of an exchange that met no delay: a little under the least seen, since few samples
 /// are unlikely to include the best case.
@@ -34,8 +34,9 @@ std::vector<Range> arrivalsOf(Trace trace, const Reading& reading)
     std::vector<Range> arrivals;
     for (const auto& seen : trace) {
         const double sent = toSeconds(seen.sent - trace.front().sent);
-        const double delay = toSeconds(std::min(seen.latency(), reading.longestTravel)) -
-                             (seen.accepted() ? acceptedFloor : otherFloor);
+        const double delay =
+            std::min(toSeconds(seen.latency()) - (seen.accepted() ? acceptedFloor : otherFloor),
+                     toSeconds(reading.longestTravel) - otherFloor);
         arrivals.push_back({sent - slack, sent + std::max(delay, 0.0) + slack});
     }
     return arrivals;
@@ -157,6 +158,21 @@ std::vector<Range> renewalsOf(const Evidence& evidence)
     return renewals;
 }
 
+std::vector<Evidence> episodesOf(Trace trace, Reading reading)
+{
+    reading.locksOut = false;
+    std::vector<Evidence> episodes;
+    while (!trace.empty()) {
+        const auto trigger = std::ranges::find_if(trace, &Observation::refused);
+        const auto next = std::find_if(trigger, trace.end(), [&](const Observation& seen) {
+            return seen.accepted() && seen.sent >= trigger->ended;
+        });
+        episodes.emplace_back(Trace(trace.begin(), next), reading);
+        trace = {next, trace.end()};
+    }
+    return episodes;
+}
+
 } // namespace
 
 Evidence::Evidence(Trace observations, const Reading& how)
@@ -180,6 +196,8 @@ Evidence::Evidence(Trace observations, const Reading& how)
     renewals = renewalsOf(*this);
     withoutRefusals = ledgerOf(*this, false);
     withRefusals = ledgerOf(*this, true);
+    if (how.locksOut)
+        episodes = episodesOf(trace, how);
 }
 
 } // namespace ratescope

@@ -11,14 +11,14 @@ struct Reading {
     bool trustsRemaining = false;
     /// And the advertised reset times too.
     bool trustsResets = false;
-    /// Allowed on either side of each arrival, for coarse server clocks.
-    Duration clockSlack = 800us;
-    /// Latency beyond this was spent after the limiter, as in its queue.
+    /// Allowed on either side of each arrival, as most servers keep time in milliseconds.
+    Duration clockSlack = 1ms;
+    /// Latency beyond this was spent after the limiter: in its queue, or on the work itself.
     Duration longestTravel = forever;
     /// By how many requests a server's rounding may refuse early.
     int roundingSlack = 0;
-    /// Refusals that may be left unexplained.
-    int strayRefusals = 0;
+    /// Each refusal began a lock-out, and the trace leaves out what was refused during it.
+    bool locksOut = false;
 };
 
 /// Counts requests by arrival, when each arrival is known only as a range.
@@ -81,6 +81,8 @@ struct Evidence {
     std::vector<Range> renewals;
     Ledger withoutRefusals;
     Ledger withRefusals;
+    /// Where refusals lock the client out: the parts of the trace between the lock-outs.
+    std::vector<Evidence> episodes;
 };
 
 } // namespace ratescope

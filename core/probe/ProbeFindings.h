@@ -1,37 +1,11 @@
 #pragma once
 
 #include "core/attempts/ProbeEnding.h"
-#include "core/limits/Limit.h"
 #include "core/probe/LimitCheck.h"
-#include "core/probe/diagnosis/Diagnosis.h"
+#include "core/probe/diagnosis/ProbedLimit.h"
+#include "core/probe/search/Hold.h"
 
 namespace ratescope {
-
-/// A limit that a probe has named. The ranges are in the limit's own unit and in seconds.
-struct ProbedLimit {
-    /// The estimate, with its habits and its source.
-    Limit limit;
-    Range capacity;
-    /// Both are empty for a limit on concurrency. A bucket's window is the time it takes to fill.
-    Range rate = Range::nothing();
-    Range window = Range::nothing();
-    /// Empty unless the limit has that habit.
-    Range lockOut = Range::nothing();
-    Range step = Range::nothing();
-    /// What the probed request takes of it.
-    double costPerCall = 1;
-    /// Unset where either answer fits, and `limit` holds only the likelier.
-    std::optional<bool> countsRefusals;
-    std::optional<Alignment> alignment;
-    /// Other algorithms that are the same rule, as several are with room for one request.
-    std::vector<Algorithm> alike;
-};
-
-/// A stretch of evenly paced requests in which none was refused.
-struct HeldPace {
-    Rate pace;
-    Duration length{};
-};
 
 enum class ProbeStage : std::uint8_t { Survey, Search, Test, Hold, Coverage, Check };
 constexpr auto namesOf(ProbeStage)
@@ -62,7 +36,7 @@ struct ProbeFindings {
     std::optional<HeldPace> held;
     /// With no model: the fastest pace that was held without a refusal.
     std::optional<HeldPace> fastestHeld;
-    /// Requests were refused although the probe had sent next to nothing for a long time.
+    /// The very first request was refused, so something else had used the quota.
     bool othersUseQuota = false;
     /// Why the last stage ended, where no budget or danger ended it.
     ProbeEnding ending = ProbeEnding::Settled;

@@ -36,6 +36,19 @@ ProbeExtent extentOf(std::span<const Attempt> attempts, Trace trace)
     return extent;
 }
 
+/// A run cannot be tested afresh, so the rule must also be the only one to fit its first part, with
+/// refusals left over to predict.
+bool predictsItsOwnEnd(Trace trace, const Diagnosis& whole)
+{
+    const auto streaks = streaksOf(trace);
+    if (!areOneRule(whole.candidates) || !isNear(whole.candidates.front(), whole.blur) ||
+        !spansWindows(whole) || mayHideLockOut(whole) || streaks.size() < 2)
+        return false;
+    const auto part = diagnose(trace.first(streaks[streaks.size() * 3 / 4].first));
+    return areOneRule(part.candidates) &&
+           part.candidates.front().algorithm == whole.candidates.front().algorithm;
+}
+
 bool endedInTrouble(ProbeEnding ending)
 {
     return ending >= ProbeEnding::Unauthorised && ending <= ProbeEnding::Failing;
@@ -62,76 +75,6 @@ ProbeVerdict verdictOf(const ProbeResult& result, const ProbeSettings& settings)
 
 } // namespace
 
-const ProbedLimit* ProbeResult::binding() const
-{
-    if (verdict != ProbeVerdict::Limited || limits.empty())
-        return nullptr;
-    return &*std::ranges::min_element(limits, {}, [](const ProbedLimit& found) {
-        return sustainedRate(found.limit.rule).value_or(Rate{unbounded}).perSecond /
-               found.costPerCall;
-    });
-}
-
-std::optional<SustainedRate> ProbeResult::sustained() const
-{
-    const auto* found = binding();
-    if (!found && verdict == ProbeVerdict::Limited && diagnosis.queueing)
-        return SustainedRate{diagnosis.queueing->rate.middle(), diagnosis.queueing->rate};
-    const auto rate = found ? sustainedRate(found->limit.rule) : std::nullopt;
-    if (!rate)
-        return std::nullopt;
-    Range range = Range::exactly(unbounded);
-    for (const auto& each : limits) {
-        if (!each.rate.empty())
-            range = {std::min(range.low, each.rate.low / each.costPerCall),
-                     std::min(range.high, each.rate.high / each.costPerCall)};
-    }
-    return SustainedRate{std::clamp(rate->perSecond / found->costPerCall, range.low, range.high),
-                         range};
-}
-
-std::optional<Algorithm> ProbeResult::algorithm() const
-{
-    if (const auto* found = binding())
-        return found->limit.rule.algorithm;
-    if (areOneRule(diagnosis.candidates))
-        return diagnosis.candidates.front().algorithm;
-    if (verdict == ProbeVerdict::Limited && diagnosis.queueing)
-        return queueAlgorithm;
-    return std::nullopt;
-}
-
-std::optional<Limit> ProbeResult::limit() const
-{
-    const auto* found = binding();
-    if (!found)
-        return std::nullopt;
-    auto hinted = found->limit;
-    if (hinted.hint == HintStyle::None)
-        hinted.hint = headers.styleOf(*found);
-    return hinted;
-}
-
-ProbedLimit probedLimitOf(const Diagnosis& diagnosis)
-{
-    const auto& first = diagnosis.candidates.front();
-    ProbedLimit found{.limit = {.rule = estimateOf(first), .source = LimitSource::Measured},
-                      .capacity = first.capacity,
-                      .lockOut = diagnosis.lockOut.value_or(Range::nothing()),
-                      .countsRefusals = first.countsRefusals,
-                      .alignment = first.alignment};
-    for (const auto& candidate : diagnosis.candidates) {
-        found.rate.include(candidate.rate);
-        found.window.include(candidate.window);
-        if (&candidate != &first)
-            found.alike.push_back(candidate.algorithm);
-    }
-    if (diagnosis.lockOut)
-        found.limit.lockOut =
-            std::chrono::ceil<std::chrono::milliseconds>(fromSeconds(found.lockOut.middle()));
-    return found;
-}
-
 ProbeResult resultOf(std::span<const Attempt> attempts, ProbeFindings findings, ProbeEnding ending,
                      const ProbeSettings& settings)
 {
@@ -157,11 +100,10 @@ ProbeResult explainRun(std::span<const Attempt> attempts)
         std::ranges::stable_sort(read, {}, &Attempt::sent);
         read.resize(mostAttemptsExplained);
     }
-    ProbeFindings findings{.diagnosis = diagnose(traceOf(read), {FitEffort::thorough})};
-    const auto& diagnosis = findings.diagnosis;
-    if (areOneRule(diagnosis.candidates) && spansWindows(diagnosis) &&
-        isTight(diagnosis.candidates.front(), diagnosis.blur))
-        findings.limits = {probedLimitOf(diagnosis)};
+    const auto trace = traceOf(read);
+    ProbeFindings findings{.diagnosis = diagnose(trace, {FitEffort::thorough})};
+    if (predictsItsOwnEnd(trace, findings.diagnosis))
+        findings.limits = {probedLimitOf(findings.diagnosis)};
     return resultOf(read, std::move(findings), ProbeEnding::Explained, {});
 }
 

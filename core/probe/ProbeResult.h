@@ -44,19 +44,7 @@ struct ProbeResult : ProbeFindings {
     std::uint16_t refusalStatus = 0;
     /// The attempt that the ending is about, such as a 401 or a long hint.
     std::optional<Attempt> culprit;
-
-    /// The limit that binds a long job; null unless the verdict is Limited and names a limit.
-    const ProbedLimit* binding() const;
-    /// Set when the verdict is Limited, unless only concurrency is.
-    std::optional<SustainedRate> sustained() const;
-    /// Set when only one rule is left, however loosely its numbers are known.
-    std::optional<Algorithm> algorithm() const;
-    /// The binding limit, with a hint if the headers proved true.
-    std::optional<Limit> limit() const;
 };
-
-/// The answer that a diagnosis gives, once one rule is left.
-ProbedLimit probedLimitOf(const Diagnosis& diagnosis);
 
 ProbeResult resultOf(std::span<const Attempt> attempts, ProbeFindings findings, ProbeEnding ending,
                      const ProbeSettings& settings);

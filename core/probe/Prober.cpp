@@ -2,7 +2,7 @@
 
 #include "core/probe/Report.h"
 #include "core/probe/diagnosis/Trace.h"
-#include "core/probe/plan/Rehearsal.h"
+#include "core/probe/plan/ProbePlan.h"
 
 namespace ratescope {
 namespace {

@@ -5,75 +5,63 @@
 namespace ratescope {
 namespace {
 
-Conditions measured(Conditions conditions, Trace trace, const Diagnosis& diagnosis)
+/// A ramp has at first this share of the refusals left in flight, to keep the rest for what
+/// follows.
+constexpr double firstShareInFlight = 1.0 / 3;
+/// That grows to all of them by this share of the requests, when too few are left for any test.
+constexpr double shareTooLargeToTest = 0.4;
+
+/// What the headers say is for another stage to judge.
+std::vector<Observation> withoutHeaders(std::vector<Observation> trace)
 {
-    // A refusal does not wait in the queue.
-    conditions.latency = std::max<Duration>(
-        latencyQuantile(trace, Admission::Accepted, diagnosis.queueing ? 0 : 0.5), 1us);
-    conditions.blur = fromSeconds(diagnosis.blur);
-    conditions.unknownShare = static_cast<double>(std::ranges::count(trace, Admission::Unknown,
-                                                                     &Observation::admission)) /
-                              static_cast<double>(trace.size());
-    // A quota that always reads zero says nothing, unless there is room for only one request.
-    conditions.readsRemaining =
-        diagnosis.trustsRemaining() && std::ranges::any_of(trace, [](const Observation& seen) {
-            return seen.remaining > 0U || (seen.reset && seen.reset->limit == 1);
-        });
-    return conditions;
+    for (auto& seen : trace)
+        seen = {seen.sent, seen.ended, seen.admission};
+    return trace;
+}
+
+Conditions conditionsIn(const Situation& situation, Trace trace)
+{
+    const auto& budget = situation.budget;
+    const auto unknown = std::ranges::count(trace, Admission::Unknown, &Observation::admission);
+    return {.start = situation.start,
+            .deadline = budget.deadline(),
+            .requestsLeft = budget.requestsLeft(),
+            .refusalsLeft = budget.refusalsLeft(),
+            .requestsInOneSecond = static_cast<std::uint32_t>(budget.inOneSecond()),
+            .hintEnd = situation.hintEnd,
+            .latency = latencyQuantile(trace, Admission::Accepted, 0.5) + 1us,
+            .refusalLatency = latencyQuantile(trace, Admission::Refused, 0.5),
+            .unknownShare = static_cast<double>(unknown) / static_cast<double>(trace.size() + 1)};
 }
 
 } // namespace
 
 SearchStage::SearchStage(const Random& random, std::shared_ptr<const Demand> demand)
-    : demand_(std::move(demand)), strategy_(random)
+    : demand_(std::move(demand)), random_(random)
 {
 }
 
 bool SearchStage::review(const Situation& situation, ProbeFindings& findings)
 {
-    const auto& budget = situation.budget;
-    const auto trace = traceOf(situation.attempts);
-    const Conditions given{.start = situation.start,
-                           .deadline = budget.deadline(),
-                           .requestsLeft = budget.requestsLeft(),
-                           .refusalsLeft = budget.refusalsLeft(),
-                           .refusalsSoFar = budget.refusals(),
-                           .requestsInOneSecond = static_cast<double>(budget.inOneSecond()),
-                           .givesHints = situation.hintEnd.has_value()};
-    if (!findings.limits.empty())
-        return false;
-    findings.stage = ProbeStage::Search;
+    const auto trace = withoutHeaders(traceOf(situation.attempts));
+    if (!search_)
+        search_.emplace(random_, findings, situation.budget.settings().horizon);
+    runner_.start(search_->nextRound(trace, conditionsIn(situation, trace), findings));
     volleyAt_ = {};
-    if (auto move = Strategy::openingMove(trace, given, situation.hintEnd);
-        move && !situation.isOver) {
-        runner_.start(std::move(move->plan));
-        return true;
+    if (situation.isOver) {
+        findings.holdingSince.reset();
+        // The search fits nothing before the first recovery.
+        if (findings.limits.empty() && findings.diagnosis.explained.empty())
+            findings.diagnosis = diagnose(trace);
     }
-    Strategy::Move move{.ending = ProbeEnding::Stopped};
-    // A quick search can miss a limiter that fits, so the last word goes to a thorough one.
-    for (const auto before = strategy_;
-         const auto effort : {FitEffort::quick, FitEffort::thorough}) {
-        findings.diagnosis = diagnose(trace, {effort, trace.size()});
-        strategy_ = before;
-        if (!situation.isOver)
-            move = strategy_.nextMove(trace, findings.diagnosis,
-                                      measured(given, trace, findings.diagnosis));
-        if (move.ending == ProbeEnding::Running || findings.diagnosis.candidates.empty())
-            break;
-    }
-    runner_.heedRemaining(findings.diagnosis.trustsRemaining());
-    runner_.start(std::move(move.plan));
-    findings.ending = move.ending;
-    if (move.ending == ProbeEnding::Settled)
-        findings.limits = {probedLimitOf(findings.diagnosis)};
-    return move.ending == ProbeEnding::Running;
+    return runner_.hasMoreToSend();
 }
 
 Instant SearchStage::nextDue(const ProbeBudget& budget) const
 {
-    // A ramp leaves most of the refusals for what follows, until there are no requests for that.
-    const bool sparing = runner_.isRamping() && budget.requests() < budget.requestsLeft() * 5 / 4;
-    if (sparing && runner_.inFlight() > budget.refusalsLeft() / 3)
+    const double spent = budget.requests() / (shareTooLargeToTest * budget.settings().maxRequests);
+    const double share = firstShareInFlight + (1 - firstShareInFlight) * spent;
+    if (runner_.isRamping() && runner_.inFlight() > share * budget.refusalsLeft())
         return never;
     return std::max(runner_.nextDue(), volleyAt_);
 }

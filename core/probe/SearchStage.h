@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/probe/LimitSearch.h"
 #include "core/probe/Stage.h"
-#include "core/probe/Strategy.h"
 #include "core/probe/plan/PlanRunner.h"
 
 #include <map>
@@ -25,7 +25,8 @@ public:
 
 private:
     std::shared_ptr<const Demand> demand_;
-    Strategy strategy_;
+    Random random_;
+    std::optional<LimitSearch> search_;
     PlanRunner runner_;
     std::map<std::uint32_t, std::size_t> stepOfCall_;
     Instant volleyAt_;

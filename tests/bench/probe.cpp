@@ -1,109 +1,19 @@
 // Probes limiters drawn at random, on virtual time, and scores the answers against the truth.
-// Usage: bench_probe [SCENARIO|all] [CASES] [FIRST_SEED] [-v]
+// Usage: bench_probe [SCENARIO|SPEC|all] [CASES] [FIRST_SEED] [-v]
+// With 0 cases, each scenario has its usual number, which make 500 in all.
+// Odd seeds add latency, jitter and errors. With -v it lists the misses, or tells all of one case.
 
 #include "core/limits/LimitText.h"
 #include "core/probe/Report.h"
-#include "tests/support/QuirkyApi.h"
+#include "core/probe/diagnosis/Trace.h"
+#include "tests/support/ProbeScenarios.h"
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <map>
 
 namespace ratescope::test {
 namespace {
-
-double logUniform(Random& random, double low, double high)
-{
-    return low * std::pow(high / low, random.unit());
-}
-
-Quirks anyLimiter(std::uint64_t seed, Random& random)
-{
-    LimiterSpec spec{.algorithm = static_cast<Algorithm>(seed % 4),
-                     .capacity = static_cast<std::uint32_t>(logUniform(random, 1, 1001)),
-                     .window = fromSeconds(logUniform(random, 1, 60)),
-                     .alignment = random.chance(0.5) ? Alignment::Clock : Alignment::FirstRequest,
-                     .countsRefusals = random.chance(0.25)};
-    spec.rate = {spec.capacity / toSeconds(spec.window)};
-    const bool restartsWhenIdle = random.chance(0.3);
-    if (spec.algorithm == Algorithm::SlidingCounter)
-        spec.alignment = restartsWhenIdle ? Alignment::FirstRequest : Alignment::Clock;
-    return {.limit = Limit{spec}};
-}
-
-void addNoise(Quirks& quirks, Random& /*random*/)
-{
-    quirks.latency = 40ms;
-    quirks.jitter = 15ms;
-    quirks.errorShare = 0.01;
-}
-
-void spendSome(Quirks& quirks, Random& random)
-{
-    quirks.spent =
-        static_cast<std::uint32_t>(quirks.limit->rule.capacity * random.between(0.1, 0.9));
-}
-
-void advertise(Quirks& quirks, Random& random)
-{
-    quirks.limit->hint = random.chance(0.5) ? HintStyle::XRateLimit : HintStyle::Ietf;
-}
-
-using Twist = void (*)(Quirks&, Random&);
-
-const std::vector<std::pair<std::string_view, Twist>> scenarios{
-    {"clean", [](Quirks&, Random&) {}},
-    {"quick-bucket",
-     [](Quirks& quirks, Random& random) {
-         const auto capacity = static_cast<std::uint32_t>(logUniform(random, 5, 40));
-         quirks.limit =
-             Limit{{.capacity = capacity, .rate = {capacity / logUniform(random, 0.4, 2)}}};
-     }},
-    {"noisy", addNoise},
-    {"spent", spendSome},
-    {"noisy-spent",
-     [](Quirks& quirks, Random& random) {
-         addNoise(quirks, random);
-         spendSome(quirks, random);
-     }},
-    {"headers", advertise},
-    {"retry-after", [](Quirks& quirks, Random&) { quirks.limit->hint = HintStyle::Seconds; }},
-    {"false-headers",
-     [](Quirks& quirks, Random& random) {
-         advertise(quirks, random);
-         quirks.advertised = quirks.limit;
-         quirks.advertised->rule.capacity =
-             quirks.limit->rule.capacity * (random.chance(0.5) ? 4 : 1) / 2 + 1;
-     }},
-    {"503", [](Quirks& quirks, Random&) { quirks.refusalStatus = 503; }},
-    {"lock-out",
-     [](Quirks& quirks, Random& random) {
-         quirks.limit->rule.countsRefusals = false;
-         quirks.limit->lockOut = scaled(quirks.limit->rule.window, random.between(1.2, 4));
-     }},
-    {"second-limit",
-     [](Quirks& quirks, Random& random) {
-         quirks.secondLimit =
-             Limit{{.algorithm = Algorithm::FixedWindow,
-                    .capacity = static_cast<std::uint32_t>(quirks.limit->rule.capacity *
-                                                           random.between(2, 5)),
-                    .window = scaled(quirks.limit->rule.window, random.between(20, 40))}};
-     }},
-    {"queue",
-     [](Quirks& quirks, Random& random) {
-         quirks.limit = Limit{{.capacity = static_cast<std::uint32_t>(logUniform(random, 5, 30)),
-                               .rate = {logUniform(random, 10, 100)}}};
-         quirks.queues = true;
-     }},
-    {"concurrency",
-     [](Quirks& quirks, Random& random) {
-         quirks.limit =
-             Limit{{Algorithm::Concurrency, static_cast<std::uint32_t>(logUniform(random, 1, 60))}};
-         quirks.latency = fromSeconds(logUniform(random, 0.05, 1));
-         quirks.jitter = quirks.latency / 10;
-     }},
-};
 
 /// Counts for the names that ask a question, and quantiles for the rest.
 class Scores {
@@ -136,51 +46,6 @@ private:
     std::map<std::string, std::vector<double>> values_;
 };
 
-/// Returns whether the answer was right in every respect.
-bool score(Scores& scores, const Quirks& quirks, const ProbeResult& result)
-{
-    const auto& truth = quirks.limit->rule;
-    const auto answer = result.limit();
-    const auto found = answer ? std::optional(answer->rule) : std::nullopt;
-    const auto rateOf = [](const LimiterSpec& spec) {
-        return sustainedRate(spec).value_or(Rate{1}).perSecond;
-    };
-    const double rateError = found ? std::abs(rateOf(*found) / rateOf(truth) - 1) : 1;
-    // With room for one request, several algorithms are the same rule.
-    const bool named = found && (found->algorithm == truth.algorithm || truth.capacity == 1);
-    const bool sized = found && std::abs(1.0 * found->capacity - truth.capacity) <=
-                                    std::max(1.0, 0.02 * truth.capacity);
-    const bool held =
-        std::ranges::any_of(result.diagnosis.candidates, [&](const Candidate& candidate) {
-            return candidate.capacity.holds(truth.capacity) &&
-                   (candidate.rate.empty() || candidate.rate.holds(rateOf(truth)));
-        });
-    scores.add("answered?", found.has_value());
-    if (truth.capacity > 1)
-        scores.add("right algorithm?", named);
-    scores.add("rate within 2%?", rateError <= 0.02);
-    scores.add("rate within 5%?", rateError <= 0.05);
-    scores.add("capacity within 1 or 2%?", sized);
-    scores.add("intervals hold the truth?", held);
-    scores.add("confidently wrong?", found && (!named || !held));
-    if (quirks.limit->hint != HintStyle::None) {
-        scores.add("at most 3 refusals?", result.extent.refusals <= 3);
-        scores.add("headers called false?", result.headers.truthful() == false);
-    }
-    if (quirks.limit->lockOut)
-        scores.add("lock-out reported?", result.diagnosis.lockOut.has_value());
-    if (quirks.secondLimit)
-        scores.add("second limit reported?", result.diagnosis.secondLimit.has_value());
-    scores.add("requests / (5 capacity + 40)",
-               static_cast<double>(result.extent.requests) / (5.0 * truth.capacity + 40));
-    scores.add("refusals", static_cast<double>(result.extent.refusals));
-    scores.add("time / (6 windows + 2 s)",
-               toSeconds(result.extent.span) / toSeconds(6 * refillTime(truth) + 2s));
-    const bool sparing =
-        !statesQuota(quirks.limit->hint) || quirks.advertised || result.extent.refusals <= 3;
-    return named && held && sized && sparing && rateError <= (quirks.jitter > 1ms ? 0.05 : 0.02);
-}
-
 /// What was sent since `from`, as runs of like answers: "@2.031 +11 -1".
 std::string describeTrace(Trace trace, std::size_t from)
 {
@@ -199,38 +64,88 @@ std::string describeTrace(Trace trace, std::size_t from)
     return text;
 }
 
-void runScenario(Twist twist, std::uint64_t firstSeed, std::uint64_t cases, bool verbose)
+std::string describeKnowledge(const ProbeResult& known)
+{
+    std::string text = fmt::format("{} [{}]", nameOf(known.stage), nameOf(known.verdict));
+    for (const auto& found : known.limits)
+        text += fmt::format(" <{}>", formatLimit(found.limit));
+    const auto& diagnosis = known.diagnosis;
+    if (diagnosis.lockOut)
+        text += fmt::format(" lock-out {}{}", describeBounds(*diagnosis.lockOut),
+                            diagnosis.restarts ? " restart" : "");
+    for (const auto& candidate : diagnosis.candidates) {
+        text += fmt::format(" | {}{} {}", nameOf(candidate.algorithm),
+                            candidate.step.empty() ? "" : " stepped", describeNumbers(candidate));
+    }
+    return text;
+}
+
+/// What a probe took apart from its holds.
+struct Cost {
+    double seconds = 0;
+    double requests = 0;
+    double lockOuts = 0;
+};
+
+ProbeResult probeCounting(const Quirks& quirks, std::uint64_t seed, Cost& cost, bool tellsAll)
+{
+    QuirkyApi api(quirks, seed);
+    ProbeExtent before;
+    auto stage = ProbeStage::Search;
+    auto result = probeOf(api, budgetsFor(quirks), seed, [&](const ProbeResult& known) {
+        if (std::exchange(stage, known.stage) != ProbeStage::Hold) {
+            cost.seconds += toSeconds(known.extent.span - before.span);
+            cost.requests += static_cast<double>(known.extent.requests - before.requests);
+        }
+        if (tellsAll) {
+            fmt::print("{}\n    {}\n", describeTrace(known.trace, before.requests),
+                       describeKnowledge(known));
+        }
+        before = known.extent;
+    });
+    cost.lockOuts = static_cast<double>(streaksOf(result.trace).size());
+    return result;
+}
+
+/// Returns whether the answer was right in every respect.
+bool score(Scores& scores, const Quirks& quirks, const ProbeResult& result, const Cost& cost)
+{
+    const auto marks = marksFor(quirks, result);
+    scores.add("confidently wrong?", marks.wrong);
+    if (quirks.alsoAdmits) {
+        scores.add("a pace was held?", result.fastestHeld.has_value());
+        return !marks.wrong;
+    }
+    const auto truth = limitsOf(quirks);
+    Duration longest{};
+    for (const auto& limit : truth)
+        longest = std::max({longest, refillTime(limit.rule), limit.lockOut.value_or(0s)});
+    scores.add("named, and rate within 3%?", marks.named && marks.close);
+    scores.add("time / (3 windows + 20 s)", cost.seconds / toSeconds(3 * longest + 20s));
+    scores.add("refusals a limit",
+               static_cast<double>(result.extent.refusals) / static_cast<double>(truth.size()));
+    scores.add("seconds", cost.seconds);
+    scores.add("requests", cost.requests);
+    if (truth.front().lockOut)
+        scores.add("lock-outs", cost.lockOuts);
+    return marks.named && marks.close;
+}
+
+void runScenario(const ProbeScenario& scenario, std::uint64_t firstSeed, std::uint64_t cases,
+                 bool verbose, Scores& overall)
 {
     Scores scores;
     for (auto seed = firstSeed; seed < firstSeed + cases; ++seed) {
-        Random random(seed, 3);
-        auto quirks = anyLimiter(seed, random);
-        twist(quirks, random);
-        const auto truth = quirks.limit->rule;
-        const ProbeSettings budgets{
-            .maxRequests = std::max(2000U, 20 * truth.capacity),
-            .maxRefusals = std::max(100U, truth.capacity),
-            .maxRate = {std::max(200.0, 10 * sustainedRate(truth).value_or(Rate{}).perSecond)},
-            .maxTime = std::max<Duration>(
-                10min, 30 * (truth.window + quirks.limit->lockOut.value_or(0s)))};
-
-        QuirkyApi api(quirks, seed);
-        auto last = std::chrono::steady_clock::now();
-        std::size_t shown = 0;
-        const auto result = probeOf(api, budgets, seed, [&](const ProbeResult& known) {
-            const auto now = std::chrono::steady_clock::now();
-            scores.add("planning, ms",
-                       std::chrono::duration<double, std::milli>(now - last).count());
-            last = now;
-            if (verbose && cases == 1) {
-                fmt::print("{}\n    {}\n",
-                           describeTrace(known.trace, std::exchange(shown, known.trace.size())),
-                           describeProgress(known));
-            }
-        });
-        if ((!score(scores, quirks, result) || cases == 1) && verbose) {
-            fmt::print("seed {}: {}\n    {} [{}, {}]\n", seed, formatLimit(*quirks.limit),
-                       describeProgress(result), nameOf(result.verdict), nameOf(result.ending));
+        const auto quirks = drawCase(scenario, seed);
+        Cost cost;
+        const auto result = probeCounting(quirks, seed, cost, verbose && cases == 1);
+        score(overall, quirks, result, cost);
+        if ((!score(scores, quirks, result, cost) || cases == 1) && verbose) {
+            fmt::print("{} {}:", marksFor(quirks, result).wrong ? "WRONG" : "seed", seed);
+            for (const auto& limit : limitsOf(quirks))
+                fmt::print(" {}", formatLimit(limit));
+            fmt::print("\n    {}, {} refused: {}\n", nameOf(result.ending), result.extent.refusals,
+                       describeKnowledge(result));
         }
     }
     scores.print();
@@ -241,15 +156,32 @@ void runScenario(Twist twist, std::uint64_t firstSeed, std::uint64_t cases, bool
 
 int main(int argc, char** argv)
 {
+    using namespace ratescope::test;
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     const auto argument = [&](std::size_t index, const char* otherwise) {
         return index < arguments.size() ? arguments[index] : otherwise;
     };
-    for (const auto& [name, twist] : ratescope::test::scenarios) {
-        if (argument(0, "all") != "all" && argument(0, "") != name)
+    const bool all = argument(0, "all") == "all";
+    Scores overall;
+    auto scenarios = probeScenarios;
+    if (const auto spec = argument(0, ""); spec.find(':') != std::string::npos) {
+        scenarios = {{spec, 1, [limits = ratescope::parseLimits(spec)](Quirks& quirks, auto&) {
+                          quirks.limit = limits.front();
+                          quirks.moreLimits = {limits.begin() + 1, limits.end()};
+                      }}};
+    }
+    for (const auto& scenario : scenarios) {
+        if (!all && argument(0, "") != scenario.name)
             continue;
-        fmt::print("{}\n", name);
-        ratescope::test::runScenario(twist, std::stoull(argument(2, "0")),
-                                     std::stoull(argument(1, "100")), argument(3, "") == "-v");
+        fmt::print("{}\n", scenario.name);
+        std::fflush(stdout);
+        runScenario(scenario, std::stoull(argument(2, "0")),
+                    std::stoull(argument(1, "0")) > 0 ? std::stoull(argument(1, ""))
+                                                      : scenario.cases,
+                    argument(3, "") == "-v", overall);
+    }
+    if (all) {
+        fmt::print("all\n");
+        overall.print();
     }
 }

@@ -10,17 +10,24 @@ namespace ratescope::test {
 /// A server with the habits that make real limits hard to measure.
 struct Quirks {
     std::optional<Limit> limit;
-    std::optional<Limit> secondLimit;
+    Limits moreLimits;
+    Charging charging = Charging::Reached;
+    /// A rule that no model describes. It comes before the limits.
+    std::function<bool(Instant, Random&)> alsoAdmits;
     /// The limiter whose state the headers give, if not the real one.
     std::optional<Limit> advertised;
     /// Half of each is spent on the way in.
     Duration latency = 1ms;
     Duration jitter = 200us;
+    /// What an accepted request takes besides, from the least to the most.
+    Duration leastWork{};
+    Duration mostWork{};
     double errorShare = 0;
     std::uint16_t errorStatus = 500;
     std::uint16_t refusalStatus = 429;
-    /// Requests that others made in the moment before the probe.
+    /// Requests that others made before the probe, spread evenly over a time.
     std::uint32_t spent = 0;
+    Duration spentOver{};
     /// A bucket holds accepted requests back to its own rate.
     bool queues = false;
 };
@@ -29,11 +36,12 @@ class QuirkyApi : public VirtualApi {
 public:
     QuirkyApi(const Quirks& quirks, std::uint64_t seed)
         : quirks_(quirks), random_(seed, 7), clockOffset_(random_.between(0s, Duration(24h))),
-          limits_(chainOf({quirks.limit, quirks.secondLimit}), clockOffset_),
-          advertised_(chainOf({quirks.advertised ? quirks.advertised : quirks.limit}), clockOffset_)
+          limits_(chainOf(quirks.limit, quirks.moreLimits), clockOffset_),
+          advertised_(chainOf(quirks.advertised ? quirks.advertised : quirks.limit, {}),
+                      clockOffset_)
     {
         for (std::uint32_t i = 0; i < quirks.spent; ++i)
-            limits_.judge({}, {});
+            limits_.judge(Instant{-quirks.spentOver * (quirks.spent - i) / quirks.spent}, {});
     }
 
     Duration travelTime(const Send& /*send*/) override { return oneWay(); }
@@ -42,8 +50,10 @@ public:
     {
         arrivals.push_back(now);
         Answer answer{.delay = oneWay()};
+        if (quirks_.alsoAdmits && !quirks_.alsoAdmits(now, random_))
+            return {{.status = quirks_.refusalStatus, .delay = answer.delay}};
         if (!quirks_.limit)
-            return {withErrors(answer)};
+            return {served(answer)};
         answer.verdict = limits_.judge(now, {});
         const bool refused = answer.verdict.refusedBy.has_value();
 
@@ -60,7 +70,7 @@ public:
                 told.rulings[0].state.resetIn - fromSeconds(1 / quirks_.limit->rule.rate.perSecond),
                 0s);
         return {
-            refused ? answer : withErrors(answer),
+            refused ? answer : served(answer),
             advertisedSignals(advertised_, told, WallTime(now.time_since_epoch() + clockOffset_))};
     }
 
@@ -69,13 +79,12 @@ public:
     std::vector<Instant> arrivals;
 
 private:
-    static Limits chainOf(std::initializer_list<std::optional<Limit>> links)
+    Limits chainOf(const std::optional<Limit>& first, Limits limits) const
     {
-        Limits limits;
-        for (const auto& link : links) {
-            if (link)
-                limits.emplace_back(*link).charging = Charging::Reached;
-        }
+        if (first)
+            limits.insert(limits.begin(), *first);
+        for (auto& limit : limits)
+            limit.charging = quirks_.charging;
         return limits;
     }
 
@@ -85,8 +94,10 @@ private:
                2;
     }
 
-    Answer withErrors(Answer answer)
+    Answer served(Answer answer)
     {
+        if (quirks_.mostWork > 0s)
+            answer.delay += random_.between(quirks_.leastWork, quirks_.mostWork);
         if (random_.chance(quirks_.errorShare))
             answer.status = quirks_.errorStatus;
         return answer;

@@ -3,49 +3,63 @@
 #include "core/algorithms/Description.h"
 #include "core/base/Units.h"
 #include "core/limits/LimitText.h"
+#include "core/probe/diagnosis/Rounding.h"
+#include "core/probe/diagnosis/Trace.h"
 
 namespace ratescope {
 namespace {
 
 /// Beyond this spread a range's middle means little, and a limiter known to fit stands for it.
 constexpr double vagueSpread = 0.2;
+/// Any value in a range of this spread is within 3% of the truth.
+constexpr double fineSpread = 0.014;
+/// Jitter widens what is wanted by this many blurs in a window, as far as `blurredSpreads` allows.
+constexpr double blursOfSpread = 1.5;
+constexpr Range blurredSpreads{0.035, 0.1};
+/// A capacity is known well enough within one request, or within this share.
+constexpr double capacityTolerance = 0.02;
+/// A prediction from ranges up to this much wider than wanted is still sharp enough to fail.
+constexpr double nearSpread = 0.05;
+/// A rule has been seen to repeat after this many windows, as the first may be cut short.
+constexpr double windowsToRepeat = 2.5;
+/// A lock-out is no longer than the quickest recovery. Below these shares of a window it cannot be
+/// mistaken for the window's end, or for a smooth refill.
+constexpr double harmlessLockOut = 0.04;
+constexpr double harmlessLockOutIfSmooth = 0.5;
+
+Alignment likelierAlignment(const Candidate& candidate)
+{
+    double onClock = 0;
+    for (const auto& hypothesis : candidate.hypotheses)
+        onClock += hypothesis.spec.alignment == Alignment::Clock ? hypothesis.weight : 0;
+    return 2 * onClock > candidate.weight() ? Alignment::Clock : Alignment::FirstRequest;
+}
 
 LimiterSpec middleOf(const Candidate& candidate)
 {
     auto spec = candidate.best.spec;
+    const auto& description = descriptionOf(spec.algorithm);
     spec.countsRefusals = candidate.countsRefusals.value_or(false);
-    spec.alignment =
-        descriptionOf(spec.algorithm).resetsAtOnce()
-            ? spec.alignment
-            : candidate.alignment.value_or(descriptionOf(spec.algorithm).usualAlignment());
-    spec.rate.perSecond = std::clamp(spec.rate.perSecond, 1.0 / 86000, 1e6);
+    spec.alignment = description.resetsAtOnce()
+                         ? likelierAlignment(candidate)
+                         : candidate.alignment.value_or(description.usualAlignment());
+    spec.rate = std::clamp(spec.rate, slowestRate, fastestRate);
     if (spreadOf(candidate.rate) > vagueSpread)
         return spec;
     if (candidate.capacity.width() > 1 && spreadOf(candidate.capacity) < vagueSpread)
         spec.capacity = static_cast<std::uint32_t>(std::lround(roundestIn(candidate.capacity)));
-    if (hasWindow(spec.algorithm) && spreadOf(candidate.window) < vagueSpread) {
-        spec.window = fromSeconds(roundestIn(candidate.window));
-    } else if (hasRate(spec.algorithm)) {
-        const double unit = candidate.rate.high < 1 ? 60 : 1;
-        spec.rate = {roundestIn({candidate.rate.low * unit, candidate.rate.high * unit}) / unit};
+    if (hasWindow(spec.algorithm) && spreadOf(candidate.window) < vagueSpread)
+        spec.window = roundestDurationIn(candidate.window);
+    else if (hasRate(spec.algorithm))
+        spec.rate = roundestRateIn(candidate.rate);
+    if (spec.step && spreadOf(candidate.step) < vagueSpread) {
+        const double step = toSeconds(spec.step.emplace(roundestDurationIn(candidate.step)));
+        spec.rate = {roundestIn({candidate.rate.low * step, candidate.rate.high * step}) / step};
     }
     return spec;
 }
 
 } // namespace
-
-double roundestIn(Range range)
-{
-    const double middle = range.middle();
-    for (int digits = 0; digits < 6; ++digits) {
-        const double unit = std::pow(10.0, std::floor(std::log10(middle)) - digits);
-        const double round = std::round(middle / unit) * unit;
-        if (std::abs(round - middle) <= range.width() * (digits < 2 ? 0.5 : 0.15) &&
-            std::abs(round - middle) < 0.008 * middle + range.width() * 0.1)
-            return round;
-    }
-    return middle;
-}
 
 double spreadOf(Range range)
 {
@@ -55,9 +69,14 @@ double spreadOf(Range range)
 double wantedSpread(const Candidate& candidate, double blur)
 {
     const double window = toSeconds(refillTime(candidate.best.spec));
+    // Nearly all steps are of whole tokens, so the roundest gain in a wider range is right.
+    if (candidate.best.spec.step && spreadOf(candidate.step) < fineSpread)
+        return blurredSpreads.low;
     // A bucket's rate can be averaged over many refills.
     const double blurred = blur / (hasRate(candidate.algorithm) ? std::max(window, 1.0) : window);
-    return window > 0 ? std::min(0.011 + 1.5 * blurred, std::clamp(blurred, 0.035, 0.1)) : 0;
+    return window > 0 ? std::min(fineSpread + blursOfSpread * blurred,
+                                 std::clamp(blurred, blurredSpreads.low, blurredSpreads.high))
+                      : 0;
 }
 
 bool isTight(const Candidate& candidate, double blur)
@@ -65,12 +84,19 @@ bool isTight(const Candidate& candidate, double blur)
     const double refilledUnseen = hasRate(candidate.algorithm) ? 2 * blur * candidate.rate.low : 0;
     return spreadOf(candidate.rate) <= wantedSpread(candidate, blur) &&
            candidate.capacity.width() <=
-               std::max(1.0, 0.02 * candidate.capacity.low + refilledUnseen);
+               std::max(1.0, capacityTolerance * candidate.capacity.low + refilledUnseen);
+}
+
+bool isNear(const Candidate& candidate, double blur)
+{
+    return isTight(candidate, blur) ||
+           (spreadOf(candidate.rate) <= wantedSpread(candidate, blur) + nearSpread &&
+            (candidate.capacity.width() <= 2 || spreadOf(candidate.capacity) <= nearSpread));
 }
 
 bool isComplete(const Candidate& candidate)
 {
-    return candidate.capacity.width() <= 0.01 * candidate.capacity.low &&
+    return candidate.capacity.width() <= capacityTolerance / 2 * candidate.capacity.low &&
            candidate.countsRefusals.has_value() &&
            (candidate.alignment || !descriptionOf(candidate.algorithm).resetsAtOnce());
 }
@@ -79,7 +105,20 @@ bool spansWindows(const Diagnosis& diagnosis)
 {
     const auto& spec = diagnosis.candidates.front().best.spec;
     return diagnosis.explained.back().sent - diagnosis.explained.front().sent >=
-           scaled(refillTime(spec), hasRate(spec.algorithm) ? 1 : 2.5);
+           scaled(refillTime(spec), hasRate(spec.algorithm) ? 1 : windowsToRepeat);
+}
+
+bool mayHideLockOut(const Diagnosis& diagnosis)
+{
+    const auto& spec = diagnosis.candidates.front().best.spec;
+    const auto window = refillTime(spec);
+    if (diagnosis.lockOut || diagnosis.queueing || window == 0s || diagnosis.trustsRemaining())
+        return false;
+    const double harmless =
+        descriptionOf(spec.algorithm).refillsSmoothly ? harmlessLockOutIfSmooth : harmlessLockOut;
+    const auto quickest = quickestRecovery(diagnosis.explained);
+    return quickest > scaled(window, harmless) + fromSeconds(2 * diagnosis.blur) &&
+           longestStreak(diagnosis.explained) < quickest;
 }
 
 bool areOneRule(std::span<const Candidate> candidates)

@@ -3,14 +3,32 @@
 namespace ratescope {
 namespace {
 
-/// The longest run of answers in which each request was already waiting when the last was answered.
+/// Requests that were sent this close together can join a queue in either order.
+constexpr Duration overtaking = 20ms;
+/// Fewer answers show no rate.
+constexpr std::size_t shortestBacklog = 4;
+/// Three quarters of the answers must keep time to within these shares of a turn and of the whole.
+constexpr double errorInTurns = 0.35;
+constexpr double errorInLengths = 0.01;
+/// A shorter delay, in turns or in seconds, or a shorter turn, can be jitter.
+constexpr double leastDelayInTurns = 2.5;
+constexpr double leastDelay = 0.06;
+constexpr double shortestTurn = 1e-3;
+/// In seconds: a server's timers are no finer.
+constexpr double timerError = 0.002;
+/// Work that takes this share of a turn may be all that sets the pace.
+constexpr double busyShare = 0.7;
+
+/// The longest run of answers, in the order asked, in which each request was already waiting when
+/// the last was answered.
 std::span<const Observation> longestBacklog(std::span<const Observation> answered,
                                             Duration unhindered)
 {
     std::span<const Observation> longest;
     std::size_t first = 0;
     for (std::size_t i = 1; i <= answered.size(); ++i) {
-        if (i < answered.size() && answered[i].sent + unhindered < answered[i - 1].ended)
+        if (i < answered.size() && answered[i].sent + unhindered < answered[i - 1].ended &&
+            answered[i].sent + overtaking > answered[i - 1].sent)
             continue;
         if (i - first > longest.size())
             longest = answered.subspan(first, i - first);
@@ -24,11 +42,12 @@ std::span<const Observation> longestBacklog(std::span<const Observation> answere
 std::optional<Queueing> findQueueing(Trace trace)
 {
     std::vector<Observation> answered;
-    std::ranges::copy_if(trace, std::back_inserter(answered), &Observation::accepted);
+    std::ranges::copy_if(trace, std::back_inserter(answered),
+                         [](const Observation& seen) { return !seen.refused(); });
     std::ranges::sort(answered, {}, &Observation::ended);
     const auto unhindered = latencyQuantile(trace, Admission::Accepted, 0);
     const auto backlog = longestBacklog(answered, unhindered);
-    if (backlog.size() < 4)
+    if (backlog.size() < shortestBacklog)
         return std::nullopt;
 
     const double turns = static_cast<double>(backlog.size() - 1);
@@ -41,14 +60,16 @@ std::optional<Queueing> findQueueing(Trace trace)
     }
     std::ranges::sort(errors);
     const auto delay = std::ranges::max(backlog, {}, &Observation::latency).latency() - unhindered;
-    const bool steady = errors[errors.size() * 3 / 4] < 0.35 * turn + 0.01 * length;
-    if (!steady || toSeconds(delay) < std::max(2.5 * turn, 0.06) || turn < 1e-3)
+    const bool steady =
+        errors[errors.size() * 3 / 4] < errorInTurns * turn + errorInLengths * length;
+    if (!steady || toSeconds(delay) < std::max(leastDelayInTurns * turn, leastDelay) ||
+        turn < shortestTurn)
         return std::nullopt;
 
-    const double error = std::min(2 * errors.back() + 0.002, length / 2);
+    const double error = std::min(2 * errors.back() + timerError, length / 2);
     return Queueing{.rate = {turns / (length + error), turns / (length - error)},
                     .longestDelay = delay,
-                    .maybeJustBusy = toSeconds(unhindered) > 0.7 * turn};
+                    .maybeJustBusy = toSeconds(unhindered) > busyShare * turn};
 }
 
 } // namespace ratescope

@@ -3,12 +3,24 @@
 #include "core/algorithms/LimiterSpec.h"
 
 namespace ratescope {
+namespace {
+
+/// A few refusals do not show the network at its slowest.
+constexpr int travelInRefusals = 2;
+constexpr Duration travelAllowance = 5ms;
+/// Three 503s among eight answers would be rare chance where one in a hundred fails.
+constexpr int unavailableWanted = 3;
+constexpr std::size_t unavailableAmong = 8;
+/// A busy machine notes a request's departure late, by up to the time it seemed to queue. A longer
+/// wait is for a connection.
+constexpr Duration latestNotedDeparture = 50ms;
+
+} // namespace
 
 std::optional<std::size_t> endsInUnavailable(std::span<const Attempt> attempts)
 {
-    constexpr std::size_t among = 8;
-    int wanted = 3;
-    for (std::size_t back = 1; back <= std::min(among, attempts.size()); ++back) {
+    int wanted = unavailableWanted;
+    for (std::size_t back = 1; back <= std::min(unavailableAmong, attempts.size()); ++back) {
         const auto index = attempts.size() - back;
         if (attempts[index].status == 503 && --wanted == 0)
             return index;
@@ -37,6 +49,14 @@ std::vector<Observation> traceOf(std::span<const Attempt> attempts)
     return trace;
 }
 
+Duration longestTravelIn(Trace trace)
+{
+    const auto slowestRefusal = latencyQuantile(trace, Admission::Refused, 1);
+    const auto travel = travelInRefusals * slowestRefusal + travelAllowance;
+    const bool slowWork = latencyQuantile(trace, Admission::Accepted, 0.5) > 2 * travel;
+    return slowestRefusal > 0s && slowWork ? travel : forever;
+}
+
 std::vector<Streak> streaksOf(Trace trace)
 {
     std::vector<Streak> streaks;
@@ -52,6 +72,21 @@ std::vector<Streak> streaksOf(Trace trace)
     return streaks;
 }
 
+bool endsInRefusal(Trace trace)
+{
+    const auto streaks = streaksOf(trace);
+    return !streaks.empty() && !streaks.back().recovery;
+}
+
+Duration longestWait(Trace trace)
+{
+    Duration longest{};
+    for (const auto& streak : streaksOf(trace))
+        longest = std::max(longest, trace[streak.recovery.value_or(streak.last)].ended -
+                                        trace[streak.first].sent);
+    return longest;
+}
+
 Duration longestStreak(Trace trace)
 {
     Duration longest{};
@@ -60,20 +95,24 @@ Duration longestStreak(Trace trace)
     return longest;
 }
 
-Duration quickestRecovery(Trace trace)
+Duration quickestRecovery(Trace trace, std::size_t Streak::*from)
 {
+    const auto travel = longestTravelIn(trace);
     Duration quickest = forever;
     for (const auto& streak : streaksOf(trace)) {
-        if (streak.recovery)
-            quickest = std::min(quickest, trace[*streak.recovery].ended - trace[streak.first].sent);
+        if (!streak.recovery)
+            continue;
+        const auto& accepted = trace[*streak.recovery];
+        quickest = std::min(quickest, accepted.sent + std::min(accepted.latency(), travel) -
+                                          trace[streak.*from].sent);
     }
     return quickest;
 }
 
 Observation observationOf(const Attempt& attempt)
 {
-    // A busy machine notes a request's departure late, by up to the time it seemed to queue.
-    Observation seen{.sent = attempt.sent - std::clamp<Duration>(attempt.queued, 0s, 50ms),
+    Observation seen{.sent = attempt.sent -
+                             std::clamp<Duration>(attempt.queued, 0s, latestNotedDeparture),
                      .ended = attempt.ended(),
                      .admission = Admission::Unknown};
     if (attempt.outcome == Outcome::Throttled) {

@@ -18,6 +18,10 @@ std::optional<std::size_t> endsInUnavailable(std::span<const Attempt> attempts);
 /// throttled, 503s count as refusals once they come close together.
 std::vector<Observation> traceOf(std::span<const Attempt> attempts);
 
+/// Refusals skip the work, so where that is slow and uneven they tell best how long a request can
+/// take to reach the limiter. Elsewhere it is `forever`, and each request's own latency tells.
+Duration longestTravelIn(Trace trace);
+
 /// A run of refusals, by index into a trace.
 struct Streak {
     std::size_t first = 0;
@@ -30,9 +34,14 @@ struct Streak {
 
 std::vector<Streak> streaksOf(Trace trace);
 
-Duration longestStreak(Trace trace);
+bool endsInRefusal(Trace trace);
 
-/// From a first refusal to the next acceptance, at best. No lock-out can be longer.
-Duration quickestRecovery(Trace trace);
+Duration longestStreak(Trace trace);
+/// From a first refusal to the next acceptance, at worst.
+Duration longestWait(Trace trace);
+
+/// From a streak's first or last refusal to the next acceptance, at best. No lock-out can be
+/// longer.
+Duration quickestRecovery(Trace trace, std::size_t Streak::*from = &Streak::first);
 
 } // namespace ratescope

@@ -3,17 +3,27 @@
 #include "core/algorithms/Description.h"
 #include "core/probe/fit/Search.h"
 
+#include <functional>
+
 namespace ratescope {
 namespace {
 
-/// Two kinds of limiter can mimic nearly anything for a while: a long counter that was partly
-/// spent, and one so quick that jitter alone explains its refusals. Ruling them out would take many
-/// windows, so they are considered only once nothing plainer is left.
-enum class Scope : std::uint8_t { Plain, WithMimics };
+/// Rough odds of a habit, against a limiter without it.
+constexpr double oddsOfCounting = 0.3;
+constexpr double oddsOfEarlierUse = 0.25;
+constexpr double oddsOfSteps = 0.2;
+/// Few limiters give back their whole capacity sooner.
+constexpr double briefestUsualRefill = 0.5;
+/// Where nothing bounds a capacity from above, it is drawn up to this multiple of the least.
+constexpr double likelyCapacities = 3;
 
-std::vector<Family> familiesOf(Algorithm algorithm, Scope scope)
+/// Finer steps cannot be followed through a whole trace at a fair cost, unless they are known.
+constexpr double mostStepsInTrace = 120;
+/// Steps that an earlier fit found are looked for this much beyond its range.
+constexpr double beyondKnownStep = 1.02;
+
+std::vector<Family> familiesOf(Algorithm algorithm)
 {
-    const bool mimics = scope == Scope::WithMimics;
     const auto& description = descriptionOf(algorithm);
     std::vector<Family> families;
     for (const auto alignment : {Alignment::Clock, Alignment::FirstRequest}) {
@@ -22,29 +32,32 @@ std::vector<Family> familiesOf(Algorithm algorithm, Scope scope)
                 (counts && !description.canCountRefusals()))
                 continue;
             for (const bool partlySpent : {false, true})
-                families.push_back({algorithm, alignment, counts, partlySpent, mimics});
+                families.push_back({algorithm, alignment, counts, partlySpent});
         }
     }
     return families;
 }
 
-void widen(Candidate& candidate, const Region& region)
+void widen(Candidate& candidate, const Family& family, const Region& region)
 {
-    const auto& [period, firstEnd, spent, capacity] = region;
+    const auto& [period, firstEnd, capacity, gain] = region;
     candidate.capacity.include(capacity);
     if (hasRate(candidate.algorithm)) {
-        candidate.rate.include({1 / period.high, 1 / period.low});
-        candidate.window.include({capacity.low * period.low, capacity.high * period.high});
+        const Range rate{gain.low / period.high, gain.high / period.low};
+        candidate.rate.include(rate);
+        candidate.window.include({capacity.low / rate.high, capacity.high / rate.low});
     } else {
         candidate.rate.include({capacity.low / period.high, capacity.high / period.low});
         candidate.window.include(period);
     }
+    if (family.stepped)
+        candidate.step.include(period);
 }
 
 double drawCapacity(Range capacity, Random& random)
 {
     // Where nothing bounds it from above, the least that fits is by far the likeliest.
-    const double most = std::min(capacity.high, 3 * capacity.low + 2);
+    const double most = std::min(capacity.high, likelyCapacities * capacity.low + 2);
     if (most < capacity.high && random.chance(0.5))
         return capacity.low;
     return std::floor(random.between(capacity.low, most + 1));
@@ -53,13 +66,14 @@ double drawCapacity(Range capacity, Random& random)
 /// Guides the choice of tests, and never rules anything out.
 double priorOf(const Family& family, Range capacity, Duration refill)
 {
-    const double brevity = std::min(toSeconds(refill) / 0.5, 1.0);
-    const double sizes = std::log((std::min(capacity.high, 3 * capacity.low) + 1) / capacity.low);
-    // Earlier use has to be of just the right amount. A counter's regions have measured that.
-    const double amounts =
-        descriptionOf(family.algorithm).mimicsOthers ? 1 : std::min(capacity.low, 10.0);
-    return sizes * brevity * brevity * (family.countsRefusals ? 0.3 : 1) *
-           (family.partlySpent ? 0.25 / amounts : 1);
+    const double brevity = std::min(toSeconds(refill) / briefestUsualRefill, 1.0);
+    const double sizes =
+        std::log((std::min(capacity.high, likelyCapacities * capacity.low) + 1) / capacity.low);
+    // Earlier use has to be of just the right amount.
+    const double amounts = std::min(capacity.low, 10.0);
+    return sizes * brevity * brevity * (family.countsRefusals ? oddsOfCounting : 1) *
+           (family.stepped ? oddsOfSteps : 1) *
+           (family.partlySpent ? oddsOfEarlierUse / amounts : 1);
 }
 
 template <class Value, class Read>
@@ -79,71 +93,89 @@ void summarise(Candidate& candidate)
     candidate.alignment =
         agreed<Alignment>(all, [](const Hypothesis& h) { return h.spec.alignment; });
 
-    // The one in the middle, by weight.
+    // The one in the middle, by weight, and without steps if any is.
     auto byRate = all;
+    const auto hasSteps = [](const Hypothesis& h) { return h.spec.step.has_value(); };
+    if (!std::ranges::all_of(all, hasSteps))
+        std::erase_if(byRate, hasSteps);
     std::ranges::sort(byRate, {}, [](const Hypothesis& h) {
         return std::pair(sustainedRate(h.spec), h.spec.capacity);
     });
-    double half = candidate.weight() / 2;
+    double half = 0;
+    for (const auto& hypothesis : byRate)
+        half += hypothesis.weight / 2;
     candidate.best = *std::find_if(byRate.begin(), byRate.end() - 1,
                                    [&](const Hypothesis& h) { return (half -= h.weight) <= 0; });
 }
 
-std::optional<Candidate> fitTimed(Algorithm algorithm, Scope scope, const Evidence& evidence,
-                                  const FitEffort& effort, Random& random)
+/// Adds what is left of the family to the candidate, and says whether any is.
+bool addSurvivors(Candidate& candidate, const Family& family, const Evidence& evidence,
+                  const FitEffort& effort, Random& random)
 {
-    Candidate candidate{.algorithm = algorithm, .capacity = Range::nothing()};
-
-    const bool mimics = descriptionOf(algorithm).mimicsOthers;
-    bool freshFits = false;
-    for (auto family : familiesOf(algorithm, scope)) {
-        // A counter fits too much if it is free both in its earlier use and in where it starts
-        // afresh.
-        const bool loose = mimics && !family.withMimics && family.partlySpent &&
-                           family.alignment == Alignment::FirstRequest;
-        if (loose && candidate.hypotheses.empty())
-            continue;
-        // So does one for a single request, unless its windows follow the clock.
-        if (mimics && !family.withMimics && candidate.capacity.low > 1 &&
-            (family.partlySpent || family.alignment == Alignment::FirstRequest))
-            family.leastCapacity = 2;
-        auto [regions, witnesses] = searchFamily(family, evidence, effort.detail, random);
-        if (family.partlySpent && freshFits)
-            witnesses.resize((witnesses.size() + 2) / 3);
-        freshFits = !family.partlySpent && !witnesses.empty();
-        if (witnesses.empty())
-            continue;
-        for (const auto& region : regions)
-            widen(candidate, region);
-        for (const auto& [point, weight] : witnesses) {
-            auto& added = candidate.hypotheses.emplace_back(
-                hypothesisAt(point, drawCapacity(point.capacity, random), family, evidence));
-            added.weight = weight * priorOf(family, point.capacity, refillTime(added.spec));
-        }
+    auto [regions, witnesses] = searchFamily(family, evidence, effort.detail, random);
+    if (witnesses.empty())
+        return false;
+    // Most are the fresh ones over again, with nothing spent.
+    if (family.partlySpent && candidate.fitsUnspent)
+        witnesses.resize((witnesses.size() + 2) / 3);
+    candidate.fitsUnspent |= !family.partlySpent;
+    for (const auto& region : regions)
+        widen(candidate, family, region);
+    for (const auto& [point, weight] : witnesses) {
+        auto& added = candidate.hypotheses.emplace_back(
+            hypothesisAt(point, drawCapacity(point.capacity, random), family, evidence));
+        added.weight = weight * priorOf(family, point.capacity, refillTime(added.spec));
     }
-    if (candidate.hypotheses.empty())
-        return std::nullopt;
-    summarise(candidate);
+    return true;
+}
+
+Candidate fitTimed(Algorithm algorithm, const Evidence& evidence, const FitEffort& effort,
+                   Random& random)
+{
+    Candidate candidate{.algorithm = algorithm};
+    const bool mimics = descriptionOf(algorithm).mimicsOthers;
+    for (auto family : familiesOf(algorithm)) {
+        if (mimics && family.partlySpent)
+            continue;
+        // A counter for a single request fits too much, unless its windows follow the clock.
+        if (mimics && candidate.capacity.low > 1 && family.alignment == Alignment::FirstRequest)
+            family.leastCapacity = 2;
+        addSurvivors(candidate, family, evidence, effort, random);
+    }
     return candidate;
 }
 
-std::optional<Candidate> fitConcurrency(Algorithm algorithm, const Evidence& evidence,
-                                        const std::vector<Candidate>& rivals, Random& random)
+void addSteps(Candidate& bucket, const Evidence& evidence, const FitEffort& effort, Random& random)
+{
+    // Steps of one token are a smooth refill to all but the finest test.
+    Family family{.algorithm = bucket.algorithm,
+                  .stepped = true,
+                  .leastGain = bucket.hypotheses.empty() ? 1.0 : 2.0};
+    if (const auto known = effort.knownStep; !known.empty()) {
+        family.steps = {known.low / beyondKnownStep, known.high * beyondKnownStep};
+        if (addSurvivors(bucket, family, evidence, effort, random))
+            return;
+    }
+    family.steps = {evidence.span / mostStepsInTrace, unbounded};
+    addSurvivors(bucket, family, evidence, effort, random);
+}
+
+Candidate fitConcurrency(Algorithm algorithm, const Evidence& evidence,
+                         const std::vector<Candidate>& rivals, Random& random)
 {
     Region region;
     if (!descriptionOf(algorithm).narrow(region, {algorithm}, evidence))
-        return std::nullopt;
-    Candidate candidate{.algorithm = algorithm, .capacity = region.capacity};
+        return {algorithm};
+    Candidate candidate{.algorithm = algorithm, .capacity = region.capacity, .fitsUnspent = true};
     // It has no volume to weigh, so it is taken to be as likely as the best of the others.
-    const double weight =
-        rivals.empty() ? 1 : std::ranges::max(rivals, {}, &Candidate::weight).weight();
+    const double likeliest = std::ranges::max_element(rivals, {}, &Candidate::weight)->weight();
+    const double weight = likeliest > 0 ? likeliest : 1;
     constexpr int draws = 16;
     for (int i = 0; i < draws; ++i) {
         const auto limit = static_cast<std::uint32_t>(
             random.between(candidate.capacity.low, candidate.capacity.high + 1));
         candidate.hypotheses.push_back({.spec = {algorithm, limit}, .weight = weight / draws});
     }
-    summarise(candidate);
     return candidate;
 }
 
@@ -169,20 +201,40 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
         return candidates;
     Random random(effort.seed);
     for (const auto algorithm : allAlgorithms) {
-        auto candidate = limitsConcurrency(algorithm)
-                             ? fitConcurrency(algorithm, evidence, candidates, random)
-                             : fitTimed(algorithm, Scope::Plain, evidence, effort, random);
-        if (candidate)
-            candidates.push_back(std::move(*candidate));
+        candidates.push_back(limitsConcurrency(algorithm)
+                                 ? fitConcurrency(algorithm, evidence, candidates, random)
+                                 : fitTimed(algorithm, evidence, effort, random));
     }
-    if (!candidates.empty())
-        return candidates;
-    for (const auto algorithm : allAlgorithms) {
-        if (limitsConcurrency(algorithm))
+    const auto fits = [](const Candidate& candidate) { return !candidate.hypotheses.empty(); };
+    const auto fitsAbruptly = [&](const Candidate& candidate) {
+        return fits(candidate) && !descriptionOf(candidate.algorithm).refillsSmoothly;
+    };
+    for (auto& bucket : candidates) {
+        if (!hasRate(bucket.algorithm))
             continue;
-        if (auto candidate = fitTimed(algorithm, Scope::WithMimics, evidence, effort, random))
-            candidates.push_back(std::move(*candidate));
+        // Steps can pass for a window for a long time, but a window never passes a test for steps.
+        const bool looksCloser = effort.detail >= FitEffort::thorough || !effort.knownStep.empty();
+        if (std::ranges::none_of(candidates, fitsAbruptly) && (!fits(bucket) || looksCloser))
+            addSteps(bucket, evidence, effort, random);
+        if (std::ranges::none_of(candidates, fits) && effort.triesQuickBuckets) {
+            for (const bool spent : {false, true})
+                addSurvivors(bucket,
+                             {.algorithm = bucket.algorithm, .partlySpent = spent, .quick = true},
+                             evidence, effort, random);
+        }
     }
+    // With earlier use to excuse its first windows, a counter fits far too much.
+    for (auto& counter : candidates) {
+        if (!descriptionOf(counter.algorithm).mimicsOthers ||
+            std::ranges::any_of(candidates, &Candidate::fitsUnspent))
+            continue;
+        for (const auto& family : familiesOf(counter.algorithm)) {
+            if (family.partlySpent)
+                addSurvivors(counter, family, evidence, effort, random);
+        }
+    }
+    std::erase_if(candidates, std::not_fn(fits));
+    std::ranges::for_each(candidates, summarise);
     return candidates;
 }
 

@@ -7,14 +7,18 @@ namespace ratescope {
 /// An algorithm that could have produced a trace, and the values it could have had.
 struct Candidate {
     Algorithm algorithm{};
-    Range capacity;
+    Range capacity = Range::nothing();
     /// Requests a second, and seconds; for a bucket, the time it takes to fill. Both are empty
     /// for a concurrency limit.
     Range rate = Range::nothing();
     Range window = Range::nothing();
+    /// The seconds between a bucket's steps. Empty unless a refill in steps was found to fit.
+    Range step = Range::nothing();
     /// Unset while both answers fit.
     std::optional<bool> countsRefusals;
     std::optional<Alignment> alignment;
+    /// It fits without any use from before the trace.
+    bool fitsUnspent = false;
     /// Limiters drawn from those that fit. Never empty.
     std::vector<Hypothesis> hypotheses;
     /// The most typical of them.
@@ -30,11 +34,16 @@ struct FitEffort {
     /// Regions kept for each family. Work grows in proportion, and with the trace's length.
     std::size_t detail = quick;
     std::uint64_t seed = 1;
+    /// Whether, when nothing else fits, buckets are tried that refill so quickly that jitter alone
+    /// explains their refusals.
+    bool triesQuickBuckets = true;
+    /// Where an earlier fit of the same limiter found its steps.
+    Range knownStep = Range::nothing();
 };
 
 /// Every algorithm that could have produced the trace, in the order of Algorithm. The ranges
 /// allow for the whole of each request's delay, and for quota spent just before the trace
-/// (a long sliding counter's only if nothing else fits).
+/// (a sliding counter's only if nothing fits without).
 /// Nothing fits a trace that shows no lack of room.
 std::vector<Candidate> fitLimiters(Trace trace, const Reading& reading = {},
                                    const FitEffort& effort = {});

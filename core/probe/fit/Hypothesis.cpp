@@ -3,14 +3,17 @@
 #include "core/algorithms/Description.h"
 
 namespace ratescope {
-
 namespace {
+
+/// A witness fits each request by itself, so in a replay their errors can add up a little.
+constexpr Duration replaySlack = 5ms;
 
 /// Calls `advance(limiter, time)` before each request that it is charged, and at the end.
 template <class Advance>
 std::unique_ptr<Limiter> replay(const Hypothesis& hypothesis, Trace trace, Advance advance)
 {
-    const auto& [spec, clockOffset, spent, spentAt, weight] = hypothesis;
+    const auto& [spec, clockOffset, spent, spentAt, weight, longestTravel, usedBefore,
+                 resetByRefusal] = hypothesis;
     auto limiter = makeLimiter(spec, clockOffset);
     if (limitsConcurrency(spec.algorithm))
         return limiter;
@@ -18,12 +21,14 @@ std::unique_ptr<Limiter> replay(const Hypothesis& hypothesis, Trace trace, Advan
         limiter->admit(spentAt);
     Instant now = spentAt;
     for (const auto& seen : trace) {
+        if (seen.refused() && resetByRefusal)
+            limiter->handleLockOut(seen.ended);
         if (seen.refused() && !spec.countsRefusals)
             continue;
         auto arrival = std::max(now, seen.sent);
         if (seen.accepted()) {
             const auto wait = limiter->state(arrival).retryIn;
-            if (arrival + wait <= seen.ended + 5ms)
+            if (arrival + wait <= seen.sent + std::min(seen.latency(), longestTravel) + replaySlack)
                 arrival += wait;
         }
         advance(*limiter, arrival);
@@ -60,9 +65,17 @@ Hypothesis hypothesisAt(const Region& witness, double capacity, const Family& fa
                              .capacity = static_cast<std::uint32_t>(capacity),
                              .alignment = family.alignment,
                              .countsRefusals = family.countsRefusals},
-                    .spentAt = evidence.start};
+                    .spentAt = evidence.start,
+                    .longestTravel = evidence.reading.longestTravel,
+                    .usedBefore = family.partlySpent,
+                    .resetByRefusal = evidence.reading.locksOut && endsWithLockOut(family)};
     if (hasRate(family.algorithm)) {
-        made.spec.rate = {1 / witness.period.low};
+        made.spec.rate = {witness.gain.low / witness.period.low};
+        if (family.stepped) {
+            const auto step = made.spec.step.emplace(fromSeconds(witness.period.low));
+            made.clockOffset =
+                step - evidence.instantOf(witness.firstEnd.low).time_since_epoch() % step;
+        }
     } else {
         const auto window = made.spec.window = fromSeconds(witness.period.low);
         const auto firstEnd =
@@ -71,8 +84,9 @@ Hypothesis hypothesisAt(const Region& witness, double capacity, const Family& fa
         if (family.alignment == Alignment::FirstRequest)
             made.spentAt = std::min(firstEnd - window, evidence.start);
     }
-    if (family.partlySpent) {
-        const auto use = descriptionOf(family.algorithm).earlierUse(made.spec, witness, evidence);
+    if (const auto earlierUse = descriptionOf(family.algorithm).earlierUse;
+        earlierUse && family.partlySpent) {
+        const auto use = earlierUse(made.spec, witness, evidence);
         made.spent = use.requests;
         made.spentAt -= use.before;
     }

@@ -14,6 +14,12 @@ struct Hypothesis {
     Instant spentAt;
     /// How likely it is, relative to the other hypotheses of one fit.
     double weight = 1;
+    /// As the trace was read.
+    Duration longestTravel = forever;
+    /// Its first window began before the trace, even if nothing is counted as spent.
+    bool usedBefore = false;
+    /// A refusal begins a lock-out, after which it has all its room again.
+    bool resetByRefusal = false;
 
     /// The limiter as the trace leaves it, ready to be asked about the future. It is charged with
     /// what the server accepted, moving each request by up to its latency to make it fit.

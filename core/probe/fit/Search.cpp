@@ -7,11 +7,39 @@
 namespace ratescope {
 namespace {
 
+/// In seconds: from a hundred thousand requests a second to one a day, and so on.
 constexpr Range bucketPeriods{1e-5, 86'400};
 constexpr Range windowPeriods{0.09, 90'000};
+constexpr Range stepPeriods{0.045, 4'000};
+/// A window or step of fewer blurs than this can mimic anything, but one of a second is too common
+/// to leave out.
+constexpr double blursInWindow = 10;
+constexpr double blursInStep = 4;
+constexpr double alwaysTried = 0.9;
+/// No bucket refills this many times faster than the requests that first ran it dry.
+constexpr double refillBeyondShortage = 4;
+/// A partly spent counter is considered once the trace spans this many of its windows, as it is
+/// excused for two.
+constexpr double windowsToSeeCounter = 3;
+
+/// A search that finds no witness is repeated with this many times the detail, as far as detail
+/// times the trace's length stays within the second. That keeps a fit to about a second.
+constexpr std::size_t closerLook = 5;
+constexpr std::size_t mostWork = 300'000;
+
+/// Enough to show the planner each family's shape.
 constexpr std::size_t wantedWitnesses = 16;
+/// A witness at an end of the ranges stands for few others.
+constexpr double weightOfEnd = 0.05;
 constexpr int stepsPerDive = 40;
+/// A region in which a dive found nothing is drawn this much less often.
+constexpr double weightAfterFailedDive = 0.125;
+/// In windows: regions finer than the first are not halved, and those coarser than the second say
+/// too little to count as detail.
 constexpr double finest = 2e-5;
+constexpr double tooCoarse = 0.25;
+/// A gain known to within a factor of e is as coarse as a period that is this many windows out.
+constexpr double weightOfGain = 2;
 
 class FamilySearch {
 public:
@@ -32,11 +60,11 @@ public:
             heap.emplace_back(std::ranges::max(coarseness(region)), region);
             std::ranges::push_heap(heap, finer);
         };
-        keep(everything());
+        if (const auto all = everything(); !all.period.empty())
+            keep(all);
         for (std::size_t splits = 0; splits < 10 * detail && !heap.empty(); ++splits) {
-            // Regions that span whole windows say little, so they do not count as detail.
             const double coarsest = heap.front().first;
-            if (coarsest < finest || (heap.size() >= detail && coarsest < 0.25))
+            if (coarsest < finest || (heap.size() >= detail && coarsest < tooCoarse))
                 break;
             std::ranges::pop_heap(heap, finer);
             const auto parts = halves(heap.back().second);
@@ -65,13 +93,13 @@ public:
             const auto chosen = isEnd ? outermost(regions, endsTried) : drawIndex(weights);
             std::vector<Region> open{regions[chosen]};
             if (const auto witness = dive(open)) {
-                found.push_back({*witness, isEnd ? 0.05 : 1});
+                found.push_back({*witness, isEnd ? weightOfEnd : 1});
             } else if (open.empty()) {
                 regions.erase(regions.begin() + static_cast<std::ptrdiff_t>(chosen));
                 weights.erase(weights.begin() + static_cast<std::ptrdiff_t>(chosen));
                 continue;
             } else {
-                weights[chosen] /= 8;
+                weights[chosen] *= weightAfterFailedDive;
             }
             endsTried += isEnd ? 1 : 0;
         }
@@ -92,11 +120,12 @@ private:
         return chosen;
     }
 
-    /// The region with the shortest period, the longest period or the largest capacity.
+    /// The region with the quickest refill, the slowest refill or the largest capacity.
     static std::size_t outermost(const std::vector<Region>& regions, int end)
     {
         const auto furthest = std::ranges::max_element(regions, {}, [end](const Region& region) {
-            return std::array{-region.period.low, region.period.high,
+            return std::array{-region.period.low / region.gain.high,
+                              region.period.high / region.gain.low,
                               region.capacity.high}[static_cast<std::size_t>(end)];
         });
         return static_cast<std::size_t>(furthest - regions.begin());
@@ -104,28 +133,31 @@ private:
 
     Region everything() const
     {
-        const auto& ceilings = evidence_.withoutRefusals.ceilings;
         Region all{.period = hasRate(family_.algorithm) ? bucketPeriods : windowPeriods,
                    .firstEnd = {0, windowPeriods.high},
                    .capacity = {family_.leastCapacity, maxCapacity}};
-        if (hasRate(family_.algorithm))
-            all.period.low = std::max(all.period.low, evidence_.firstShortage / 4);
-        else if (!family_.withMimics)
-            all.period.low = std::clamp(10 * evidence_.blur, all.period.low, 0.9);
-        if (family_.partlySpent && description_.mimicsOthers) {
-            const double room = ceilings.empty() ? 0 : ceilings[0].charged + ceilings[0].spare;
-            all.spent = {1, 9 * room + 4};
-            if (!family_.withMimics)
-                all.period.high = evidence_.span / 2.5;
+        if (family_.stepped) {
+            all.period = {std::clamp(blursInStep * evidence_.blur, stepPeriods.low, alwaysTried),
+                          std::min(stepPeriods.high, family_.steps.high)};
+            all.period.low = std::max(all.period.low, family_.steps.low);
+            all.gain = {family_.leastGain, static_cast<double>(evidence_.trace.size())};
+        } else if (hasRate(family_.algorithm)) {
+            all.period.low =
+                std::max(all.period.low, evidence_.firstShortage / refillBeyondShortage);
+        } else {
+            all.period.low =
+                std::clamp(blursInWindow * evidence_.blur, all.period.low, alwaysTried);
         }
+        if (family_.partlySpent && description_.mimicsOthers)
+            all.period.high = evidence_.span / windowsToSeeCounter;
         return all;
     }
 
     /// How far apart the region's limiters can be, in windows, because of its period, its phase
-    /// and its earlier use.
+    /// and its gain.
     std::array<double, 3> coarseness(const Region& region) const
     {
-        const bool accumulates = description_.hasBoundaries;
+        const bool accumulates = hasBoundaries(family_);
         const double windows = accumulates ? std::max(1.0, evidence_.span / region.period.low) : 1;
         const double phase = std::min(region.firstEnd.high, evidence_.span) -
                              std::min(region.firstEnd.low, evidence_.span);
@@ -134,7 +166,7 @@ private:
         const double seen = accumulates ? std::min(1.0, 4 * evidence_.span / region.period.low) : 1;
         return {std::log(region.period.high / region.period.low) * windows * seen,
                 phaseMatters ? phase / std::min(region.period.high, evidence_.span) : 0,
-                0.01 * region.spent.width() / (region.capacity.low + region.spent.low)};
+                weightOfGain * std::log(region.gain.high / region.gain.low)};
     }
 
     std::array<Region, 2> halves(const Region& region) const
@@ -150,8 +182,7 @@ private:
                 region.firstEnd.high > 1.01 * evidence_.span ? evidence_.span
                                                              : region.firstEnd.middle();
         } else {
-            parts[0].spent.high = std::floor(region.spent.middle());
-            parts[1].spent.low = parts[0].spent.high + 1;
+            parts[0].gain.high = parts[1].gain.low = std::sqrt(region.gain.low * region.gain.high);
         }
         return parts;
     }
@@ -162,8 +193,10 @@ private:
         const double period = std::sqrt(region.period.low * region.period.high);
         const double reach = std::min(1.0, (evidence_.span + 1) / period);
         const double phases = hasPhase(family_) ? (region.firstEnd.width() + 1e-6) / period : 1;
-        return (std::log(region.period.high / region.period.low) + 1e-9) * std::min(phases, 1.0) *
-               (region.spent.width() + 1) / (region.spent.high + 1) * reach * reach;
+        const double gains =
+            family_.stepped ? std::log(region.gain.high / region.gain.low) + 1e-9 : 1;
+        return gains * (std::log(region.period.high / region.period.low) + 1e-9) *
+               std::min(phases, 1.0) * reach * reach;
     }
 
     std::optional<Region> dive(std::vector<Region>& open)
@@ -172,7 +205,7 @@ private:
             ++steps_;
             const auto region = open.back();
             open.pop_back();
-            if (auto point = pointIn(region); fits(point))
+            if (auto point = pointIn(region); narrow(point, family_, evidence_))
                 return point;
             if (std::ranges::max(coarseness(region)) < finest / 16)
                 continue;
@@ -189,24 +222,18 @@ private:
 
     Region pointIn(Region region)
     {
-        const auto& [period, firstEnd, spent, capacity] = region;
+        const auto& [period, firstEnd, capacity, gain] = region;
         region.period =
             Range::exactly(period.low * std::pow(period.high / period.low, random_.unit()));
         const double latest = std::max(firstEnd.low, std::min(firstEnd.high, period.low));
         region.firstEnd = Range::exactly(
             description_.remembersEach() ? latest : random_.between(firstEnd.low, latest));
+        if (family_.stepped) {
+            // Most servers add whole tokens.
+            const double drawn = random_.between(gain.low, gain.high);
+            region.gain = Range::exactly(gain.holds(std::round(drawn)) ? std::round(drawn) : drawn);
+        }
         return region;
-    }
-
-    bool fits(Region& point)
-    {
-        if (!narrow(point, family_, evidence_))
-            return false;
-        if (point.spent.width() == 0)
-            return true;
-        point.spent =
-            Range::exactly(std::floor(random_.between(point.spent.low, point.spent.high + 1)));
-        return narrow(point, family_, evidence_);
     }
 
     const Family& family_;
@@ -224,10 +251,12 @@ Survivors searchFamily(const Family& family, const Evidence& evidence, std::size
     FamilySearch search(family, evidence, random);
     Survivors survivors;
     // Regions without a witness settle nothing, so they earn a closer look.
-    for (const auto closer : {detail, 5 * detail}) {
+    const auto affordable = mostWork / (evidence.trace.size() + 1);
+    const auto closest = std::max(detail, std::min(closerLook * detail, affordable));
+    for (const auto closer : {detail, closest}) {
         survivors.regions = search.cover(closer);
         survivors.witnesses = search.witnesses(survivors.regions, closer);
-        if (survivors.regions.empty() || !survivors.witnesses.empty())
+        if (survivors.regions.empty() || !survivors.witnesses.empty() || closest == detail)
             break;
     }
     return survivors;

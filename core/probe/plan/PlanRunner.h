@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/evidence/Observation.h"
 #include "core/probe/plan/ProbePlan.h"
 
 namespace ratescope {
@@ -9,7 +8,7 @@ namespace ratescope {
 class PlanRunner {
 public:
     /// Nothing of an earlier plan may still be in flight.
-    void start(ProbePlan plan);
+    void start(Round round);
     void abandon() { current_ = plan_.size(); }
 
     /// `never` while it waits for an answer, and when the plan is over.
@@ -25,13 +24,13 @@ public:
     std::size_t handleSent(Instant now);
     void handleAnswer(std::size_t step, const Observation& seen);
 
-    /// While the advertised quota holds true, a burst slows down as that runs out.
-    void heedRemaining(bool heeds) { heedsRemaining_ = heeds; }
-
 private:
+    Instant dueByPlan() const;
     void nextStep();
 
     ProbePlan plan_;
+    Leeway leeway_;
+    bool endsAtRefusal_ = false;
     std::size_t current_ = 0;
     std::uint32_t sentInStep_ = 0;
     std::uint32_t answeredInStep_ = 0;
@@ -39,10 +38,6 @@ private:
     Instant firstSent_;
     Instant lastSent_;
     Instant lastAnswered_;
-    bool heedsRemaining_ = true;
-    /// In this step: the latest advertised, and how many were accepted with none left.
-    std::optional<std::uint32_t> remaining_;
-    int acceptedOnEmpty_ = 0;
 };
 
 } // namespace ratescope

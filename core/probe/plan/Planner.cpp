@@ -2,14 +2,45 @@
 
 #include "core/algorithms/Description.h"
 #include "core/probe/diagnosis/Precision.h"
+#include "core/probe/plan/Panel.h"
 
 namespace ratescope {
 namespace {
 
-constexpr std::size_t panelSize = 48;
+/// Each is tried with every number of polls, which takes some ten milliseconds in all.
 constexpr int openingsTried = 56;
+constexpr int openingsWithOnlyPolls = 3;
+constexpr std::array pollCounts{0, 1, 3, 6};
+
+// A plan's cost is in whole searches: each thing that it takes is priced by what one should take.
 /// Favours one thorough plan over many that each shave off a little.
 constexpr double costOfAnyPlan = 0.15;
+constexpr double requestsInCapacities = 3;
+constexpr double requestsBesides = 40;
+/// Less than fairTime(), as nobody likes to wait 20 s for a limit of one second.
+constexpr double timeInWindows = 2;
+constexpr double secondsBesides = 3;
+/// A lock-out may be remembered against the client.
+constexpr double costOfLockOut = 6;
+
+/// Most openings are cut to a likely member, and the rest to any, so that outsiders fall too.
+constexpr double shareForLikely = 0.65;
+/// How often an opening is a pace just above a quick bucket's rate, and by how much above.
+constexpr double shareOfPaced = 0.3;
+constexpr Range paceExcess{0.02, 0.3};
+constexpr double mostPaced = 150;
+/// How often it is a comb, which matters most where polls are not allowed.
+constexpr double shareOfCombs = 0.15;
+constexpr double shareOfCombsWithoutPolls = 0.5;
+constexpr std::uint32_t mostTeeth = 40;
+
+/// Capacities closer than this are one, and rates count as apart from this share of the spread
+/// wanted.
+constexpr double sameCapacity = 0.008;
+constexpr double sameRate = 0.4;
+constexpr double worthOfDetail = 0.5;
+/// Keeps the lesson finite when every rival falls, for there are more than the panel holds.
+constexpr double unseenRivals = 0.7;
 
 template <class Items>
 const auto& anyOf(const Items& items, Random& random)
@@ -17,65 +48,48 @@ const auto& anyOf(const Items& items, Random& random)
     return items[static_cast<std::size_t>(random.unit() * static_cast<double>(items.size()))];
 }
 
-/// Several times the limiter's own rate, or a burst would never catch up with its refill. Less so
-/// over a slow network, where all that is in flight at the first refusal is refused too.
-Duration patienceFor(const LimiterSpec& spec, const Conditions& conditions)
-{
-    const auto turn = refillTime(spec) / spec.capacity;
-    return std::clamp(conditions.latency / 3, turn / 6, turn / 3);
-}
-
 /// Weighs plans by rehearsing them against a panel of the surviving limiters.
 class Planner {
 public:
     Planner(const Diagnosis& diagnosis, const Conditions& conditions, Random& random)
-        : conditions_(conditions), random_(random),
+        : conditions_(conditions), random_(random), panel_(diagnosis, conditions),
+          seats_(panel_.seats()),
           spread_(wantedSpread(diagnosis.candidates.front(), diagnosis.blur))
     {
-        double total = 0;
-        for (const auto& candidate : diagnosis.candidates) {
-            const auto& all = candidate.hypotheses;
-            const auto seats = std::min(all.size(), panelSize / diagnosis.candidates.size());
-            for (std::size_t seat = 0; seat < seats; ++seat) {
-                const auto& hypothesis = all[(2 * seat + 1) * all.size() / (2 * seats)];
-                specs_.push_back(hypothesis.spec);
-                panel_.emplace_back(hypothesis, diagnosis.explained, conditions);
-                // The weights are rough, so their ratios are toned down.
-                total += chances_.emplace_back(
-                    std::pow(hypothesis.weight * static_cast<double>(all.size()) /
-                                 static_cast<double>(seats),
-                             0.7));
-            }
-        }
-        for (std::size_t member = 0; member < specs_.size(); ++member) {
-            const auto& spec = specs_[member];
-            chances_[member] /= total;
-            typicalCapacity_ *= std::pow(spec.capacity, chances_[member]);
-            typicalWindow_ *= std::pow(toSeconds(refillTime(spec) + 10ms), chances_[member]);
-            for (const auto& other : specs_)
-                differences_.push_back(difference(spec, other));
+        for (const auto& seat : seats_) {
+            typicalCapacity_ *= std::pow(seat.spec.capacity, seat.chance);
+            typicalWindow_ *= std::pow(toSeconds(windowOf(seat.spec)), seat.chance);
+            for (const auto& other : seats_)
+                differences_.push_back(difference(seat.spec, other.spec));
         }
     }
 
     ProbePlan best()
     {
         for (int i = 0; i < openingsTried; ++i) {
-            const auto opening = i < 3 ? ProbePlan{} : anyOpening();
-            const auto opened = rehearsed(panel_, opening);
+            const auto opening = i < openingsWithOnlyPolls ? ProbePlan{} : anyOpening();
+            const auto opened = panel_.after(opening);
             consider(opening, opened);
-            for (const int count : {1, 2, 4}) {
-                const auto polls = pollsAmong(opened, count);
+            const auto recoveries = opened.recoveries();
+            if (recoveries.empty() || conditions_.lockOut > 0s)
+                continue;
+            for (const int count : pollCounts) {
+                const auto polls = pollsAmong(recoveries, opened.roundRecovery(), count);
+                if (polls.empty())
+                    continue;
                 auto plan = opening;
                 plan.insert(plan.end(), polls.begin(), polls.end());
-                if (!polls.empty())
-                    consider(plan, rehearsed(opened, polls));
+                consider(plan, opened.after(polls));
             }
         }
         return best_;
     }
 
 private:
-    using Panel = std::vector<Rehearsal>;
+    Duration windowOf(const LimiterSpec& spec) const
+    {
+        return limitsConcurrency(spec.algorithm) ? conditions_.latency : refillTime(spec);
+    }
 
     /// How much it matters to tell two limiters apart.
     double difference(const LimiterSpec& a, const LimiterSpec& b) const
@@ -83,12 +97,13 @@ private:
         const auto apart = [](double x, double y) { return std::abs(std::log(x / y)); };
         const double rates = apart(sustainedRate(a).value_or(Rate{1}).perSecond,
                                    sustainedRate(b).value_or(Rate{1}).perSecond);
-        if (a.algorithm != b.algorithm || apart(a.capacity, b.capacity) > 0.008)
+        if (a.algorithm != b.algorithm || apart(a.capacity, b.capacity) > sameCapacity)
             return 1;
         const bool details =
             a.countsRefusals != b.countsRefusals ||
             (descriptionOf(a.algorithm).resetsAtOnce() && a.alignment != b.alignment);
-        return std::max(std::clamp(rates / spread_ - 0.4, 0.0, 1.0), details ? 0.5 : 0);
+        return std::max(rates > 0 ? std::clamp(rates / spread_ - sameRate, 0.0, 1.0) : 0,
+                        details ? worthOfDetail : 0);
     }
 
     /// If this member is the truth: the more of its rivals fall, the more has been learnt.
@@ -96,57 +111,78 @@ private:
     {
         double rivals = 0;
         double fallen = 0;
-        for (std::size_t other = 0; other < panel.size(); ++other) {
-            const double weight = differences_[member * panel.size() + other];
+        for (std::size_t other = 0; other < seats_.size(); ++other) {
+            const double weight = differences_[member * seats_.size() + other];
             rivals += weight;
             fallen += weight > 0 && panel[member].differsFrom(panel[other]) ? weight : 0;
         }
-        return std::log((rivals + 0.7) / (rivals - fallen + 0.7));
+        return std::log((rivals + unseenRivals) / (rivals - fallen + unseenRivals));
     }
 
     std::size_t anyMember()
     {
-        const bool byChance = random_.chance(0.65);
+        const bool likely = random_.chance(shareForLikely);
         double draw = random_.unit();
         std::size_t member = 0;
-        while (member + 1 < specs_.size() &&
-               (draw -= byChance ? chances_[member] : 1 / static_cast<double>(specs_.size())) > 0)
+        while (member + 1 < seats_.size() &&
+               (draw -= likely ? seats_[member].chance : 1 / static_cast<double>(seats_.size())) >
+                   0)
             ++member;
         return member;
     }
 
-    static Panel rehearsed(Panel panel, const ProbePlan& plan)
-    {
-        for (auto& rehearsal : panel) {
-            for (const auto& step : plan)
-                rehearsal.play(step);
-        }
-        return panel;
-    }
-
-    /// One or two bursts, timed and sized to suit one member of the panel.
+    /// Timed and sized to suit one member of the panel.
     ProbePlan anyOpening()
     {
         const auto chosen = anyMember();
-        const auto& spec = specs_[chosen];
-        Rehearsal member = panel_[chosen];
-        const auto window = std::max(refillTime(spec), conditions_.latency);
-        const auto kind =
-            conditions_.sparesRefusals() || (conditions_.readsRemaining && random_.chance(0.5))
-                ? ProbeStep::Kind::CarefulBurst
-                : ProbeStep::Kind::Burst;
+        const auto& spec = seats_[chosen].spec;
+        const bool mayPoll =
+            conditions_.lockOut == 0s && (!conditions_.hintEnd || refillTime(spec) < longHint);
+        if (hasRate(spec.algorithm) && (refillTime(spec) < 1s || spec.step) &&
+            random_.chance(shareOfPaced))
+            return paceAbove(spec, panel_[chosen]);
+        if (hasWindow(spec.algorithm) && spec.capacity > 2 &&
+            random_.chance(mayPoll ? shareOfCombs : shareOfCombsWithoutPolls))
+            return comb(spec, panel_[chosen]);
+        return bursts(spec, panel_[chosen]);
+    }
+
+    /// A small, quick bucket runs dry slowly under a pace just above its rate, which magnifies the
+    /// difference.
+    ProbePlan paceAbove(const LimiterSpec& spec, const Rehearsal& member)
+    {
+        const double excess =
+            paceExcess.low * std::pow(paceExcess.high / paceExcess.low, random_.unit());
+        return {{ProbeStep::Kind::Paced, member.fullAt(),
+                 static_cast<std::uint32_t>(std::min(2 * spec.capacity / excess, mostPaced)),
+                 fromSeconds(1 / (spec.rate.perSecond * (1 + excess)))}};
+    }
+
+    /// Requests spread around a window's end, and then a drain. What is left for the drain tells
+    /// how many of them came after the end, and so where that lies, for a single refusal.
+    ProbePlan comb(const LimiterSpec& spec, Rehearsal member)
+    {
+        const auto patience = patienceFor(spec, conditions_);
+        const auto teeth = std::min(spec.capacity - 2, mostTeeth);
+        const auto reach = scaled(spec.window, std::pow(random_.between(0.2, 1.0), 2));
+        ProbePlan plan;
+        if (member.fullAt() == member.now() || random_.chance(0.5))
+            member.play(plan.emplace_back(ProbeStep{.at = member.fullAt()}));
+        const auto end = member.fullAt();
+        plan.push_back({ProbeStep::Kind::Paced, end - reach, teeth, 2 * reach / teeth});
+        plan.push_back({ProbeStep::Kind::Burst, end + reach, 2 * spec.capacity + 2, patience});
+        return plan;
+    }
+
+    ProbePlan bursts(const LimiterSpec& spec, Rehearsal member)
+    {
         const auto capacity = spec.capacity;
-        if (hasRate(spec.algorithm) && window < 1s && random_.chance(0.3)) {
-            // A small, quick bucket runs dry slowly under a pace just above its rate, which
-            // magnifies the difference.
-            const double excess = 0.02 * std::pow(15, random_.unit());
-            return {{ProbeStep::Kind::Paced, member.fullAt(),
-                     static_cast<std::uint32_t>(std::min(1.5 * capacity / excess, 150.0)),
-                     fromSeconds(1 / (spec.rate.perSecond * (1 + excess)))}};
-        }
         ProbePlan plan;
         for (int left = random_.chance(0.5) ? 1 : 2; left > 0; --left) {
-            const std::array starts{member.now(), member.now(), member.roomAt(), member.fullAt()};
+            const std::array starts{member.now(),
+                                    std::max(member.now(), startWithRoom(spec, conditions_)),
+                                    member.roomAt(), member.fullAt()};
+            // In windows: at once, just after, soon after, at any point, and perhaps a window on.
             const std::array waits{0.0, 0.03, 0.3 * random_.unit(), random_.unit(),
                                    1.3 * random_.unit()};
             const std::array counts{1U,
@@ -155,7 +191,8 @@ private:
                                     capacity,
                                     2 * capacity + 2,
                                     10 * capacity + 20};
-            plan.push_back({kind, anyOf(starts, random_) + scaled(window, anyOf(waits, random_)),
+            plan.push_back({ProbeStep::Kind::Burst,
+                            anyOf(starts, random_) + scaled(windowOf(spec), anyOf(waits, random_)),
                             anyOf(counts, random_), patienceFor(spec, conditions_)});
             member.play(plan.back());
         }
@@ -163,29 +200,18 @@ private:
     }
 
     /// Single requests that fall between the moments at which the members regain room.
-    ProbePlan pollsAmong(const Panel& panel, int count)
+    ProbePlan pollsAmong(std::vector<Instant> moments, std::optional<Bracket> round, int count)
     {
-        const bool readsRefill = conditions_.readsRemaining && random_.chance(0.6);
-        std::vector<Instant> moments;
-        for (const auto& member : panel) {
-            if (const auto at = readsRefill ? member.fullAt() : member.roomAt(); at > member.now())
-                moments.push_back(at);
-        }
-        if (moments.empty())
-            return {};
-        std::ranges::sort(moments);
-        moments.insert(moments.begin(), moments.front() - 2 * conditions_.blur -
-                                            (moments.front() - conditions_.start) / 50);
-        const int polls = readsRefill ? 2 * count : count;
-        ProbePlan plan;
-        for (int i = 0; i < polls; ++i) {
+        const auto margin = marginFor(fromSeconds(typicalWindow_), conditions_);
+        moments.insert(moments.begin(), moments.front() - 2 * margin);
+        std::vector<Instant> polls;
+        for (int i = 0; i < count; ++i) {
             const double place =
-                (i + random_.unit()) / polls * static_cast<double>(moments.size() - 1);
+                (i + random_.unit()) / count * static_cast<double>(moments.size() - 1);
             const auto before = static_cast<std::size_t>(place);
-            plan.push_back({readsRefill ? ProbeStep::Kind::Burst : ProbeStep::Kind::Poll,
-                            moments[before] + (moments[before + 1] - moments[before]) / 2});
+            polls.push_back(moments[before] + (moments[before + 1] - moments[before]) / 2);
         }
-        return plan;
+        return pollsAt(std::move(polls), round);
     }
 
     void consider(const ProbePlan& plan, const Panel& panel)
@@ -195,26 +221,23 @@ private:
         double lesson = 0;
         double requests = 0;
         double refusals = 0;
+        double lockOuts = 0;
         double seconds = 0;
-        double chanceOfTooMany = 0;
-        for (std::size_t i = 0; i < panel.size(); ++i) {
-            lesson += chances_[i] * lessonFor(i, panel);
-            requests += chances_[i] * panel[i].requests();
-            refusals += chances_[i] * panel[i].refusals();
-            seconds += chances_[i] * toSeconds(panel[i].now() - conditions_.start);
-            if (conditions_.sparesRefusals() && panel[i].refusals() > 0 &&
-                conditions_.refusalsSoFar + panel[i].refusals() >= fewRefusals)
-                chanceOfTooMany += chances_[i];
+        for (std::size_t i = 0; i < seats_.size(); ++i) {
+            const double chance = seats_[i].chance;
+            lesson += chance * lessonFor(i, panel);
+            requests += chance * panel[i].requests();
+            refusals += chance * panel[i].refusals();
+            lockOuts += conditions_.lockOut > 0s && panel[i].refusals() > 0 ? chance : 0;
+            seconds += chance * toSeconds(panel[i].now() + conditions_.latency - conditions_.start);
         }
-        // Each is priced by what a whole probe should take of it.
-        const double fairRefusals =
-            std::min<double>(conditions_.sparesRefusals() ? 0.5 : 12, conditions_.refusalsLeft);
-        const double fairRequests =
-            std::min<double>(5 * typicalCapacity_ + 40, conditions_.requestsLeft);
-        const double cost = costOfAnyPlan + requests / fairRequests + refusals / fairRefusals +
-                            25 * chanceOfTooMany + 2.5 * seconds / (6 * typicalWindow_ + 2);
-        const double worth = lesson / cost;
-        if (worth > bestWorth_) {
+        const double cost =
+            costOfAnyPlan + costOfLockOut * lockOuts +
+            requests / std::min<double>(requestsInCapacities * typicalCapacity_ + requestsBesides,
+                                        conditions_.requestsLeft) +
+            refusals / std::min(fairRefusals / 2, conditions_.refusalsLeft) +
+            seconds / (timeInWindows * typicalWindow_ + secondsBesides);
+        if (const double worth = lesson / cost; worth > bestWorth_) {
             bestWorth_ = worth;
             best_ = plan;
         }
@@ -222,10 +245,9 @@ private:
 
     const Conditions& conditions_;
     Random& random_;
-    double spread_;
-    std::vector<LimiterSpec> specs_;
     Panel panel_;
-    std::vector<double> chances_;
+    std::span<const Panel::Seat> seats_;
+    double spread_;
     /// For each pair of members.
     std::vector<double> differences_;
     double typicalCapacity_ = 1;
@@ -239,62 +261,6 @@ private:
 ProbePlan mostTellingPlan(const Diagnosis& diagnosis, const Conditions& conditions, Random& random)
 {
     return Planner(diagnosis, conditions, random).best();
-}
-
-ProbePlan confirmingPlan(const Diagnosis& diagnosis, const Conditions& conditions,
-                         Confirmation test, Random& random)
-{
-    const auto& candidate = *std::ranges::max_element(diagnosis.candidates, {}, &Candidate::weight);
-    auto tested = candidate.best;
-    auto& spec = tested.spec;
-    if (hasRate(spec.algorithm) && spreadOf(candidate.capacity) > 0.5) {
-        spec.capacity = static_cast<std::uint32_t>(candidate.capacity.low);
-        tested.spent = std::min(tested.spent, spec.capacity);
-    }
-    const auto window = refillTime(spec);
-    const auto margin =
-        2 * conditions.blur + scaled(window, std::min(2 * spreadOf(candidate.rate), 0.1) + 0.005);
-    Rehearsal rehearsal(tested, diagnosis.explained, conditions);
-
-    ProbePlan plan;
-    const auto add = [&](const ProbeStep& step) { rehearsal.play(plan.emplace_back(step)); };
-    const auto part = [&](double low, double high) {
-        return margin + scaled(window, random.between(low, high));
-    };
-    if (test == Confirmation::Recovery)
-        return {{ProbeStep::Kind::Poll, rehearsal.roomAt() + margin}};
-    auto at = test == Confirmation::Drain ? rehearsal.roomAt() : rehearsal.fullAt();
-    if (test == Confirmation::SplitDrain) {
-        add({ProbeStep::Kind::Burst, at + margin});
-        at += part(0.55, 0.7);
-    } else {
-        // A bucket shows its size only by overflowing.
-        at += test == Confirmation::RestedDrain && hasRate(spec.algorithm) ? part(0.25, 0.45)
-                                                                           : part(0.1, 0.4);
-    }
-    add({conditions.sparesRefusals() ? ProbeStep::Kind::CarefulBurst : ProbeStep::Kind::Burst, at,
-         4 * spec.capacity + 40, patienceFor(spec, conditions)});
-    // Reset times that were too long would show in no other way.
-    const bool spares = conditions.sparesRefusals() && conditions.refusalsSoFar == fewRefusals &&
-                        diagnosis.assumption != Assumption::TrueResets;
-    if (const auto early = rehearsal.roomAt() - margin; early > rehearsal.now() && !spares)
-        add({ProbeStep::Kind::Poll, early});
-    add({ProbeStep::Kind::Poll, rehearsal.roomAt() + margin});
-    return plan;
-}
-
-ProbePlan rampPlan(Instant at)
-{
-    return {{ProbeStep::Kind::Ramp, at, std::numeric_limits<std::uint32_t>::max()}};
-}
-
-ProbePlan recoveryPlan(Instant since, Instant earliest)
-{
-    ProbePlan plan;
-    for (auto waited = std::max<Duration>(earliest - since, 120ms); waited < 24h;
-         waited *= waited < 1s ? 3 : 2)
-        plan.push_back({ProbeStep::Kind::Poll, since + waited});
-    return plan;
 }
 
 } // namespace ratescope

@@ -5,35 +5,6 @@
 
 namespace ratescope {
 
-/// A hint longer than this is waited out, not tested.
-inline constexpr Duration longHint = 15s;
-
-/// With true headers: one to see that they are enforced, one to spare, and one for the last test.
-inline constexpr std::uint32_t fewRefusals = 3;
-
-/// What a plan has to work with.
-struct Conditions {
-    /// The earliest a plan can begin.
-    Instant start;
-    Instant deadline = never;
-    std::uint32_t requestsLeft = 0;
-    std::uint32_t refusalsLeft = 0;
-    std::uint32_t refusalsSoFar = 0;
-    double requestsInOneSecond = 1;
-    Duration latency{};
-    /// How far an arrival may be from its plan.
-    Duration blur{};
-    /// The share of requests whose fate at the limiter is not known.
-    double unknownShare = 0;
-    bool readsRemaining = false;
-    bool givesHints = false;
-    /// How long nothing is sent after a refusal.
-    Duration lockOut{};
-
-    /// True headers make all but a few refusals needless, unless those have not been enough.
-    bool sparesRefusals() const { return readsRemaining && refusalsSoFar <= fewRefusals; }
-};
-
 /// Plays a plan against one hypothesis, to learn what it would show and cost.
 class Rehearsal {
 public:
@@ -48,13 +19,17 @@ public:
     Instant roomAt() const { return played_.now + limiter_->state(played_.now).retryIn; }
     Instant fullAt() const { return played_.now + limiter_->state(played_.now).resetIn; }
 
+    double roomAt(Instant time) const { return std::floor(limiter_->remaining(time)); }
+
+    /// Whether the rest of the plan would be sent.
+    bool goesOn() const { return !played_.held && !played_.pollAccepted; }
     Instant now() const { return played_.now; }
     std::uint32_t requests() const { return played_.requests; }
     std::uint32_t refusals() const { return played_.refusals; }
 
 private:
     bool admit(Instant time);
-    double roomAt(Instant time) const { return std::floor(limiter_->remaining(time)); }
+    Instant timeOf(const ProbeStep& step, Instant start, std::uint32_t request) const;
     void holdIfTold();
 
     struct Played {
@@ -67,6 +42,7 @@ private:
         /// For each step, the room it would reveal.
         std::vector<Range> revealed;
         std::vector<Instant> departures;
+        Leeway leeway;
     };
 
     const Conditions& conditions_;

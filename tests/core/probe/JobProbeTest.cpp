@@ -39,7 +39,7 @@ private Q_SLOTS:
     {
         QFETCH(QString, truth);
         const auto result = jobProbeOf(truth.toStdString());
-        QVERIFY2(specsOf(result.limits) == truth, jsonOf(result).dump().c_str());
+        QCOMPARE(specsOf(result.limits), truth);
         QVERIFY(result.unmeasured.empty());
     }
 

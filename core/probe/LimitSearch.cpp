@@ -1,0 +1,234 @@
+#include "core/probe/LimitSearch.h"
+
+#include "core/probe/diagnosis/Trace.h"
+#include "core/probe/search/Split.h"
+
+namespace ratescope {
+namespace {
+
+/// With enough limits, anything can be explained.
+constexpr int mostSuspected = 4;
+/// A second limit shows within this many rounds of the first model's fall, if there is one.
+constexpr int strainedRoundsToSplit = 3;
+/// A window of fewer latencies than this can mimic a limit on concurrency.
+constexpr int latenciesInWindow = 5;
+/// The hold's share of the lowest rate that the limits could have.
+constexpr double justUnder = 0.99;
+/// After more limits were suspected and models overthrown than this, the last of a budget is better
+/// spent on finding a pace that holds.
+constexpr int upsetsToLoseHope = 3;
+constexpr double shareForPace = 0.3;
+
+/// Two limits are likelier than one that fits only if something else had just used it, or that has
+/// a window hardly longer than a request takes.
+bool isStrained(const Diagnosis& diagnosis, const Conditions& conditions)
+{
+    const auto& candidates = diagnosis.candidates;
+    if (candidates.empty() || limitsConcurrency(candidates.back().algorithm))
+        return false;
+    return !diagnosis.fitsUnspent() ||
+           (!diagnosis.queueing && std::ranges::all_of(candidates, [&](const Candidate& candidate) {
+               return fromSeconds(candidate.window.high) < latenciesInWindow * conditions.latency;
+           }));
+}
+
+bool isRunningOut(Trace trace, const Conditions& conditions)
+{
+    const auto isLow = [](double left, double used) { return left < shareForPace * (left + used); };
+    const auto refusals = std::ranges::count_if(trace, &Observation::refused);
+    return isLow(conditions.refusalsLeft, static_cast<double>(refusals)) ||
+           isLow(conditions.requestsLeft, static_cast<double>(trace.size())) ||
+           isLow(toSeconds(conditions.deadline - conditions.start), toSeconds(conditions.start));
+}
+
+} // namespace
+
+LimitSearch::LimitSearch(const Random& random, const ProbeFindings& known, Duration horizon)
+    : random_(random), horizon_(horizon)
+{
+    for (const auto& limit : known.limits)
+        entries_.push_back({.found = limit, .room = sureRoomOf(limit)});
+    if (entries_.empty() || known.incomplete)
+        suspectAnother();
+}
+
+Round LimitSearch::nextRound(Trace trace, const Conditions& conditions, ProbeFindings& findings)
+{
+    reviewHold(trace, findings);
+    auto round = plan(trace, conditions, findings);
+    findings.limits.clear();
+    for (const auto& entry : entries_) {
+        if (entry.found)
+            findings.limits.push_back(*entry.found);
+    }
+    findings.incomplete = (gaveUp_ || findings.limits.size() < entries_.size()) &&
+                          std::ranges::any_of(trace, &Observation::refused);
+    findings.othersUseQuota = !trace.empty() && trace.front().refused();
+    findings.ending = gaveUp_.value_or(ProbeEnding::Settled);
+    return round;
+}
+
+Round LimitSearch::plan(Trace trace, const Conditions& conditions, ProbeFindings& findings)
+{
+    while (!gaveUp_) {
+        // The latest comes first: it is usually the longest, and in the others' way.
+        const auto open = std::find_if(entries_.rbegin(), entries_.rend(),
+                                       [](const Entry& entry) { return !entry.found; });
+        if (open != entries_.rend()) {
+            const auto index = static_cast<std::size_t>(entries_.rend() - open) - 1;
+            if (auto round = inquire(index, trace, conditions, findings))
+                return std::move(*round);
+        } else if (explainsWhatWasSetAside(trace)) {
+            return hold(trace, conditions, findings);
+        } else {
+            gaveUp_ = ProbeEnding::NothingFits;
+        }
+    }
+    findings.stage = ProbeStage::Hold;
+    Round round{paceSearch_.nextPlan(trace, conditions, horizon_), conditions};
+    findings.fastestHeld = paceSearch_.fastest();
+    return round;
+}
+
+std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
+                                          const Conditions& conditions, ProbeFindings& findings)
+{
+    auto& entry = entries_[index];
+    auto& inquiry = entry.inquiry ? *entry.inquiry : entry.inquiry.emplace(random_);
+    const auto others = sureRoomsBut(index);
+    auto move = inquiry.nextMove(trace, others, conditions);
+    findings.diagnosis = std::move(move.diagnosis);
+
+    const bool isEmpty = move.state == Inquiry::State::NothingFits;
+    if (isEmpty || (isStrained(findings.diagnosis, conditions) &&
+                    entry.strainedRounds++ < strainedRoundsToSplit)) {
+        if (const auto first = firstOfTwoLimits(inquiry.evidenceIn(trace, others), isEmpty)) {
+            entry.room = first;
+            suspectAnother();
+            return std::nullopt;
+        }
+    }
+    switch (move.state) {
+    case Inquiry::State::Searching:
+        if (inquiry.upsets() + suspected_ > upsetsToLoseHope && isRunningOut(trace, conditions)) {
+            gaveUp_ = ProbeEnding::NothingFits;
+            break;
+        }
+        findings.stage = ProbeStage::Search;
+        return std::move(move.round);
+    case Inquiry::State::Testing: findings.stage = ProbeStage::Test; return std::move(move.round);
+    case Inquiry::State::Settled:
+        entry.room = sureRoomOf(entry.found.emplace(probedLimitOf(findings.diagnosis)));
+        reopenContradicted(index, trace);
+        break;
+    case Inquiry::State::NothingFits:
+        if (inquiry.setAside() == 0) {
+            inquiry.beginAgain(trace);
+        } else {
+            gaveUp_ = ProbeEnding::NothingFits;
+        }
+        break;
+    case Inquiry::State::NothingThere:
+        // One that was seen to refuse by itself was the same as a limit found since.
+        if (!entry.room) {
+            gaveUp_ = ProbeEnding::NothingFits;
+            break;
+        }
+        entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
+        reopenContradicted(entries_.size(), trace);
+        break;
+    case Inquiry::State::NothingToLearn: gaveUp_ = ProbeEnding::NothingToLearn; break;
+    }
+    return std::nullopt;
+}
+
+/// Which refusals a limit has to explain depends on the others, so each must still fit its own.
+void LimitSearch::reopenContradicted(std::size_t settled, Trace trace)
+{
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+        auto& [inquiry, found, room, strainedRounds] = entries_[index];
+        if (index == settled || !inquiry || !found)
+            continue;
+        const auto again = diagnose(inquiry->evidenceIn(trace, sureRoomsBut(index)),
+                                    {FitEffort::thorough, trace.size()});
+        const auto same =
+            std::ranges::find(again.candidates, found->limit.rule.algorithm, &Candidate::algorithm);
+        if (same == again.candidates.end() || !same->capacity.overlaps(found->capacity)) {
+            found.reset();
+            gaveUp_ = ++suspected_ > mostSuspected ? ProbeEnding::NothingFits : gaveUp_;
+        }
+    }
+}
+
+/// Refusals can be set aside only if they came while a limit was about full, or so early that
+/// something else may have filled it.
+bool LimitSearch::explainsWhatWasSetAside(Trace trace) const
+{
+    std::size_t setAside = 0;
+    for (const auto& entry : entries_)
+        setAside = std::max(setAside, entry.inquiry ? entry.inquiry->setAside() : 0);
+    if (setAside == 0)
+        return true;
+    const auto rooms = sureRoomsBut(std::nullopt);
+    const auto early = trace.front().sent + std::ranges::max(rooms, {}, &SureRoom::memory).memory;
+    const auto unexplained = blamedBeyond(rooms, trace);
+    return std::ranges::none_of(streaksOf(trace.first(setAside)), [&](const Streak& streak) {
+        return unexplained[streak.first].refused() && trace[streak.first].sent > early;
+    });
+}
+
+Round LimitSearch::hold(Trace trace, Conditions conditions, ProbeFindings& findings)
+{
+    if (horizon_ == 0s || (findings.held && findings.held->length >= horizon_))
+        return {};
+    const Leeway leeway(sureRoomsBut(std::nullopt), trace);
+    const auto places = leeway.mostInFlight();
+    const auto gap = scaled(
+        std::max(leeway.steadyGap(), places ? conditions.latency / *places : 0s), 1 / justUnder);
+    auto start = std::max(conditions.start, leeway.opensForPace());
+    for (const auto& entry : entries_) {
+        if (entry.found && !entry.found->lockOut.empty() && endsInRefusal(trace))
+            start = std::max(start, trace.back().ended + fromSeconds(entry.found->lockOut.high));
+    }
+    conditions.leeway = leeway;
+    holdFrom_ = trace.size();
+    findings.stage = ProbeStage::Hold;
+    findings.holdingSince = start;
+    return {{holdStep(start, gap, horizon_, conditions)}, conditions};
+}
+
+void LimitSearch::reviewHold(Trace trace, ProbeFindings& findings)
+{
+    const auto from = std::exchange(holdFrom_, std::nullopt);
+    if (!from)
+        return;
+    findings.holdingSince.reset();
+    if (std::ranges::any_of(trace.subspan(*from), &Observation::refused)) {
+        findings.held.reset();
+        return suspectAnother();
+    }
+    // After a pause it begins anew, and the longest counts.
+    const auto held = paceHeldIn(trace.subspan(*from));
+    if (held && (!findings.held || held->length > findings.held->length))
+        findings.held = held;
+}
+
+void LimitSearch::suspectAnother()
+{
+    if (++suspected_ > mostSuspected)
+        gaveUp_ = ProbeEnding::NothingFits;
+    else
+        entries_.push_back({Inquiry(Random(static_cast<std::uint64_t>(random_.between(0, 1e9))))});
+}
+
+std::vector<SureRoom> LimitSearch::sureRoomsBut(std::optional<std::size_t> index) const
+{
+    std::vector<SureRoom> rooms;
+    for (std::size_t other = 0; other < entries_.size(); ++other) {
+        if (const auto& room = entries_[other].room; room && other != index)
+            rooms.push_back(*room);
+    }
+    return rooms;
+}
+
+} // namespace ratescope

@@ -1,0 +1,383 @@
+#include "core/probe/search/Inquiry.h"
+
+#include "core/algorithms/Description.h"
+#include "core/probe/diagnosis/Precision.h"
+#include "core/probe/diagnosis/Trace.h"
+#include "core/probe/plan/Planner.h"
+#include "core/probe/plan/Polls.h"
+
+namespace ratescope {
+namespace {
+
+/// After this many plans in a row that narrow nothing, it gives up; far sooner if it is near an
+/// answer. Every third is a fresh start.
+constexpr int mostIdlePlans = 15;
+constexpr int mostIdlePlansWhenNear = 5;
+constexpr int idlePlansToFreshStart = 3;
+constexpr int mostDetailPlans = 2;
+/// Trials that settle nothing, as when every wait is as long, are not repeated for ever.
+constexpr int mostTrials = 9;
+/// A model that one trial cuts down by this factor may have survived by luck.
+constexpr double narrowEscape = 8;
+/// From this spread of the rate on, a trial's polls measure a window better than a plan would.
+constexpr double measurableSpread = 0.4;
+/// And from this one on, it is known how long a bucket must rest to overflow.
+constexpr double spreadToOverflow = 0.1;
+/// What one more trial usually takes.
+constexpr std::uint32_t refusalsOfTrial = 3;
+constexpr double windowsOfTrial = 2.3;
+/// A shorter wait is a bucket's turn more often than not. The others are shares of the wait.
+constexpr Duration shortestSuspectWait = 500ms;
+constexpr double lateDrain = 0.7;
+constexpr double earlyDrain = 0.2;
+/// A rest before a new beginning, in the longest waits seen, wears off whatever came before.
+constexpr Range restInWaits{1.0, 2.0};
+
+/// Doubt is the sum of the logarithms of the ranges' widths. A candidate adds this much by being
+/// there, a width adds nothing below the second, and the third is the least fall that is progress.
+constexpr double doubtOfCandidate = 11;
+constexpr double narrowestDoubt = 0.005;
+constexpr double leastProgress = 0.05;
+
+double doubtOf(const Diagnosis& diagnosis)
+{
+    const auto doubtIn = [](Range range) {
+        return std::log((range.empty() ? 0 : std::log(range.high / range.low)) + narrowestDoubt);
+    };
+    double doubt = 0;
+    for (const auto& candidate : diagnosis.candidates)
+        doubt += doubtOfCandidate + doubtIn(candidate.rate) + doubtIn(candidate.capacity);
+    return doubt;
+}
+
+Conditions measured(Conditions conditions, const Diagnosis& diagnosis)
+{
+    conditions.blur = fromSeconds(diagnosis.blur);
+    if (diagnosis.queueing)
+        conditions.latency = latencyQuantile(diagnosis.explained, Admission::Accepted, 0) + 1us;
+    if (diagnosis.lockOut)
+        conditions.lockOut = fromSeconds(diagnosis.lockOut->high) + conditions.blur + serverLag;
+    return conditions;
+}
+
+/// Where a counted refusal costs a whole window, the rule itself acts much like a lock-out.
+bool locksOutByCounting(const LimiterSpec& spec)
+{
+    return spec.countsRefusals &&
+           (descriptionOf(spec.algorithm).remembersEach() || spec.capacity <= 2);
+}
+
+/// The likeliest model is a bucket whose rate is roughly known, but which has never been full.
+bool needsToOverflow(const Diagnosis& diagnosis)
+{
+    const auto& likeliest = diagnosis.likeliest();
+    return hasRate(likeliest.algorithm) && spreadOf(likeliest.rate) < spreadToOverflow &&
+           likeliest.capacity.high == maxCapacity;
+}
+
+/// The likeliest model has a window that polls can measure, and no plain rival that a request or
+/// two would rule out.
+bool leadsWithWindow(const Diagnosis& diagnosis)
+{
+    const auto& leader = diagnosis.likeliest();
+    const auto isRival = [&](const Candidate& other) {
+        return &other != &leader && other.fitsUnspent &&
+               !descriptionOf(other.algorithm).refillsSmoothly;
+    };
+    return hasWindow(leader.algorithm) && !descriptionOf(leader.algorithm).refillsSmoothly &&
+           spreadOf(leader.rate) < measurableSpread &&
+           (areOneRule(diagnosis.candidates) ||
+            std::ranges::none_of(diagnosis.candidates, isRival));
+}
+
+/// A trial ends by asking for more than has come back.
+bool followsRecovery(Trace evidence)
+{
+    const auto streaks = streaksOf(evidence);
+    return streaks.size() > 1 &&
+           streaks.back().first <=
+               streaks[streaks.size() - 2].recovery.value_or(0) + refusalsOfTrial;
+}
+
+bool hasTimeForTrial(Trace evidence, const Diagnosis& diagnosis, Instant now)
+{
+    const auto window = refillTime(diagnosis.likeliest().best.spec);
+    return !diagnosis.lockOut &&
+           now - evidence.front().sent + scaled(window, windowsOfTrial) < fairTime(window);
+}
+
+bool canAffordTrial(Trace evidence, const Diagnosis& diagnosis, Instant now)
+{
+    return hasTimeForTrial(evidence, diagnosis, now) &&
+           std::ranges::count_if(evidence, &Observation::refused) + refusalsOfTrial <= fairRefusals;
+}
+
+} // namespace
+
+std::vector<Observation> Inquiry::evidenceIn(Trace trace, std::span<const SureRoom> others) const
+{
+    auto evidence = blamedBeyond(others, trace);
+    for (auto& seen : std::span(evidence).first(setAside_))
+        seen.admission = seen.refused() ? Admission::Unknown : seen.admission;
+    return evidence;
+}
+
+void Inquiry::beginAgain(Trace trace)
+{
+    const int upsets = upsets_ + 1;
+    *this = Inquiry(random_);
+    upsets_ = upsets;
+    setAside_ = trace.size();
+}
+
+Inquiry::Move Inquiry::nextMove(Trace trace, std::span<const SureRoom> others,
+                                Conditions conditions)
+{
+    conditions.leeway = Leeway(others, trace);
+    const auto evidence = evidenceIn(trace, others);
+    if (auto move = openingMove(trace, evidence, others, conditions))
+        return std::move(*move);
+    Move move;
+    // A quick search can miss a limiter that fits, so the last word goes to a thorough one.
+    for (const auto before = *this; const auto effort : {FitEffort::quick, FitEffort::thorough}) {
+        *this = before;
+        auto diagnosis =
+            diagnose(evidence, {.detail = effort, .seed = trace.size(), .knownStep = knownStep_});
+        if (!diagnosis.candidates.empty())
+            knownStep_ = diagnosis.candidates.front().step;
+        move = moveFor(evidence, diagnosis, measured(conditions, diagnosis));
+        move.diagnosis = std::move(diagnosis);
+        if (!move.round.plan.empty() || (move.state == State::NothingFits && !favourite_))
+            break;
+    }
+    return move;
+}
+
+/// Until the first recovery there is nothing to fit.
+std::optional<Inquiry::Move> Inquiry::openingMove(Trace trace, Trace evidence,
+                                                  std::span<const SureRoom> others,
+                                                  const Conditions& conditions)
+{
+    const auto send = [&](ProbePlan plan) {
+        return Move{State::Searching, {std::move(plan), conditions}};
+    };
+    const auto streaks = streaksOf(evidence);
+    if (streaks.size() <= 1 && endsInRefusal(streaks.empty() ? trace : evidence))
+        return send(recoveryPolls(trace, conditions));
+    // A quota that was all spent has shown nothing of its size.
+    if (!streaks.empty() && std::ranges::count_if(evidence, &Observation::accepted) > 1)
+        return std::nullopt;
+
+    ProbeStep ramp{ProbeStep::Kind::Ramp, conditions.start, countless};
+    if (setAside_ == trace.size() && !trace.empty())
+        ramp.at += scaled(longestWait(trace), random_.between(restInWaits.low, restInWaits.high));
+    if (!others.empty()) {
+        if (std::exchange(hasRamped_, true))
+            return Move{State::NothingThere};
+        ramp.count = std::ranges::max(others, {}, &SureRoom::calls).calls;
+        ramp.at = std::max(ramp.at, conditions.leeway.opensAt(ramp.count));
+    }
+    return send({ramp});
+}
+
+Inquiry::Move Inquiry::moveFor(Trace evidence, const Diagnosis& diagnosis,
+                               const Conditions& conditions)
+{
+    const bool refusing = endsInRefusal(evidence);
+    const auto streak = streaksOf(evidence).back();
+    const bool overdue = refusing && evidence[streak.first].sent < recoveryDue_ - serverLag &&
+                         evidence[streak.last].sent >= recoveryDue_ - serverLag;
+    recoveryDue_ = never;
+    if (overdue)
+        prediction_.reset();
+    if (refusing && (diagnosis.candidates.empty() || overdue))
+        return {State::Searching, {recoveryPolls(evidence, conditions), conditions}};
+    if (diagnosis.candidates.empty())
+        return {State::NothingFits};
+
+    auto later = conditions;
+    if (refusing && diagnosis.lockOut) {
+        if (auto polls = lockOutPolls(evidence, diagnosis, conditions); !polls.empty()) {
+            recoveryDue_ = polls.back().at;
+            return {State::Searching, {std::move(polls), conditions}};
+        }
+        const auto& trigger = evidence[diagnosis.restarts ? streak.last : streak.first];
+        later.start = std::max(later.start, trigger.ended + conditions.lockOut);
+    }
+    // While every wait could have been one lock-out, the next drain comes at a new point of the
+    // window that the recovery opened.
+    if (const auto waited = longestStreak(evidence); streak.recovery && !diagnosis.lockOut &&
+                                                     !favourite_ && waited > shortestSuspectWait &&
+                                                     waited < quickestRecovery(evidence)) {
+        const auto delay =
+            scaled(waited, streaksOf(evidence).size() % 2 == 1 ? lateDrain : earlyDrain);
+        later.start = std::max(later.start, evidence[*streak.recovery].sent + delay);
+    }
+    noteProgress(evidence, diagnosis);
+    evidenceSize_ = evidence.size();
+    auto move = narrow(evidence, diagnosis, later);
+    for (auto& step : move.round.plan)
+        step.at = std::max(step.at, later.start);
+    // What can still be sent may be enough.
+    while (move.round.plan.size() > 1 && move.round.plan.back().at >= conditions.deadline)
+        move.round.plan.pop_back();
+    move.round.conditions = later;
+    return move;
+}
+
+void Inquiry::noteProgress(Trace evidence, const Diagnosis& diagnosis)
+{
+    if (std::exchange(assumption_, diagnosis.assumption) != diagnosis.assumption)
+        leastDoubt_ = unbounded;
+    const double doubt = doubtOf(diagnosis);
+    idlePlans_ = doubt < leastDoubt_ - leastProgress ? 0 : idlePlans_ + 1;
+    leastDoubt_ = idlePlans_ == 0 ? doubt : leastDoubt_;
+
+    const auto prediction = std::exchange(prediction_, std::nullopt);
+    const auto& lone = diagnosis.candidates.front();
+    const auto kind = kindOf(lone, diagnosis);
+    const bool isAlone = areOneRule(diagnosis.candidates);
+    if (favourite_ && (!isAlone || favourite_->kind != kind)) {
+        upsets_ += std::ranges::none_of(diagnosis.candidates, [&](const Candidate& c) {
+            return kindOf(c, diagnosis) == favourite_->kind;
+        });
+        favourite_.reset();
+    }
+    if (!isAlone)
+        return;
+    auto& favourite = favourite_ ? *favourite_ : favourite_.emplace(Favourite{kind});
+    if (!prediction || prediction->kind != kind ||
+        std::ranges::none_of(evidence.subspan(prediction->from), &Observation::refused))
+        return;
+    favourite.wasRested |= prediction->afterRest;
+    favourite.passed += prediction->cameTrue(lone, diagnosis.blur) ? 1 : 0;
+}
+
+Inquiry::Kind Inquiry::kindOf(const Candidate& candidate, const Diagnosis& diagnosis)
+{
+    // With room for one request, the rules that fit are all the first.
+    const auto& named = areOneRule(diagnosis.candidates) ? diagnosis.candidates.front() : candidate;
+    return {named.algorithm, diagnosis.assumption, named.best.spec.step.has_value(),
+            diagnosis.restarts};
+}
+
+bool Inquiry::Prediction::cameTrue(const Candidate& lone, double blur) const
+{
+    const auto rate = sustainedRate(estimate);
+    if (isTight(lone, blur) &&
+        lone.capacity.overlaps({estimate.capacity - 1.0, estimate.capacity + 1.0}) &&
+        (!rate || lone.rate.holds(rate->perSecond)))
+        return true;
+    if (!capacityAndRate)
+        return false;
+    const auto [capacities, rates] = *capacityAndRate;
+    return capacities.overlaps(lone.capacity) && rates.overlaps(lone.rate) &&
+           spreadOf(rates) <= narrowEscape * std::max(spreadOf(lone.rate), narrowestDoubt);
+}
+
+Inquiry::Move Inquiry::narrow(Trace evidence, const Diagnosis& diagnosis,
+                              const Conditions& conditions)
+{
+    const auto all = [&](auto isSo) {
+        return favourite_ && std::ranges::all_of(diagnosis.candidates, [&](const Candidate& c) {
+                   return isSo(c, diagnosis.blur);
+               });
+    };
+    const auto& first = diagnosis.candidates.front();
+    const bool near = all(isNear);
+    const bool stalled = idlePlans_ >= (near ? mostIdlePlansWhenNear : mostIdlePlans);
+    if (all(isTight) || (near && stalled))
+        return conclude(evidence, diagnosis, conditions);
+    if (stalled)
+        return {State::NothingToLearn};
+
+    // Near the answer a trial measures as it tests, and saves a window.
+    const bool trialMeasures = descriptionOf(first.algorithm).refillsSmoothly && favourite_
+                                   ? near && favourite_->trials == 0
+                                   : leadsWithWindow(diagnosis);
+    if (trialMeasures && !diagnosis.lockOut && idlePlans_ == 0)
+        return {
+            State::Testing,
+            {trial(diagnosis, conditions, startOfTrial(evidence, diagnosis, conditions.start))}};
+    ProbePlan plan;
+    if ((idlePlans_ + 1) % idlePlansToFreshStart != 0 && !needsToOverflow(diagnosis))
+        plan = mostTellingPlan(diagnosis, conditions, random_);
+    return {State::Searching, {plan.empty() ? freshStart(diagnosis, conditions) : std::move(plan)}};
+}
+
+Inquiry::Move Inquiry::conclude(Trace evidence, const Diagnosis& diagnosis,
+                                const Conditions& conditions)
+{
+    const auto& first = diagnosis.candidates.front();
+    const bool affordable = canAffordTrial(evidence, diagnosis, conditions.start);
+    // One test more where it can mimic other rules or needs an excuse, and where tests are cheap.
+    const bool mimics = descriptionOf(first.algorithm).mimicsOthers;
+    const bool suspect = mimics || favourite_->kind.stepped || setAside_ > 0 || upsets_ > 1 ||
+                         diagnosis.assumption == Assumption::Rounding;
+    const int wanted = 1 + (suspect || hasTimeForTrial(evidence, diagnosis, conditions.start)) +
+                       (suspect && affordable);
+    const bool tested = favourite_->passed >= wanted && spansWindows(diagnosis) &&
+                        (favourite_->wasRested || !mimics);
+    if (!tested || (mayHideLockOut(diagnosis) && !locksOutByCounting(first.best.spec))) {
+        if (favourite_->trials >= mostTrials)
+            return {State::NothingToLearn};
+        return {
+            State::Testing,
+            {trial(diagnosis, conditions, startOfTrial(evidence, diagnosis, conditions.start))}};
+    }
+    if (affordable && !isComplete(first) && detailPlans_++ < mostDetailPlans) {
+        if (auto plan = mostTellingPlan(diagnosis, conditions, random_); !plan.empty())
+            return {State::Testing, {std::move(plan)}};
+    }
+    // Refusals that go on for longer than the model says would be another limit or a lock-out.
+    if (endsInRefusal(evidence) && !diagnosis.lockOut && !followsRecovery(evidence))
+        return {State::Testing, {recoveryPolls(evidence, conditions)}};
+    return {State::Settled};
+}
+
+TrialStart Inquiry::startOfTrial(Trace evidence, const Diagnosis& diagnosis, Instant now) const
+{
+    // Until it has been left to empty, a partly spent counter looks like a smaller one.
+    const bool needsRest = descriptionOf(diagnosis.likeliest().algorithm).mimicsOthers &&
+                           !(favourite_ && favourite_->wasRested);
+    return needsRest || hasTimeForTrial(evidence, diagnosis, now) ? TrialStart::AfterRest
+                                                                  : TrialStart::AtOnce;
+}
+
+ProbePlan Inquiry::trial(const Diagnosis& diagnosis, const Conditions& conditions, TrialStart start)
+{
+    const auto& subject = diagnosis.likeliest();
+    auto& prediction =
+        prediction_.emplace(Prediction{kindOf(subject, diagnosis), evidenceSize_,
+                                       start == TrialStart::AfterRest, estimateOf(subject)});
+    if (subject.capacity.high == maxCapacity)
+        prediction.estimate.capacity = static_cast<std::uint32_t>(subject.capacity.low);
+    if (isNear(subject, diagnosis.blur))
+        prediction.capacityAndRate = {subject.capacity, subject.rate};
+    if (favourite_)
+        ++favourite_->trials;
+    auto plan = trialPlan(diagnosis, conditions, start, random_);
+    for (const auto& step : plan)
+        recoveryDue_ = step.kind == ProbeStep::Kind::Poll ? step.at : recoveryDue_;
+    return plan;
+}
+
+/// The planner works from a sample, which may mispredict. A long rest wipes every slate.
+ProbePlan Inquiry::freshStart(const Diagnosis& diagnosis, const Conditions& conditions)
+{
+    auto plan = trial(diagnosis, conditions, TrialStart::AfterRest);
+    const auto span = conditions.start - diagnosis.explained.front().sent;
+    const auto rest = plan.front().at - conditions.start;
+    // Too little may be known yet to say how long a full rest is. Or rests of the usual length
+    // have not helped, as a rival has a multiple of the window.
+    const bool overlong = rest > 3 * span + 2s && !needsToOverflow(diagnosis);
+    if (!overlong && idlePlans_ <= idlePlansToFreshStart)
+        return plan;
+    prediction_.reset();
+    recoveryDue_ = never;
+    const auto longer = overlong ? span : std::min(3 * rest, rest + span / 2);
+    return {{ProbeStep::Kind::Ramp, conditions.start + scaled(longer, random_.between(0.5, 1.5)),
+             countless}};
+}
+
+} // namespace ratescope
