@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(RateScope VERSION 0.3.0 LANGUAGES CXX)
+project(RateScope VERSION 0.4.0 LANGUAGES CXX)
 
 option(RATESCOPE_CORE_ONLY "Build only core/, which needs no Qt" OFF)
 option(RATESCOPE_TESTS "Build the tests and benchmarks" ON)

@@ -46,7 +46,7 @@ struct Command {
 
 constexpr std::array commands{
     Command{"run", "Make calls under a retry policy and report what happened", defineRun},
-    Command{"probe", "Find an API's limit", defineProbe},
+    Command{"probe", "Find an API's limits, or check them", defineProbe},
     Command{"simulate", "Try a policy against a model of a limit, sending nothing", defineSimulate},
     Command{"compare", "Simulate several policies side by side", defineCompare},
     Command{"tune", "Plan a job: how long it takes, and under which policy", defineTune},

@@ -62,7 +62,7 @@ std::optional<KnownLimit> limitAdvertisedBy(const Quota& quota, double cost)
     auto limit = limitNamedAs(quota);
     const double used = *quota.limit - quota.remaining.value_or(*quota.limit);
     const auto reset = quota.reset.value_or(0s);
-    if (quota.refills && (quota.window || (used > 0 && reset > 0s))) {
+    if (quota.refills && (quota.window || (used > 0 && reset % 1s != 0s))) {
         const double rate =
             quota.window ? *quota.limit / toSeconds(*quota.window) : used / toSeconds(reset);
         limit.rule.algorithm = queueAlgorithm;
@@ -70,7 +70,8 @@ std::optional<KnownLimit> limitAdvertisedBy(const Quota& quota, double cost)
         limit.statesAlgorithm = true;
         return KnownLimit{limit};
     }
-    if (!quota.window && reset <= 0s)
+    // A bucket of costs that is nearly full also resets within a second or two, at any rate.
+    if (!quota.window && reset <= (quota.unit.empty() ? 0s : 2 * resetRounding))
         return std::nullopt;
     limit.rule.window = std::clamp<Duration>(
         quota.window.value_or(likelyWindow(reset, used <= cost)), 1ms, maxWindow);

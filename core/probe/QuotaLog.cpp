@@ -46,6 +46,7 @@ void QuotaTrack::add(QuotaReading reading, const Quota* quota)
     if (quota) {
         reading.remaining = quota->remaining;
         reading.reset = quota->reset;
+        longestReset_ = std::max(longestReset_, quota->reset.value_or(0s));
         const bool isLater = reading.sent >= nowAt_;
         hasJustRisen_ =
             accepted && isLater && !readings_.empty() && quota->remaining >= now_.remaining;

@@ -52,6 +52,7 @@ public:
     /// Whether any of it has come back: ever, and between the last two requests.
     bool hasRisen() const { return hasRisen_; }
     bool hasJustRisen() const { return hasJustRisen_; }
+    Duration longestReset() const { return longestReset_; }
     std::uint32_t refusals() const { return refusals_; }
 
 private:
@@ -66,6 +67,7 @@ private:
     double statedCosts_ = 0;
     std::uint32_t unstatedCalls_ = 0;
     std::uint32_t refusals_ = 0;
+    Duration longestReset_{};
     bool hasRisen_ = false;
     bool hasJustRisen_ = false;
 };

@@ -33,7 +33,9 @@ constexpr double shareOfRequests = 0.7;
 Duration periodOf(const QuotaTrack& track)
 {
     const auto known = track.advertised();
-    return known ? refillTime(known->loosest) : 0s;
+    return track.first().window || (known && track.first().refills)
+               ? refillTime(known.value_or(KnownLimit()).loosest)
+               : track.longestReset();
 }
 
 /// People choose whole seconds, so a range that holds just one need not be as narrow.
@@ -42,6 +44,22 @@ bool isPinned(Range window)
     return spreadOf(window) <= (std::floor(window.high) == std::ceil(window.low)
                                     ? widestWindowSpread
                                     : wantedWindowSpread);
+}
+
+/// A rounded reset that is this short says too little of a period, as it is all that a bucket
+/// shows.
+constexpr Duration shortestTellingReset = 5s;
+
+/// For a quota that never refused: by how it rose or, failing that, by the server's word.
+std::optional<ProbedLimit> untestedLimitOf(const QuotaTrack& track, const QuotaFit& fit,
+                                           bool isDoubted)
+{
+    if (!fit.empty() && track.hasRisen() && isPinned(fit.window()))
+        return fit.limit(track);
+    const auto reset = track.first().reset.value_or(0s);
+    const bool tellsPeriod =
+        track.first().window || reset % 1s != 0s || reset >= shortestTellingReset;
+    return tellsPeriod && !isDoubted ? advertisedLimitOf(track) : std::nullopt;
 }
 
 double callsIn(const QuotaTrack& track)
@@ -97,7 +115,7 @@ bool SurveyStage::isWithinReach(std::size_t quota, const ProbeBudget& budget) co
     const auto allows = [&](const QuotaTrack& other) {
         const double period = toSeconds(periodOf(other));
         const double refills = period > 0 ? std::max(std::round(seconds / period), 1.0) : 1;
-        return &other == &track || callsIn(other) * refills > callsIn(track);
+        return &other == &track || callsIn(other) * refills >= callsIn(track);
     };
     return isWorthWaitingFor(periodOf(track), settings) &&
            track.room() < shareOfRequests * settings.maxRequests &&
@@ -227,7 +245,7 @@ void SurveyStage::conclude(ProbeFindings& findings) const
         const auto& study = studies_[quota];
         if (study.isSettled)
             findings.limits.push_back(study.fit.limit(track));
-        else if (const auto untested = advertisedLimitOf(track); untested && !study.isGivenUp)
+        else if (const auto untested = untestedLimitOf(track, study.fit, study.isGivenUp))
             findings.advertised.push_back(*untested);
         if (study.isSettled || (study.isGivenUp && study.fit.empty() && !log_.sawOtherLimit()))
             findings.quotasAreTrue = study.isSettled && findings.quotasAreTrue != false;

@@ -90,6 +90,16 @@ private Q_SLOTS:
         QVERIFY(known.size() == 2 && known[0].limit.tested && !known[1].limit.tested);
     }
 
+    void takesNoRateFromAResetThatIsRounded()
+    {
+        TerseApi api(
+            "20/s,name=requests,hint=x-ratelimit; "
+            "token-bucket:rate=6000/s,capacity=12000,unit=tokens,name=tokens,hint=x-ratelimit");
+        const auto result = surveyOf(api, {.maxCosts = {{"tokens", 1e6}}});
+        QVERIFY2(std::abs(sustainedRateOf(result).value_or(SustainedRate()).estimate - 10) < 0.3,
+                 jsonOf(result).dump().c_str());
+    }
+
     void followsACostThatVaries()
     {
         TerseApi api("fixed-window:limit=20000,window=10s,unit=tokens,hint=ietf");
