@@ -27,6 +27,27 @@ namespace ratescope {
 // It is a fork of a program with threads, so it may call little but the kernel. QProcess
 // cannot make it, as that waits until its child has become another program.
 
+struct Pipe {
+    Pipe()
+    {
+        if (pipe2(ends.data(), O_CLOEXEC) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot run the command");
+    }
+    Pipe(const Pipe&) = delete;
+    ~Pipe()
+    {
+        close(ends[0]);
+        closeWriting();
+    }
+    void closeWriting()
+    {
+        if (ends[1] >= 0)
+            close(std::exchange(ends[1], -1));
+    }
+
+    std::array<int, 2> ends{};
+};
+
 namespace {
 
 /// The program's processes have two seconds to end by themselves.
@@ -97,27 +118,6 @@ public:
 private:
     QByteArrayList bytes_;
     std::vector<char*> pointers_;
-};
-
-struct Pipe {
-    Pipe()
-    {
-        if (pipe2(ends.data(), O_CLOEXEC) != 0)
-            throw std::system_error(errno, std::generic_category(), "cannot run the command");
-    }
-    Pipe(const Pipe&) = delete;
-    ~Pipe()
-    {
-        close(ends[0]);
-        closeWriting();
-    }
-    void closeWriting()
-    {
-        if (ends[1] >= 0)
-            close(std::exchange(ends[1], -1));
-    }
-
-    std::array<int, 2> ends{};
 };
 
 /// `lifeline` stays open for as long as the keeper lives.

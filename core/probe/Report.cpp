@@ -223,7 +223,9 @@ std::string activityOf(const ProbeResult& result)
     case ProbeStage::Check: return "checking the stated limits";
     case ProbeStage::Search: break;
     }
-    return candidatesBriefly(result.diagnosis.candidates);
+    return result.diagnosis.explained.empty()
+               ? "sending until it is refused, and waiting for the API to recover"
+               : candidatesBriefly(result.diagnosis.candidates);
 }
 
 std::string describeCheck(const LimitCheck& check)

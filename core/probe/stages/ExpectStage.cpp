@@ -13,6 +13,7 @@ constexpr double pollsPerCall = 0.7;
 /// Two more polls stand this close to where each window should end, on either side.
 constexpr double edgeShare = 0.025;
 constexpr Duration widestEdge = 1500ms;
+constexpr Duration timeForMoreWindows = 2500ms;
 /// Volleys grow until they spend the limit this many times faster than it refills.
 constexpr double speedOverLimit = 8;
 /// The last poll need only show that room has come back.
@@ -89,7 +90,7 @@ void ExpectStage::planPolls(Instant opened, Instant now)
     const auto window = expected_.window();
     if (window == 0s)
         return;
-    const auto edge = std::min(scaled(window, edgeShare) + 2 * volleyTime_, widestEdge);
+    const auto edge = std::min(scaled(window, edgeShare) + volleyTime_, widestEdge);
     // Half of what is spare goes to each window, less the polls at its edge and the first refusal.
     const auto polls = static_cast<int>(std::clamp(
         std::min(pollsPerCall * expected_.calls(), spareCalls_ / 2 - 3), 2.0, mostPolls));
@@ -98,6 +99,11 @@ void ExpectStage::planPolls(Instant opened, Instant now)
             polls_.push_back(from + window * poll / polls);
         polls_.insert(polls_.end(), {from + window - edge, from + window + edge});
     }
+    // Against a short window latency counts for much, and the time allowed holds a few more.
+    double spare = spareCalls_ - 2 * (polls + 3);
+    for (auto end = opened + 3 * (window + edge);
+         end < opened + 2 * window + timeForMoreWindows && (spare -= expected_.calls() + 3) > 0; end += window + edge)
+        polls_.insert(polls_.end(), {end - 2 * edge, end});
     std::ranges::sort(polls_);
     while (polls_.size() > 1 && polls_.front() < now)
         polls_.pop_front();

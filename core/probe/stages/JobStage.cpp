@@ -72,12 +72,13 @@ void JobStage::endRequest()
             others.push_back(other.demand);
     }
     for (auto found : own_.limits) {
-        found.limit.on = {name};
         const auto isKnown = [&](const ProbedLimit& known) {
-            return known.limit.covers(*demand) && areOneLimit(known.limit, found.limit);
+            return known.limit.covers(*demand) && areOneLimit(known.limit, found.limit) &&
+                   known.capacity.overlaps(found.capacity);
         };
         if (std::ranges::any_of(job_.limits, isKnown))
             continue;
+        found.limit.on = {name};
         sharing_.push_back(std::make_shared<SharingStage>(job_.limits.size(), demand, others));
         job_.limits.push_back(found);
     }

@@ -4,6 +4,7 @@
 #include "core/base/Units.h"
 #include "core/limits/LimitWords.h"
 #include "core/probe/diagnosis/Precision.h"
+#include "core/probe/diagnosis/Rounding.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/stages/StorySearch.h"
 
@@ -181,8 +182,8 @@ LimitCheck judgeDescribed(const Expectation& expected, const Survivors& survivor
     auto rule = survivors.front().story.rule;
     const double capacity = rule.capacity;
     const Range rates{capacity / windows.high, capacity / windows.low};
-    rule.window = fromSeconds(roundestIn(windows));
-    rule.rate = {roundestIn(rates)};
+    rule.window = roundestDurationIn(windows);
+    rule.rate = roundestRateIn(rates);
     rule.countsRefusals = false;
 
     LimitCheck check{expected.limit,

@@ -3,6 +3,7 @@
 #include "core/algorithms/Description.h"
 #include "core/limits/LimitText.h"
 #include "core/probe/diagnosis/Precision.h"
+#include "core/probe/diagnosis/Rounding.h"
 
 namespace ratescope {
 namespace {
@@ -142,15 +143,9 @@ ProbedLimit QuotaFit::limit(const QuotaTrack& track) const
         limit.rule = likeliest.rule;
     const auto windows = window();
     const bool isStated = windows.width() == 0;
-    const double seconds = isStated ? windows.low : roundestIn(windows);
-    const double capacity = track.capacity();
-    // A bucket is set up by its rate, for a second or a minute.
-    const double period = capacity / windows.high >= 1 && seconds < 10 ? 1 : 60;
-    limit.rule.window = fromSeconds(seconds);
-    limit.rule.rate = {
-        isStated ? capacity / seconds
-                 : roundestIn({period * capacity / windows.high, period * capacity / windows.low}) /
-                       period};
+    const Range rates{track.capacity() / windows.high, track.capacity() / windows.low};
+    limit.rule.window = isStated ? likeliest.rule.window : roundestDurationIn(windows);
+    limit.rule.rate = isStated ? likeliest.rule.rate : roundestRateIn(rates);
 
     auto found = probedFrom(limit, windows, cost);
     const auto isAlike = [&](const Survivor& other) {

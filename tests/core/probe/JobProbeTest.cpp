@@ -40,7 +40,7 @@ private Q_SLOTS:
         QFETCH(QString, truth);
         const auto result = jobProbeOf(truth.toStdString());
         QCOMPARE(specsOf(result.limits), truth);
-        QVERIFY(result.unmeasured.empty());
+        QVERIFY2(result.unmeasured.empty(), jsonOf(result)["details"].dump().c_str());
     }
 
     void theSustainedRateCountsTheWholeJob()
