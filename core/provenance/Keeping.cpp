@@ -41,6 +41,14 @@ bool keepFindings(Profile& profile, const ProbeResult& result, const Provenance&
                                     isSameOrigin ? profile.found : FoundLimit());
     keepCosts(profile, result, request);
 
+    // A plan for short windows depends on how much the latency varies. Most replies lie within
+    // this.
+    const auto spread = latencyQuantile(result.trace, Admission::Accepted, 0.9) -
+                        latencyQuantile(result.trace, Admission::Accepted, 0.1);
+    if (profile.simulation.jitter == SimulationSettings().jitter && !result.diagnosis.queueing)
+        profile.simulation.jitter = std::max<Duration>(
+            profile.simulation.jitter, std::chrono::floor<std::chrono::milliseconds>(spread / 2));
+
     auto& rules = profile.signals.rules;
     const auto rule = parseRules("status 503 -> throttled").front();
     if (result.refusalStatus == 503 && std::ranges::find(rules, rule) == rules.end())

@@ -102,7 +102,8 @@ void ExpectStage::planPolls(Instant opened, Instant now)
     // Against a short window latency counts for much, and the time allowed holds a few more.
     double spare = spareCalls_ - 2 * (polls + 3);
     for (auto end = opened + 3 * (window + edge);
-         end < opened + 2 * window + timeForMoreWindows && (spare -= expected_.calls() + 3) > 0; end += window + edge)
+         end < opened + 2 * window + timeForMoreWindows && (spare -= expected_.calls() + 3) > 0;
+         end += window + edge)
         polls_.insert(polls_.end(), {end - 2 * edge, end});
     std::ranges::sort(polls_);
     while (polls_.size() > 1 && polls_.front() < now)

@@ -17,6 +17,8 @@ namespace {
 constexpr double tolerance = 0.01;
 /// A check confirms nothing unless it rules out a window that is this much shorter or longer.
 constexpr double widestError = 0.25;
+/// Slow replies blur a short window, which may double that.
+constexpr double errorInLatencies = 5;
 /// Replicas that share the requests unevenly begin to refuse before their sum is reached.
 constexpr double leastMultiple = 1.7;
 /// A limit that is not the one expected need only be described roughly, in expected windows.
@@ -40,6 +42,11 @@ void compare(Range found, double expected, Difference under, Difference over, Di
                           : over);
 }
 
+bool mimics(const Survivor& survivor)
+{
+    return descriptionOf(survivor.story.rule.algorithm).mimicsOthers;
+}
+
 /// In calls a second. The trace has a refusal.
 double rateAfterFirstRefusal(Trace trace)
 {
@@ -54,7 +61,11 @@ class Hearing {
 public:
     Hearing(const Expectation& expected, Trace trace)
         : expected_(expected), window_(toSeconds(expected.window())),
-          laterRate_(rateAfterFirstRefusal(trace))
+          laterRate_(rateAfterFirstRefusal(trace)),
+          error_(std::clamp(errorInLatencies *
+                                toSeconds(latencyQuantile(trace, Admission::Accepted, 0.5)) /
+                                window_,
+                            widestError, 2 * widestError))
     {
         for (const auto& seen : trace)
             readings_.push_back({seen.sent, seen.ended, seen.admission});
@@ -84,9 +95,16 @@ public:
                 return found;
             };
             const auto exact = fitting(Range::exactly(period), tolerance);
-            if (!exact.empty() &&
-                fitting(Range::exactly(period * (1 - widestError)), tolerance).empty() &&
-                fitting(Range::exactly(period * (1 + widestError)), tolerance).empty())
+            if (exact.empty())
+                continue;
+            const auto isAsPlain = [&](const Survivor& other) {
+                return mimics(exact.front()) || !mimics(other);
+            };
+            const auto isRuledOut = [&](double factor) {
+                return std::ranges::none_of(fitting(Range::exactly(period * factor), tolerance),
+                                            isAsPlain);
+            };
+            if (isRuledOut(1 - error_) && isRuledOut(1 + error_))
                 return exact.front().story.rule;
         }
         return std::nullopt;
@@ -99,7 +117,7 @@ public:
         capacities.push_back(bursts_.front());
         capacities.insert(capacities.begin(), std::ranges::max(bursts_));
         capacities.push_back(expected_.calls());
-        Survivors mimics;
+        Survivors mimicking;
         for (const auto capacity : capacities) {
             auto found = survivorsIn({storyOf(capacity),
                                       {roughWindows.low * window_, roughWindows.high * window_},
@@ -112,12 +130,12 @@ public:
             std::erase_if(found, [&](const Survivor& other) {
                 return other.story.rule.algorithm != algorithm;
             });
-            if (!descriptionOf(algorithm).mimicsOthers)
+            if (!mimics(found.front()))
                 return found;
-            if (mimics.empty())
-                mimics = std::move(found);
+            if (mimicking.empty())
+                mimicking = std::move(found);
         }
-        return mimics;
+        return mimicking;
     }
 
     /// Takes a refusal just after an acceptance for that of a shorter limit, which was not stated.
@@ -170,6 +188,7 @@ private:
     const Expectation& expected_;
     double window_;
     double laterRate_;
+    double error_;
     Readings readings_;
     /// How many were accepted before each refusal that ended a burst. Never empty.
     std::vector<std::uint32_t> bursts_;

@@ -49,7 +49,12 @@ public:
         }
         const Range room{limiter_->remaining(earliest), limiter_->remaining(latest)};
         if (reading.admission == Admission::Refused) {
-            if (room.low >= cost.high + doubt_ + rounding)
+            // It may have come before a request that has been replayed already.
+            const double refilledSince =
+                description_.refillsSmoothly
+                    ? story_.rule.rate.perSecond * toSeconds(earliest - reading.sent + slack)
+                    : 0;
+            if (room.low - refilledSince >= cost.high + doubt_ + rounding)
                 return false;
             if (story_.rule.countsRefusals)
                 limiter_->charge(chargedAt_ = earliest, cost.low);
@@ -65,7 +70,12 @@ public:
             return false;
         const double likely = limiter_->remaining(likeliest);
         const bool isPlaced = description_.refillsSmoothly || before.holds(likely);
-        chargedAt_ = isPlaced ? likeliest : likely < before.low ? latest : earliest;
+        if (isPlaced)
+            chargedAt_ = likeliest;
+        else if (likely < before.low)
+            chargedAt_ = std::min(latest, likeliest + limiter_->timeToHold(likeliest, before.low));
+        else
+            chargedAt_ = earliest;
         charge(cost, reading.remaining);
         return explainsReset(reading, chargedAt_, latest - earliest);
     }

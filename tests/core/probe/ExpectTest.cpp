@@ -78,11 +78,13 @@ private Q_SLOTS:
 
     void aTrueLimitPassesWhateverTheLatencyAndTheServersClock()
     {
-        for (const auto* truth : {"fixed-window:limit=10,window=1s,align=clock", "sliding-log:limit=10,window=1s", "fixed-window:limit=10,window=1s", "token-bucket:rate=10/s,capacity=10"}) {
+        for (const auto* truth :
+             {"fixed-window:limit=10,window=1s,align=clock", "sliding-log:limit=10,window=1s",
+              "fixed-window:limit=10,window=1s", "token-bucket:rate=10/s,capacity=10"}) {
             for (std::uint64_t seed = 1; seed <= 8; ++seed) {
                 auto api = apiWith(truth, seed, 12ms * seed);
                 const auto check = checkOf(api, "10/s").checks.at(0);
-                if (!check.passed()) qInfo() << truth << seed << describeCheck(check).c_str();
+                QVERIFY2(check.passed(), (truth + (": " + describeCheck(check))).c_str());
             }
         }
     }

@@ -95,8 +95,8 @@ private Q_SLOTS:
         TerseApi api(
             "20/s,name=requests,hint=x-ratelimit; "
             "token-bucket:rate=6000/s,capacity=12000,unit=tokens,name=tokens,hint=x-ratelimit");
-        const auto result = resultOfStages(api, stagesToFind({{}}, 1), {.maxCosts = {{"tokens", 1e6}}, .horizon = 10s});
-        QVERIFY2(std::abs(sustainedRateOf(result).value_or(SustainedRate()).estimate - 10) < 0.3,
+        const auto result = surveyOf(api, {.maxCosts = {{"tokens", 1e6}}});
+        QVERIFY2(specsOf(limitsIn(result)) == "sliding-log:limit=20,window=1s",
                  jsonOf(result).dump().c_str());
     }
 
