@@ -29,6 +29,7 @@ Action defineSimulate(CLI::App& command);
 Action defineCompare(CLI::App& command);
 Action defineTune(CLI::App& command);
 Action defineWatch(CLI::App& command);
+Action defineAudit(CLI::App& command);
 Action defineServe(CLI::App& command);
 Action defineImport(CLI::App& command);
 Action defineExport(CLI::App& command);

@@ -196,7 +196,8 @@ ExitCode RunOutput::finish()
                                    : textReport(info_, summary_, checks));
     const auto deciding = decidingChecks(summary_, checks);
     if (!options_.junit.empty())
-        writeFile(QString::fromStdString(options_.junit), junitReport(info_, summary_, deciding));
+        writeFile(QString::fromStdString(options_.junit),
+                  junitReport(info_.profile.name, summary_.elapsed, deciding));
     close();
     return std::ranges::all_of(deciding, &CheckResult::passed) ? ExitCode::Success
                                                                : ExitCode::Failed;

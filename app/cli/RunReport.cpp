@@ -170,11 +170,10 @@ std::vector<CheckResult> decidingChecks(const Summary& summary, std::vector<Chec
     return checks;
 }
 
-std::string junitReport(const RunInfo& info, const Summary& summary,
+std::string junitReport(std::string_view name, Duration elapsed,
                         const std::vector<CheckResult>& checks)
 {
-    const auto suite = QString::fromStdString(
-        info.profile.name.empty() ? "ratescope" : printable(info.profile.name));
+    const auto suite = QString::fromStdString(name.empty() ? "ratescope" : printable(name));
 
     QByteArray xml;
     QXmlStreamWriter out(&xml);
@@ -187,7 +186,7 @@ std::string junitReport(const RunInfo& info, const Summary& summary,
     out.writeAttribute("failures",
                        QString::number(std::ranges::count(checks, false, &CheckResult::passed)));
     out.writeAttribute("errors", "0");
-    out.writeAttribute("time", QString::number(toSeconds(summary.elapsed), 'f', 3));
+    out.writeAttribute("time", QString::number(toSeconds(elapsed), 'f', 3));
     for (const auto& check : checks) {
         out.writeStartElement("testcase");
         out.writeAttribute("classname", suite);

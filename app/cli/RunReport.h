@@ -16,7 +16,7 @@ std::string jsonReport(const RunInfo& info, const Summary& summary,
 /// What a run passes or fails by: its checks, or with none, that there were calls and all
 /// succeeded. A watched command must succeed too.
 std::vector<CheckResult> decidingChecks(const Summary& summary, std::vector<CheckResult> checks);
-std::string junitReport(const RunInfo& info, const Summary& summary,
+std::string junitReport(std::string_view name, Duration elapsed,
                         const std::vector<CheckResult>& checks);
 
 } // namespace ratescope

@@ -133,8 +133,9 @@ ExitCode probeAndReport(const ProbeOptions& options, Profile profile, const Limi
                    "This is about the request {} alone. The profile's others were not measured.\n",
                    request);
     if (!outputs.junit.empty())
-        writeFile(QString::fromStdString(outputs.junit),
-                  junitReport(run.plan().info, output.summary(), checksOf(result)));
+        writeFile(
+            QString::fromStdString(outputs.junit),
+            junitReport(run.plan().info.profile.name, output.summary().elapsed, checksOf(result)));
     output.close();
     if (options.save) {
         // Into the file as it stands now, without this command's options.

@@ -52,6 +52,7 @@ constexpr std::array commands{
     Command{"tune", "Plan a job: how long it takes, and under which policy", defineTune},
     Command{"watch", "Chart your own program's retries, or pace it, through a local address",
             defineWatch},
+    Command{"audit", "Name your own program's retry policy and its faults", defineAudit},
     Command{"serve", "Run the demo API on loopback", defineServe},
     Command{"import", "Make profiles from curl commands, .http files, HAR, Postman or OpenAPI",
             defineImport},

@@ -1,5 +1,6 @@
 #include "app/program/Workbench.h"
 
+#include "app/audit/AuditFeature.h"
 #include "app/export/ExportFeature.h"
 #include "app/import/ImportFeature.h"
 #include "app/probe/ProbeFeature.h"
@@ -29,6 +30,7 @@ Workbench::Workbench()
     features_.push_back(addSimulateMode(window, document, run, secrets, runs));
     features_.push_back(addPlanning(window, document, run, secrets, runs, history));
     features_.push_back(addWatching(window, document, run, runs));
+    features_.push_back(addAuditing(window));
     features_.push_back(addLibrary(window, document, secrets, profiles));
     features_.push_back(addScenarios(window, document, profiles, runs));
     features_.push_back(addImporting(window, document, secrets, profiles, recordings));

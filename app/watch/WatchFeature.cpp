@@ -87,7 +87,8 @@ private:
 
     void watch()
     {
-        window_.showPage(PageId::Client);
+        page().content();
+        window_.reveal(*panel_);
         WatchSetup setup;
         try {
             setup.port = panel_->port();

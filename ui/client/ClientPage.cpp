@@ -12,7 +12,10 @@ namespace ratescope {
 ClientPage::ClientPage() : panels_(new QTabWidget), stages_(new QStackedWidget)
 {
     panels_->setObjectName("clientTabs");
-    connect(panels_, &QTabWidget::currentChanged, stages_, &QStackedWidget::setCurrentIndex);
+    connect(panels_, &QTabWidget::currentChanged, this, [this](int index) {
+        stages_->setCurrentIndex(index);
+        Q_EMIT partChosen(panels_->widget(index));
+    });
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addWidget(splitter("clientPage", Qt::Horizontal, panels_, stages_, {310, 870}, 1));

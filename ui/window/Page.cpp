@@ -53,10 +53,15 @@ QWidget& Page::content()
 
 void Page::setPrimary(QAction* action)
 {
-    primary_ = buttonFor(action);
+    delete std::exchange(primary_, buttonFor(action));
     primary_->setProperty("primary", true);
     primary_->setMinimumWidth(fontMetrics().averageCharWidth() * 15);
     buttonRow_->addWidget(primary_);
+}
+
+QAction* Page::primary() const
+{
+    return primary_->defaultAction();
 }
 
 void Page::addSecondary(QAction* action)

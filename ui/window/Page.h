@@ -25,6 +25,7 @@ public:
 
     /// The one button that the page is about. It stands last, beside the URL.
     void setPrimary(QAction* action);
+    QAction* primary() const;
     void addSecondary(QAction* action);
 
     /// Puts an explanation in the content's place, until showContent().
