@@ -1,15 +1,18 @@
 #include "core/request/Encoding.h"
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace ratescope {
 namespace {
 
-namespace base64 = boost::beast::detail::base64;
+namespace dataflow = boost::archive::iterators;
 
 template <class Predicate>
 std::string percentEncodedIf(std::string_view text, Predicate mustEncode)
@@ -79,18 +82,21 @@ std::string jsonUnescaped(std::string_view text)
 
 std::string base64Encoded(std::string_view bytes)
 {
-    std::string text(base64::encoded_size(bytes.size()), '\0');
-    base64::encode(text.data(), bytes.data(), bytes.size());
+    using Digits = dataflow::base64_from_binary<dataflow::transform_width<const char*, 6, 8>>;
+    std::string text((bytes.size() + 2) / 3 * 4, '=');
+    std::copy(Digits(bytes.data()), Digits(bytes.data() + bytes.size()), text.begin());
     return text;
 }
 
 std::optional<std::string> base64Decoded(std::string_view text)
 {
-    std::string bytes(text.size(), '\0');
-    const auto [written, read] = base64::decode(bytes.data(), text.data(), text.size());
-    if (text.find_first_not_of('=', read) != std::string_view::npos)
+    using Bytes = dataflow::transform_width<dataflow::binary_from_base64<const char*>, 8, 6>;
+    constexpr std::string_view digits =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    text = text.substr(0, text.find_last_not_of('=') + 1);
+    if (text.size() % 4 == 1 || text.find_first_not_of(digits) != std::string_view::npos)
         return std::nullopt;
-    return bytes.substr(0, written);
+    return std::string(Bytes(text.data()), Bytes(text.data() + text.size()));
 }
 
 } // namespace ratescope

@@ -18,6 +18,7 @@ std::string jsonEscaped(std::string_view text);
 std::string jsonUnescaped(std::string_view text);
 
 std::string base64Encoded(std::string_view bytes);
+/// With or without its padding. Nothing if it is not base64.
 std::optional<std::string> base64Decoded(std::string_view text);
 
 } // namespace ratescope

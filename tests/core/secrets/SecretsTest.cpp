@@ -153,6 +153,19 @@ private Q_SLOTS:
         }));
     }
 
+    void base64IsReadWithOrWithoutItsPadding()
+    {
+        QCOMPARE(base64Encoded("ab\xff\xfe"), "YWL//g==");
+        for (const auto* other : {"YWJj!", "YW Jj", "YQ==YQ==", "YWJjZ", "YW\xffj"})
+            QVERIFY2(!base64Decoded(other), other);
+        QVERIFY(rc::check([](const std::string& bytes) {
+            const auto text = base64Encoded(bytes);
+            RC_ASSERT(text == QByteArray::fromStdString(bytes).toBase64().toStdString());
+            RC_ASSERT(base64Decoded(text) == bytes);
+            RC_ASSERT(base64Decoded(text.substr(0, text.find('='))) == bytes);
+        }));
+    }
+
     void whatTheServerIssuesIsHiddenToo()
     {
         const Redactor redactor;
