@@ -1,6 +1,7 @@
 #include "core/base/Units.h"
 
 #include "core/base/InputError.h"
+#include "core/base/Periods.h"
 #include "core/base/Text.h"
 
 #include <fmt/format.h>
@@ -211,11 +212,10 @@ std::string formatDuration(Duration duration)
 std::string formatRate(Rate rate)
 {
     // The first unit in which the rate is a short number is the one it was typed in.
-    for (const auto& [unit, seconds] :
-         {std::pair{"s", 1}, {"min", 60}, {"h", 3600}, {"day", 86400}}) {
-        const double hundredths = rate.perSecond * seconds * 100;
+    for (const auto& period : namedPeriods) {
+        const double hundredths = rate.perSecond * toSeconds(period.length) * 100;
         if (hundredths >= 1 && std::abs(hundredths - std::round(hundredths)) < 1e-7)
-            return fmt::format("{}/{}", formatNumber(hundredths / 100), unit);
+            return fmt::format("{}/{}", formatNumber(hundredths / 100), period.symbol);
     }
     return formatNumber(rate.perSecond) + "/s";
 }

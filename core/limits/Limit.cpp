@@ -1,5 +1,6 @@
 #include "core/limits/Limit.h"
 
+#include "core/base/Periods.h"
 #include "core/base/Units.h"
 
 #include <fmt/format.h>
@@ -11,11 +12,8 @@ std::string periodOf(const LimiterSpec& rule)
 {
     if (!hasWindow(rule.algorithm))
         return hasRate(rule.algorithm) ? "bucket" : "at-once";
-    constexpr std::array<std::pair<Duration, std::string_view>, 4> words{
-        {{1s, "second"}, {1min, "minute"}, {1h, "hour"}, {24h, "day"}}};
-    const auto* word =
-        std::ranges::find(words, rule.window, [](const auto& pair) { return pair.first; });
-    return "per-" + (word != words.end() ? std::string(word->second) : formatDuration(rule.window));
+    const auto* period = namedPeriodOf(rule.window);
+    return "per-" + (period ? std::string(period->noun) : formatDuration(rule.window));
 }
 
 std::string madeUpName(const Limit& limit)

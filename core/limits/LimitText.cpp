@@ -2,6 +2,7 @@
 
 #include "core/algorithms/Description.h"
 #include "core/base/Nearest.h"
+#include "core/base/Periods.h"
 #include "core/base/Units.h"
 
 #include <fmt/format.h>
@@ -126,13 +127,9 @@ constexpr std::array<Parameter, 17> parameters{{
 
 std::string shortFormOf(const LimiterSpec& rule)
 {
-    constexpr std::array<std::pair<Duration, std::string_view>, 4> units{
-        {{1s, "s"}, {1min, "min"}, {1h, "h"}, {24h, "day"}}};
-    const auto* unit =
-        std::ranges::find(units, rule.window, [](const auto& pair) { return pair.first; });
+    const auto* period = namedPeriodOf(rule.window);
     return fmt::format("{}/{}", rule.capacity,
-                       unit != units.end() ? std::string(unit->second)
-                                           : formatDuration(rule.window));
+                       period ? std::string(period->symbol) : formatDuration(rule.window));
 }
 
 /// "100/min", "40 per 6s", "20rps", "30000 tokens/min"

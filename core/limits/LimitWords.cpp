@@ -1,6 +1,7 @@
 #include "core/limits/LimitWords.h"
 
 #include "core/algorithms/Description.h"
+#include "core/base/Periods.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
 
@@ -8,15 +9,6 @@
 
 namespace ratescope {
 namespace {
-
-struct NamedPeriod {
-    Duration length;
-    std::string_view article;
-    std::string_view noun;
-};
-
-constexpr std::array<NamedPeriod, 4> namedPeriods{
-    {{1s, "a", "second"}, {1min, "a", "minute"}, {1h, "an", "hour"}, {24h, "a", "day"}}};
 
 std::string amountOf(double amount, const Limit& limit)
 {
@@ -88,10 +80,9 @@ std::string describeAllowance(const Limit& limit)
     }
     if (!hasWindow(rule.algorithm))
         return amountOf(rule.capacity, limit) + " at once";
-    const auto* period = std::ranges::find(namedPeriods, rule.window, &NamedPeriod::length);
-    return period != namedPeriods.end()
-               ? per(rule.capacity, *period)
-               : amountOf(rule.capacity, limit) + " every " + describeDuration(rule.window);
+    const auto* period = namedPeriodOf(rule.window);
+    return period ? per(rule.capacity, *period)
+                  : amountOf(rule.capacity, limit) + " every " + describeDuration(rule.window);
 }
 
 std::string describeLimit(const Limit& limit)
