@@ -194,12 +194,15 @@ void Driver::traceRoom(const DemoApi& api, bool isLast)
 /// The names of limits and units are the server's words, and may repeat a secret.
 void Driver::redactNames()
 {
-    auto names = std::make_shared<RunNames>(*batch_.names);
-    for (auto& limit : names->limits)
-        limit = redactor_->redacted(limit);
-    for (auto& unit : names->units)
-        unit = redactor_->redacted(unit);
-    batch_.names = std::move(names);
+    if (redactedNames_.source != batch_.names || redactedNames_.redactor != redactor_) {
+        auto names = std::make_shared<RunNames>(*batch_.names);
+        for (auto& limit : names->limits)
+            limit = redactor_->redacted(limit);
+        for (auto& unit : names->units)
+            unit = redactor_->redacted(unit);
+        redactedNames_ = {batch_.names, redactor_, std::move(names)};
+    }
+    batch_.names = redactedNames_.result;
     for (auto& event : batch_.events) {
         if (auto* level = std::get_if<RunEvent::Level>(&event.what))
             level->limit = redactor_->redacted(level->limit);

@@ -67,6 +67,13 @@ protected:
     RunBatch batch_;
 
 private:
+    /// Neither names nor a redactor ever change; new ones take their place.
+    struct RedactedNames {
+        std::shared_ptr<const RunNames> source;
+        std::shared_ptr<const Redactor> redactor;
+        std::shared_ptr<const RunNames> result;
+    };
+
     bool canSend() const { return stopping_ || hasRoom(); }
     void think(Thought thought);
     void handleLostThought(const std::string& problem);
@@ -77,6 +84,7 @@ private:
     /// Starts when the first request can leave.
     std::optional<Stopwatch> clock_;
     std::string failure_;
+    RedactedNames redactedNames_;
     LevelTrace serverLevels_{RunEvent::Level::Source::Server};
     /// The client waits for an insight that will not come.
     bool thoughtLost_ = false;
