@@ -7,7 +7,6 @@
 #include "core/profile/Job.h"
 #include "core/profile/RowTraffic.h"
 #include "core/provenance/KnownLimits.h"
-#include "core/redaction/Credentials.h"
 
 #include <fmt/format.h>
 
@@ -26,26 +25,6 @@ bool onlyWrites(const std::vector<Request>& requests)
 bool hasNamesOrCosts(const std::vector<Request>& requests)
 {
     return !requests.front().name.empty() || !costUnitsOf(requests).empty();
-}
-
-/// An address that a redirect gives is judged as one that the user typed, since it becomes a
-/// request. What it repeats of `firstUrl` has been judged already.
-void learnKeysOfRedirect(std::shared_ptr<const Redactor>& redactor, std::string_view address,
-                         std::string_view firstUrl, const SecretMarks& marks)
-{
-    if (address == firstUrl)
-        return;
-    const auto left = redactor->redacted(address);
-    std::shared_ptr<Redactor> own;
-    for (const auto& found : inspect(left, {marks, pathMark, Syntax::Url}).credentials) {
-        const auto key = found.span.of(left);
-        if (address.find(key) == std::string_view::npos ||
-            firstUrl.find(key) != std::string_view::npos)
-            continue;
-        if (!own)
-            redactor = own = std::make_shared<Redactor>(*redactor);
-        own->add(found.name, key);
-    }
 }
 
 } // namespace
@@ -194,21 +173,18 @@ void LiveDriver::keepDetail(const Send& send, const Attempt& attempt, const Wire
     auto redactor = redactor_;
     if (plan_.rows)
         redactor = plan_.rows->redactorFor(rowCalls_[send.slot].row, redactor_);
-    if (location || send.number > 1) {
-        const auto first = plan_.rows
-                               ? rowCalls_[send.slot].request
-                               : plan_.requests.requestFor(send.call, demandOf(send).request);
-        const auto& marks = plan_.info.profile.secrets;
-        learnKeysOfRedirect(redactor, request.url, first->url, marks);
-        if (location)
-            learnKeysOfRedirect(redactor, location->value, first->url, marks);
-    }
     if (rows_)
         notes.insert(notes.begin(), plan_.rows->describe(rowCalls_[send.slot]));
 
-    batch_.details.emplace_back(
-        batch_.attempts.size(),
-        sealDetail(attempt, request, std::move(result), std::move(notes), std::move(redactor)));
+    auto detail =
+        sealDetail(attempt, request, std::move(result), std::move(notes), std::move(redactor));
+    if (send.number > 1) {
+        const auto first = plan_.rows
+                               ? rowCalls_[send.slot].request
+                               : plan_.requests.requestFor(send.call, demandOf(send).request);
+        detail.setFirstUrl(first->url);
+    }
+    batch_.details.emplace_back(batch_.attempts.size(), std::move(detail));
 }
 
 void LiveDriver::handleTokenChange()

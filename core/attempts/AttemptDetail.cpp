@@ -1,21 +1,42 @@
 #include "core/attempts/AttemptDetail.h"
 
+#include "core/http/Addresses.h"
+
 namespace ratescope {
 
 AttemptDetail SealedDetail::redacted() const
 {
-    if (!foreignBody_)
+    const auto keys = keysOfGivenAddresses();
+    if (!foreignBody_ && keys.empty())
         return redactedBy(*redactor_);
     auto redactor = *redactor_;
-    redactor.addSecretsOfRequest(raw_.url, raw_.requestHeaders, *foreignBody_);
-    if (const auto* location = findHeader(raw_.responseHeaders, "location"))
-        redactor.addSecretsOfRequest(location->value, {}, {});
+    if (foreignBody_)
+        redactor.addSecretsOfRequest(raw_.url, raw_.requestHeaders, *foreignBody_);
+    for (const auto& [name, value] : keys)
+        redactor.add(name, value);
     auto detail = redactedBy(redactor);
     for (auto& header : detail.requestHeaders) {
-        if (!redactor.isPlainHeader(header.name))
+        if (foreignBody_ && !redactor.isPlainHeader(header.name))
             header.value = hiddenValue;
     }
     return detail;
+}
+
+std::vector<Redactor::Key> SealedDetail::keysOfGivenAddresses() const
+{
+    const auto& firstUrl = firstUrl_ ? *firstUrl_ : raw_.url;
+    auto addresses = addressesIn(raw_.responseHeaders);
+    if (raw_.url != firstUrl)
+        addresses.emplace_back(raw_.url);
+    std::vector<Redactor::Key> keys;
+    for (const auto address : addresses) {
+        for (auto& key : redactor_->unknownKeysIn(address)) {
+            // What it repeats of the call's own address has been judged already.
+            if (firstUrl.find(key.value) == std::string::npos)
+                keys.push_back(std::move(key));
+        }
+    }
+    return keys;
 }
 
 AttemptDetail SealedDetail::redactedBy(const Redactor& redactor) const
@@ -37,7 +58,7 @@ AttemptDetail SealedDetail::redactedBy(const Redactor& redactor) const
 std::size_t SealedDetail::bytes() const
 {
     auto sum = sizeof(SealedDetail) + raw_.method.size() + raw_.url.size() + raw_.body.size() +
-               (foreignBody_ ? foreignBody_->size() : 0);
+               (foreignBody_ ? foreignBody_->size() : 0) + (firstUrl_ ? firstUrl_->size() : 0);
     for (const auto* headers : {&raw_.requestHeaders, &raw_.responseHeaders}) {
         for (const auto& header : *headers)
             sum += sizeof(header) + header.name.size() + header.value.size();

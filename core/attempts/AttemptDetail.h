@@ -36,17 +36,24 @@ public:
     /// `bodyStart` is only searched for them, in case the response repeats one.
     void markAsForeign(std::string bodyStart) { foreignBody_ = std::move(bodyStart); }
 
+    /// Where the call began, if a redirect may have led it elsewhere since.
+    void setFirstUrl(std::string url) { firstUrl_ = std::move(url); }
+
     AttemptDetail redacted() const;
     /// Roughly the memory that it takes.
     std::size_t bytes() const;
 
 private:
+    /// An address that the server gave is judged as one that the user typed, since it is there to
+    /// become a request.
+    std::vector<Redactor::Key> keysOfGivenAddresses() const;
     AttemptDetail redactedBy(const Redactor& redactor) const;
 
     AttemptDetail raw_;
     std::size_t bodyKept_;
     std::shared_ptr<const Redactor> redactor_;
     std::optional<std::string> foreignBody_;
+    std::optional<std::string> firstUrl_;
 };
 
 } // namespace ratescope

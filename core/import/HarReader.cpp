@@ -130,18 +130,17 @@ void readHarBody(const JsonView& data, ImportedRequest& imported)
     }
 }
 
-/// HAR has no variables. A value is not searched for references again, so braces from one are text.
+/// HAR has no variables, so what looks like one is text.
 void keepBracesAsText(Profile& profile)
 {
-    static const std::string variable = "openBraces";
-    static const std::string braces = "{{";
     forEachTemplate(profile, [&](std::string& text, Syntax) {
         const auto written = std::exchange(text, {});
         std::size_t copied = 0;
         for (const auto& reference : referencesIn(written)) {
-            text.append(written, copied, reference.start - copied).append(rawReferenceTo(variable));
-            copied = reference.start + braces.size();
-            profile.variables[variable] = braces;
+            text.append(written, copied, reference.start - copied)
+                .append(rawReferenceTo(bracesVariable));
+            copied = reference.start + openingBraces.size();
+            profile.variables.emplace(bracesVariable, openingBraces);
         }
         text.append(written, copied);
     });

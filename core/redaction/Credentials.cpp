@@ -130,7 +130,8 @@ private:
         values_.insert(
             std::ranges::partition_point(
                 values_, [&](const auto& value) { return value.span.start < span.start; }),
-            {std::string(trimmed(search_.name)), span});
+            {std::string(trimmed(search_.name)), span, Notation::Parameter,
+             std::string(search_.label)});
     }
 
     NameKind kindOf(const NamedValue& value) const

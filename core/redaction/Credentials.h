@@ -19,6 +19,8 @@ struct CredentialSearch {
     Author author = Author::User;
     /// Values to find wherever they stand.
     const KnownSecrets* known = nullptr;
+    /// The secret name that another row of its table gives the text, if one does.
+    std::string_view label;
 };
 
 /// A stretch of text that is a credential, or that stands where one would.

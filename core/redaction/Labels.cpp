@@ -2,9 +2,11 @@
 
 #include "core/base/Text.h"
 #include "core/redaction/Characters.h"
+#include "core/redaction/SecretNames.h"
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -53,6 +55,16 @@ Member memberCalled(std::string_view name)
     return {};
 }
 
+/// Of the member whose value comes after `text`, as in `"value": `.
+std::string_view nameAtEndOf(std::string_view text)
+{
+    text = text.substr(0, text.find_last_not_of(" \t\r\n\"':=>") + 1);
+    auto start = text.size();
+    while (isAlphanumeric(characterAt(text, start - 1)) || characterAt(text, start - 1) == '_')
+        --start;
+    return text.substr(start);
+}
+
 class Labeller {
 public:
     Labeller(std::string_view text, const NameTest& isSecret) : text_(text), isSecret_(isSecret) {}
@@ -63,14 +75,32 @@ public:
         const auto from =
             std::max(passed_, last_.end <= value.span.start ? last_.end : last_.start);
         passed_ = std::max(from, value.span.start);
-        followRecords(Span{from, passed_}.of(text_));
+        followRecords({from, passed_});
         last_ = value.span;
 
         const auto member = memberCalled(value.name);
-        if (member.role == Role::Label)
+        if (const auto label = std::exchange(openLabel_, {});
+            !label.empty() && isValueName(value.name))
+            takeLabel(records_[depth_ - 1][memberCalled(label).stem],
+                      {std::string(label), value.span});
+        else if (member.role == Role::Label)
             takeLabel(records_[depth_][member.stem], value);
         else if (member.role == Role::Value)
             takeValue(records_[depth_][member.stem], value);
+    }
+
+    /// Once all have been taken.
+    void passOnNamesOfObjects(std::vector<NamedValue>& values) const
+    {
+        auto object = objects_.begin();
+        for (auto& value : values) {
+            while (object != objects_.end() &&
+                   (object->name.empty() || object->span.end <= value.span.start))
+                ++object;
+            if (object != objects_.end() && object->span.start < value.span.start &&
+                value.parent.empty())
+                value.parent = object->name;
+        }
     }
 
 private:
@@ -78,6 +108,8 @@ private:
         std::set<std::string> labelsSeen;
         std::string secretName;
         std::vector<NamedValue*> unnamed;
+        /// The name of a value that came before any label.
+        std::string openedBy;
     };
 
     void takeLabel(Pairing& pair, const NamedValue& label) const
@@ -95,15 +127,40 @@ private:
 
     static void takeValue(Pairing& pair, NamedValue& value)
     {
+        if (pair.labelsSeen.empty())
+            pair.openedBy = value.name;
+        else if (!pair.openedBy.empty() && pair.openedBy == value.name)
+            pair = {.openedBy = value.name};
         if (pair.secretName.empty())
             pair.unnamed.push_back(&value);
         else
             value.name = pair.secretName;
     }
 
-    /// A record ends with its brace, its tag or element, or the next item of a YAML list.
-    void followRecords(std::string_view between)
+    /// Some formats wrap each label and value in an object that tells its type.
+    void openObject(std::string_view name, std::size_t start)
     {
+        const auto member = memberCalled(name);
+        openLabel_ = member.role == Role::Label ? name : "";
+        if (member.role == Role::Value) {
+            auto& object = objects_.emplace_back(NamedValue{.span = {start, text_.size()}});
+            takeValue(records_[depth_][member.stem], object);
+            openObjects_[depth_ + 1] = &object;
+        }
+        ++depth_;
+    }
+
+    void closeObject(std::size_t end)
+    {
+        openLabel_ = {};
+        if (const auto open = openObjects_.extract(depth_--))
+            open.mapped()->span.end = end;
+    }
+
+    /// A record ends with its brace, its tag or element, or the next item of a YAML list.
+    void followRecords(Span stretch)
+    {
+        const auto between = stretch.of(text_);
         const auto firstTag = between.find('<');
         int level = 0;
         bool startsLine = false;
@@ -124,7 +181,10 @@ private:
             }
             if (ends)
                 records_.erase(depth_);
-            depth_ += c == '{' ? 1 : c == '}' ? -1 : 0;
+            if (c == '{')
+                openObject(nameAtEndOf(between.substr(0, at)), stretch.start + at);
+            else if (c == '}')
+                closeObject(stretch.start + at);
             startsLine = c == '\n' || (startsLine && c == ' ');
         }
     }
@@ -134,6 +194,11 @@ private:
     /// The open records by their depth in braces, and their pairs by stem.
     std::map<std::ptrdiff_t, std::map<std::string, Pairing>> records_;
     std::ptrdiff_t depth_ = 0;
+    /// The objects that stand as values, by where they start. One has a name once a label gives it.
+    std::deque<NamedValue> objects_;
+    std::map<std::ptrdiff_t, NamedValue*> openObjects_;
+    /// The name of the label whose object has just been opened.
+    std::string_view openLabel_;
     Span last_;
     std::size_t passed_ = 0;
 };
@@ -145,6 +210,22 @@ void nameByLabels(std::vector<NamedValue>& values, std::string_view text, const 
     Labeller labeller(text, isSecret);
     for (auto& value : values)
         labeller.take(value);
+    labeller.passOnNamesOfObjects(values);
+}
+
+std::vector<std::string> labelsOfRows(const Fields& rows, const NameTest& isSecret)
+{
+    std::string text;
+    std::vector<NamedValue> values;
+    for (const auto& row : rows) {
+        values.push_back({row.name, {text.size(), text.size() + row.value.size()}});
+        text += row.value;
+    }
+    nameByLabels(values, text, isSecret);
+    std::vector<std::string> labels;
+    for (std::size_t index = 0; index < rows.size(); ++index)
+        labels.push_back(values[index].name == rows[index].name ? "" : values[index].name);
+    return labels;
 }
 
 } // namespace ratescope

@@ -147,13 +147,16 @@ private:
         const auto announced = value.of(text_);
         const bool isLabel =
             equalsIgnoringCase(name.text, "name") || equalsIgnoringCase(name.text, "key");
-        if (name.isQuoted || !isLabel || announced.size() > longestName || !isSecret_(announced))
+        if (name.isQuoted || !isLabel || announced.size() > longestName)
             return;
         // <field name="password">…</field>, or a part of a multipart body.
         const auto end = nextOf("<>\n", value.end);
-        if (at(end) == '>' && at(end - 1) != '/') {
+        if (at(end) == '>' && at(end - 1) != '/' && isSecret_(announced)) {
             readContent(announced, end + 1);
-        } else if (at(end) == '\n' && isOneOf(at(end + 1), "\r\n")) {
+        } else if (at(end) == '\n' && isOneOf(at(end + 1), "\r\n") && !announced.empty() &&
+                   (isSecret_(announced) || at(before(blanks, name.start) - 1) == ';')) {
+            // The part stands for its heading, so that it can be the label of another.
+            found.pop_back();
             const auto start = after(whiteSpace, end);
             add(announced, {start, nextOf("\r\n", start)}, Notation::Delimited);
         }

@@ -31,6 +31,17 @@ void Redactor::addSecretsOfRequest(std::string_view url, const Headers& headers,
     }
 }
 
+std::vector<Redactor::Key> Redactor::unknownKeysIn(std::string_view address) const
+{
+    const auto left = withoutKnownSecrets(address);
+    std::vector<Key> keys;
+    for (const auto& found : inspect(left, {marks_, pathMark, Syntax::Url}).credentials) {
+        if (const auto key = found.span.of(left); key.find("{{") == std::string_view::npos)
+            keys.push_back({found.name, std::string(key)});
+    }
+    return keys;
+}
+
 bool Redactor::isPlainHeader(std::string_view name) const
 {
     static constexpr std::array plainStarts{

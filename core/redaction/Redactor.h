@@ -11,6 +11,11 @@ inline constexpr std::string_view hiddenValue = "[hidden]";
 /// Takes secrets out of text that is about to be shown or stored.
 class Redactor {
 public:
+    struct Key {
+        std::string name;
+        std::string value;
+    };
+
     Redactor() = default;
     explicit Redactor(SecretMarks marks) : marks_(std::move(marks)) {}
 
@@ -18,6 +23,8 @@ public:
     void add(std::string_view name, std::string_view value);
     /// Adds all that may be secret in a request that the user has had no chance to mark.
     void addSecretsOfRequest(std::string_view url, const Headers& headers, std::string_view body);
+    /// What would be a secret in `address` if the user had typed it, and is not hidden yet.
+    std::vector<Key> unknownKeysIn(std::string_view address) const;
     /// Whether a request's header of that name is known to hold no secret.
     bool isPlainHeader(std::string_view name) const;
 

@@ -81,8 +81,9 @@ bool isPinName(std::string_view name)
 
 bool isValueName(std::string_view name)
 {
-    static const RE2 value("values?|val|text|string|data|content|raw|plain(_?text)?|key|new|old|"
-                           "current|first|second|confirm(ation)?");
+    static const RE2 value(
+        ".*values?|(.*_)?val|[sv]|text|string|data|content|raw|plain(_?text)?|key|new|old|"
+        "current|first|second|confirm(ation)?");
     return RE2::FullMatch(wordsOf(name), value);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/request/Encoding.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <re2/re2.h>
 
@@ -106,6 +107,12 @@ std::string referenceTo(std::string_view name, Escape escape)
 std::string rawReferenceTo(std::string_view name)
 {
     return referenceTo(name, Escape::Raw);
+}
+
+std::string withBracesWrittenOut(std::string_view text)
+{
+    return boost::replace_all_copy(std::string(text), rawReferenceTo(bracesVariable),
+                                   openingBraces);
 }
 
 std::string escapedFor(Slot slot, Escape escape, const std::string& value)

@@ -68,6 +68,12 @@ std::vector<Reference> referencesIn(std::string_view text);
 std::string referenceTo(std::string_view name, Escape escape);
 std::string rawReferenceTo(std::string_view name);
 
+/// The variable that holds "{{" where that is text. A value is not searched for references again.
+inline constexpr std::string_view bracesVariable = "openBraces";
+inline constexpr std::string_view openingBraces = "{{";
+/// `text` with "{{" back in the place of each raw reference to that variable.
+std::string withBracesWrittenOut(std::string_view text);
+
 std::string escapedFor(Slot slot, Escape escape, const std::string& value);
 
 std::string

@@ -1,23 +1,32 @@
 #include "core/secrets/ProfileTexts.h"
 
+#include "core/redaction/Labels.h"
 #include "core/request/Encoding.h"
 
 namespace ratescope {
 namespace {
 
+std::vector<std::string> labelsOf(const Fields& rows, const SecretMarks& marks)
+{
+    return labelsOfRows(rows, [&](std::string_view name) { return holdsSecret(name, marks); });
+}
+
 template <class Rows, class Visit>
-void visitRows(Rows& rows, TextOwner owner, const Visit& visit)
+void visitRows(Rows& rows, TextOwner owner, const SecretMarks& marks, const Visit& visit)
 {
     // What a variable in a name is called says nothing about the row's value.
     const auto nothing = [](std::string_view) { return std::string(); };
-    for (auto& row : rows) {
-        if (!row.isFile)
-            visit(row.value, {owner, substituted(row.name, Syntax::Plain, nothing)});
+    const auto labels = labelsOf(rows, marks);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        if (auto& row = rows[index]; !row.isFile)
+            visit(row.value, {.owner = owner,
+                              .name = substituted(row.name, Syntax::Plain, nothing),
+                              .label = labels[index]});
     }
 }
 
 template <class AuthType, class Visit>
-void visitAuth(AuthType& auth, const Visit& visit)
+void visitAuth(AuthType& auth, const SecretMarks& marks, const Visit& visit)
 {
     const auto credential = [](std::string_view variable) {
         return TextPlace{.owner = TextOwner::Auth, .credential = variable};
@@ -34,20 +43,22 @@ void visitAuth(AuthType& auth, const Visit& visit)
     visit(auth.scope, {TextOwner::Auth, "scope"});
     visit(auth.audience, {TextOwner::Auth, "audience"});
     visit(auth.resource, {TextOwner::Auth, "resource"});
-    visitRows(auth.tokenParameters, TextOwner::Auth, visit);
-    visitRows(auth.tokenHeaders, TextOwner::Auth, visit);
+    visitRows(auth.tokenParameters, TextOwner::Auth, marks, visit);
+    visitRows(auth.tokenHeaders, TextOwner::Auth, marks, visit);
 }
 
 template <class RequestType, class Visit>
-void visitRequest(RequestType& request, const Visit& visit)
+void visitRequest(RequestType& request, const SecretMarks& marks, const Visit& visit)
 {
     const auto syntaxOfBody = bodySyntax(request);
+    const auto labelsOfQuery = labelsOf(queryTable(request), marks);
     visit(request.url, {TextOwner::Url, std::string(pathMark), Syntax::Url});
-    // These are spelled as in the URL.
-    for (auto& row : request.disabledQuery)
-        visit(row.value, {TextOwner::Table, percentDecoded(row.name), Syntax::Form});
-    visitRows(request.headers, TextOwner::Table, visit);
-    visitRows(request.body.fields, TextOwner::Table, visit);
+    // These are spelled as in the URL, and end the table of the query.
+    for (auto label = labelsOfQuery.end() - std::ssize(request.disabledQuery);
+         auto& row : request.disabledQuery)
+        visit(row.value, {TextOwner::Table, percentDecoded(row.name), Syntax::Form, {}, *label++});
+    visitRows(request.headers, TextOwner::Table, marks, visit);
+    visitRows(request.body.fields, TextOwner::Table, marks, visit);
     for (auto& row : request.body.fields)
         visit(row.name, {});
     visit(request.body.text, {TextOwner::Body, std::string(bodyMark), syntaxOfBody});
@@ -59,9 +70,9 @@ void visitRequest(RequestType& request, const Visit& visit)
 template <class ProfileType, class Visit>
 void visitProfile(ProfileType& profile, const Visit& visit)
 {
-    visitAuth(profile.auth, visit);
+    visitAuth(profile.auth, profile.secrets, visit);
     for (auto& request : profile.requests)
-        visitRequest(request, visit);
+        visitRequest(request, profile.secrets, visit);
     visit(profile.connection.proxy, {TextOwner::Table, "proxy"});
     for (auto& [name, value] : profile.variables)
         visit(value, {TextOwner::Variable, name});
@@ -96,7 +107,7 @@ Inspection inspect(std::string_view text, const TextPlace& place, const SecretMa
     if (!place.credential.empty()) {
         found.credentials.push_back({{0, text.size()}, std::string(place.credential)});
     } else if (place.owner != TextOwner::Title) {
-        found = inspect(text, {marks, place.name, place.syntax, Author::User, known});
+        found = inspect(text, {marks, place.name, place.syntax, Author::User, known, place.label});
     } else if (known) {
         // A title is prose, in which nothing is guessed.
         for (const auto& match : known->find(Readings(text))) {

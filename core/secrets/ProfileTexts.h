@@ -17,6 +17,8 @@ struct TextPlace {
     Syntax syntax = Syntax::Plain;
     /// Set where nothing but a credential can stand: what to call its variable.
     std::string_view credential;
+    /// As in CredentialSearch.
+    std::string label;
 };
 
 /// Whether it is sent or not.

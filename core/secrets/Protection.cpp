@@ -1,6 +1,7 @@
 #include "core/secrets/Protection.h"
 
 #include "core/redaction/Characters.h"
+#include "core/request/References.h"
 #include "core/secrets/ProfileTexts.h"
 #include "core/secrets/Replacement.h"
 
@@ -40,7 +41,7 @@ public:
         forEachText(profile_, [&](const std::string& text, const TextPlace& place) {
             for (const auto& credential : credentialsIn(text, place, secretNames, nullptr)) {
                 for (const auto part : literalPartsOf(text, credential.span))
-                    learn(credential.name, part.of(text));
+                    learn(credential.name, withBracesWrittenOut(part.of(text)));
             }
         });
         forEachText(profile_, [&](std::string& text, const TextPlace& place) {
@@ -170,6 +171,10 @@ VariableNames secretVariables(const Profile& profile)
         }
     }
     std::erase_if(secret, isGenerated);
+    // Within a credential, the braces move out with the text around them.
+    if (const auto braces = profile.variables.find(bracesVariable);
+        braces != profile.variables.end() && braces->second == openingBraces)
+        secret.erase(braces->first);
     return secret;
 }
 

@@ -84,11 +84,14 @@ std::vector<Span> literalPartsOf(std::string_view text, Span credential)
     constexpr std::size_t shortestSecret = 8;
     std::vector<Span> parts{credential};
     for (const auto& reference : referencesIn(credential.of(text))) {
+        if (reference.name == bracesVariable && reference.escape == Escape::Raw)
+            continue;
         parts.back().end = credential.start + reference.start;
         parts.push_back({credential.start + reference.end, credential.end});
     }
     const auto couldBeSecret = [&](Span part) {
-        return std::ranges::any_of(split(part.of(text), " ;,"), [](auto word) {
+        const auto written = withBracesWrittenOut(part.of(text));
+        return std::ranges::any_of(split(written, " ;,"), [](auto word) {
             return word.size() >= shortestSecret && !word.ends_with('=');
         });
     };
@@ -110,7 +113,7 @@ std::string withVariables(std::string_view text, Syntax syntax,
     std::size_t copied = 0;
     const auto replace = [&](Span piece, const std::string& name) {
         const auto before = Span{copied, piece.start}.of(text);
-        const std::string written(piece.of(text));
+        const auto written = withBracesWrittenOut(piece.of(text));
         copied = piece.end;
         escaper.pass(before);
         const auto slot = escaper.slotBefore(text.substr(copied));

@@ -107,6 +107,7 @@ QList<Spelling> credentialSpellings()
                                       "client_secret=<word>",
                                       "code_verifier=<word>",
                                       "cvv=<digits>",
+                                      "value=blue&name=colour&value=<word>&name=password",
                                       "csrfmiddlewaretoken=<word>",
                                       "x=<key>%2B<word>%3D%3D",
                                       "payload=%7B%22token%22%3A%22a%26<word>%22%7D"};
@@ -124,6 +125,14 @@ QList<Spelling> credentialSpellings()
         R"({"pin":<digits>})",
         R"({"api_key":<digits>})",
         R"([{"name":"password","value":"<word>"}])",
+        R"({"key":"password","value":{"stringValue":"<word>"}})",
+        R"({"value":{"arrayValue":{"values":[{"stringValue":"<word>"}]}},"key":"token"})",
+        R"({"name":{"S":"api_key"},"value":{"S":"<word>"}})",
+        R"({"key":"pin","value":{"intValue":<digits>}})",
+        R"({"fields":{"password":{"stringValue":"<word>"}}})",
+        "--b\r\nContent-Disposition: form-data; "
+        "name=\"name\"\r\n\r\napi_key\r\n--b\r\nContent-Disposition: form-data; "
+        "name=\"value\"\r\n\r\n<word>\r\n--b--\r\n",
         R"({"newPassword":"<word>","again":"<word>"})",
         R"({"password":"a&<word>","link":"/x?p=a%26<word>"})",
         R"({"note":"use <key> today"})",
@@ -210,6 +219,7 @@ QList<Spelling> ordinarySpellings()
         R"({"model":"gpt-4o-mini-2024-07-18","max_tokens":4096})",
         R"({"model":"meta-llama/Meta-Llama-3.1-70B-Instruct-Turbo"})",
         R"({"key":"colour","value":"blue"})",
+        R"([{"key":"token","value":{}},{"key":"colour","value":{"stringValue":"blue"}}])",
         R"({"sort_key":"created_at_2024"})",
         R"({"id":"<uuid>","parentIds":["<uuid>"]})",
         R"({"code":"rate_limited"})",

@@ -1,3 +1,6 @@
+#include "core/attempts/AttemptDetail.h"
+#include "core/base/Json.h"
+#include "core/export/CurlCommand.h"
 #include "core/import/Import.h"
 #include "core/profile/file/ProfileFormat.h"
 #include "core/redaction/Randomness.h"
@@ -119,6 +122,89 @@ private Q_SLOTS:
             RC_ASSERT(bytesSent(parseProfile(formatProfile(profile)), secrets) ==
                       bytesSent(original));
         }));
+    }
+
+    void aRowIsASecretIfAnotherRowNamesItSo()
+    {
+        const std::vector<Fields> tables{
+            {{"name", "api_key"}, {"value", "sesame"}},
+            {{"value", "blue"}, {"name", "colour"}, {"value", "sesame"}, {"name", "password"}},
+            {{"Tag.1.Name", "token"},
+             {"Tag.2.Name", "colour"},
+             {"Tag.1.Value", "sesame"},
+             {"Tag.2.Value", "blue"}}};
+        for (const auto& rows : tables) {
+            for (const auto& request : std::vector<Request>{
+                     {.url = "http://h/", .disabledQuery = rows},
+                     {.url = "http://h/", .headers = rows},
+                     {.url = "http://h/", .body = {.kind = BodyKind::Form, .fields = rows}},
+                     {.url = "http://h/", .body = {.kind = BodyKind::Multipart, .fields = rows}}}) {
+                const Profile original{.requests = {request}};
+                auto profile = original;
+                Secrets secrets;
+                protectSecrets(profile, secrets);
+                QCOMPARE(secrets.size(), 1U);
+                QCOMPARE(secrets.begin()->second, "sesame");
+                QCOMPARE(bytesSent(profile, secrets), bytesSent(original));
+            }
+        }
+    }
+
+    void suchARowHasALockLikeAnyOther()
+    {
+        Profile profile{.requests = {{.headers = {{"name", "api_key"}, {"value", "sesame"}}}}};
+        Secrets secrets;
+        protectSecrets(profile, secrets);
+        QCOMPARE(profile.requests.front().headers.back().value, "{{API_KEY}}");
+        QVERIFY(isLocked(profile, "value"));
+        clearLock(profile, "value", secrets);
+        QCOMPARE(withoutSecrets(profile).requests.front().headers.back().value, "sesame");
+    }
+
+    void aPasswordFromHarIsOneSecretWhateverBracesItHolds()
+    {
+        const auto harOf = [](const Json& request) {
+            Json entry{{"request", {{"method", "POST"}, {"url", "http://h/"}}}};
+            entry["request"].update(request);
+            return Json{{"log", {{"entries", Json::array({entry})}}}}.dump();
+        };
+        for (const std::string password : {"ab{{x}}cd", "{{x}}", "long-enough-1{{x}}{{y}}"}) {
+            const Json pairs = Json::array({{{"name", "password"}, {"value", password}}});
+            for (const auto& request : std::vector<Json>{
+                     {{"headers", pairs}},
+                     {{"url", "http://h/?password=" + password}},
+                     {{"postData", {{"params", pairs}}}},
+                     {{"postData", {{"text", Json{{"password", password}}.dump()}}}}}) {
+                const auto imported = importRequests(harOf(request)).requests.at(0);
+                QCOMPARE(imported.secrets, (Secrets{{"PASSWORD", password}}));
+                VERIFY_CONTAINS(percentDecoded(bytesSent(imported.profile, imported.secrets)),
+                                password);
+                QVERIFY(curlCommand(imported.profile).find("x}}") == std::string::npos);
+            }
+        }
+    }
+
+    void aKeyInAnAddressThatTheServerGivesIsHidden()
+    {
+        const auto path = "/dl/" + randomKey;
+        for (const auto& header :
+             Headers{{"Location", path},
+                     {"Content-Location", randomKey + ".json"},
+                     {"X-Download", "https://h" + path},
+                     {"Link", "</a>; rel=prev, <https://h" + path + ">; rel=next"},
+                     {"Refresh", "5; URL='" + path + "'"},
+                     {"Refresh", "0;" + path}}) {
+            const AttemptDetail raw{"POST", "http://h/", {}, {header}};
+            const auto detail = SealedDetail(raw, 0, std::make_shared<Redactor>()).redacted();
+            QVERIFY2(detail.responseHeaders.front().value.find(randomKey) == std::string::npos,
+                     header.value.c_str());
+        }
+        const AttemptDetail paged{
+            "GET",
+            "http://h" + path,
+            {},
+            {{"Link", "<" + path + "?cursor=Zk3Vb7Xw2Lm9Rt5Yc1Pd6Hq9>; rel=next"}}};
+        QVERIFY(SealedDetail(paged, 0, std::make_shared<Redactor>()).redacted() == paged);
     }
 
     void variablesAreNamedAfterTheirFieldButNeverAsTheSystemsAre()
