@@ -204,7 +204,7 @@ private:
         if (shown_.lock() != run)
             clear();
         shown_ = run;
-        explain_->setEnabled(!run_.isUnderWay() && !run->rows().empty());
+        explain_->setEnabled(run_.state() >= RunState::Finished && !run->rows().empty());
     }
 
     void clear()

@@ -15,15 +15,16 @@ void FileWork::start(const QString& activity,
 {
     auto* job = new Background;
     job->setParent(this);
+    job->setObjectName(activity);
     const auto end = [this, job, activity] {
         job->deleteLater();
-        if (auto& banner = window_.banner(); banner.text().startsWith(activity))
-            banner.hide();
+        hideProgress(activity);
     };
     connect(job, &Background::progressed, this,
             [this, activity](double done) { showProgress(activity, done); });
     connect(job, &Background::failed, this, [this, end](const QString& problem) {
         end();
+        Q_EMIT brokenOff();
         window_.banner().complain(problem);
     });
     job->request([this, work, end](const WorkWatcher& watcher) {
@@ -40,8 +41,16 @@ void FileWork::start(const QString& activity,
 
 void FileWork::cancel()
 {
-    for (auto* job : findChildren<Background*>())
+    for (auto* job : findChildren<Background*>()) {
         job->cancel();
+        hideProgress(job->objectName());
+    }
+}
+
+void FileWork::hideProgress(const QString& activity)
+{
+    if (auto& banner = window_.banner(); banner.text().startsWith(activity))
+        banner.hide();
 }
 
 void FileWork::showProgress(const QString& activity, double done)
@@ -52,7 +61,10 @@ void FileWork::showProgress(const QString& activity, double done)
     if (banner.text().startsWith(activity))
         banner.setText(text);
     else
-        banner.inform(text, {{"Cancel", [this] { cancel(); }}});
+        banner.inform(text, {{"Cancel", [this] {
+                                  cancel();
+                                  Q_EMIT brokenOff();
+                              }}});
 }
 
 } // namespace ratescope

@@ -7,6 +7,8 @@ namespace ratescope {
 
 /// Reads and writes large files while the window goes on. Quitting waits for the work in hand.
 class FileWork final : public QObject {
+    Q_OBJECT
+
 public:
     /// Takes the share done, from 0 to 1. Once the work is cancelled, it throws its way out.
     using Report = std::function<void(double done)>;
@@ -21,7 +23,12 @@ public:
     /// Of all the work started so far.
     void cancel();
 
+Q_SIGNALS:
+    /// Some work failed, or the user cancelled it.
+    void brokenOff();
+
 private:
+    void hideProgress(const QString& activity);
     void showProgress(const QString& activity, double done);
 
     MainWindow& window_;

@@ -27,7 +27,7 @@ Recordings::Recordings(MainWindow& window, RunModel& run, ProfileController& pro
                                       [this] { chooseAndSave(); });
     window_.menu(file).addSeparator();
     const auto enable = [this, keep, saveAs] {
-        saveAs->setEnabled(run_.state() != RunState::Empty);
+        saveAs->setEnabled(run_.state() != RunState::Empty && run_.state() != RunState::Loading);
         keep->setEnabled(saveAs->isEnabled() &&
                          !(isAttached() && path_.startsWith(historyFolder())));
     };
@@ -36,11 +36,8 @@ Recordings::Recordings(MainWindow& window, RunModel& run, ProfileController& pro
     enable();
 
     connect(&run_, &RunModel::selectionChanged, this, &Recordings::showSelectedDetail);
-}
-
-Recordings::~Recordings()
-{
-    opening_.cancel();
+    connect(&loader_, &RecordingLoader::loaded, this,
+            [this](const QString& path) { window_.attempt([&] { handleLoaded(path); }); });
 }
 
 QString Recordings::newPathIn(const QString& folder) const
@@ -104,7 +101,7 @@ void Recordings::offerToSaveElsewhere(const QString& problem)
 
 void Recordings::begin(Place place)
 {
-    opening_.cancel();
+    loader_.cancel();
     try {
         attach(newPathIn(place == Place::History ? historyFolder() : scratch_.path()),
                run_.wholeRun()->info());
@@ -166,7 +163,7 @@ void Recordings::chooseAndSave()
                        "Recordings (*.ratescope.db)");
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(qt(recordingSuffix));
-    if (dialog.exec() == QDialog::Accepted)
+    if (dialog.exec() == QDialog::Accepted && run_.state() != RunState::Loading)
         save(dialog.selectedFiles().first());
 }
 
@@ -174,19 +171,14 @@ void Recordings::open(const QString& path)
 {
     if (run_.isUnderWay())
         return window_.banner().inform("Stop the run before opening a recording.");
-    opening_.cancel();
-    opening_.start("Opening the recording", [this, path](const FileWork::Report& report) {
-        const auto store = loadRecording(path, report);
-        return [this, path, store] { show(path, store); };
-    });
+    loader_.load(path);
 }
 
-void Recordings::show(const QString& path, const std::shared_ptr<RunStore>& store)
+void Recordings::handleLoaded(const QString& path)
 {
-    run_.show(store);
-    window_.showPage(PageId::Run);
     attach(path, std::nullopt);
-    const auto& info = store->info();
+    showSelectedDetail();
+    const auto& info = run_.wholeRun()->info();
     window_.banner().inform(
         QString("Recording of %1, from %2.")
             .arg(qt(describeTarget(info.profile)), describeStart(info)),

@@ -2,7 +2,7 @@
 
 #include "app/storage/DataFolder.h"
 #include "app/storage/Recorder.h"
-#include "app/window/FileWork.h"
+#include "app/window/RecordingLoader.h"
 
 #include <QDateTime>
 #include <QTemporaryDir>
@@ -19,7 +19,6 @@ public:
     enum class Place : std::uint8_t { History, Scratch };
 
     Recordings(MainWindow& window, RunModel& run, ProfileController& profiles);
-    ~Recordings() override;
 
     /// Starts a recording for the run that has just been put on show. It never throws: a run
     /// goes on, and can be saved later, even if no file can be made now.
@@ -27,7 +26,7 @@ public:
     void append(const RunBatch& batch);
     void end();
 
-    /// Reads it off the window's thread, then shows it.
+    /// As RecordingLoader::load().
     void open(const QString& path);
     /// The complete file of the run on show, made now if it has none. Throws SystemError.
     QString currentFile();
@@ -53,7 +52,7 @@ private:
     void save(const QString& path);
     void chooseAndSave();
     void offerToSaveElsewhere(const QString& problem);
-    void show(const QString& path, const std::shared_ptr<RunStore>& store);
+    void handleLoaded(const QString& path);
     void showSelectedDetail();
     QString newPathIn(const QString& folder) const;
 
@@ -65,7 +64,7 @@ private:
     QString path_;
     /// The run that the recorder belongs to. Another feature may have put a different one on show.
     std::weak_ptr<const RunStore> recorded_;
-    FileWork opening_{window_};
+    RecordingLoader loader_{window_, run_};
 };
 
 } // namespace ratescope

@@ -48,6 +48,8 @@ void FindingsPane::compose()
 {
     TextWriter out(*this);
     sinceComposed_.start();
+    if (run_.state() == RunState::Loading)
+        return out.write("The recording is still loading.", TextRole::Muted);
     if (run_.state() != RunState::Finished && !isWatch(run_))
         return out.write("When a run ends, what it showed is listed here.", TextRole::Muted);
     const auto& summary = run_.summary();

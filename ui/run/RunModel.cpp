@@ -76,8 +76,9 @@ void RunModel::chooseRequest(std::string name)
 void RunModel::show(std::shared_ptr<RunStore> store, RunState state)
 {
     select(std::nullopt);
-    if (keepsPrevious_ && runsAJob(store_->info()) && !store_->rows().empty() &&
-        !areOneRun(store->info(), store_->info()))
+    displaced_ = state == RunState::Loading && state_ != RunState::Empty ? store_ : nullptr;
+    if (keepsPrevious_ && state_ != RunState::Loading && runsAJob(store_->info()) &&
+        !store_->rows().empty() && !areOneRun(store->info(), store_->info()))
         previous_ = store_;
     store_ = std::move(store);
     if (previous_ && (state == RunState::Empty ||
@@ -89,10 +90,21 @@ void RunModel::show(std::shared_ptr<RunStore> store, RunState state)
     Q_EMIT stateChanged();
 }
 
-void RunModel::add(const RunBatch& batch)
+void RunModel::add(std::span<const RunBatch> batches)
 {
-    store_->add(batch);
+    for (const auto& batch : batches)
+        store_->add(batch);
     Q_EMIT grew();
+}
+
+void RunModel::giveUpLoading()
+{
+    if (state_ != RunState::Loading)
+        return;
+    if (displaced_)
+        show(displaced_);
+    else
+        show(std::make_shared<RunStore>(), RunState::Empty);
 }
 
 void RunModel::replayTo(std::optional<Instant> time)
@@ -118,6 +130,8 @@ void RunModel::replayTo(std::optional<Instant> time)
 
 void RunModel::setState(RunState state)
 {
+    if (state != RunState::Loading)
+        displaced_.reset();
     if (std::exchange(state_, state) != state)
         Q_EMIT stateChanged();
 }

@@ -4,9 +4,12 @@
 
 #include <QObject>
 
+#include <span>
+
 namespace ratescope {
 
-enum class RunState : std::uint8_t { Empty, Running, Paused, Finished, Replaying };
+/// While a recording is `Loading`, only its first attempts are there, so no total is true yet.
+enum class RunState : std::uint8_t { Empty, Running, Paused, Loading, Finished, Replaying };
 
 /// The run on show, and the attempt selected in it. Live, simulated and recorded runs are all
 /// the same to the views that watch this.
@@ -35,7 +38,10 @@ public:
     /// From now on, each run of a job is kept beside the next.
     void keepPreviousRun() { keepsPrevious_ = true; }
     void show(std::shared_ptr<RunStore> store, RunState state = RunState::Finished);
-    void add(const RunBatch& batch);
+    void add(const RunBatch& batch) { add({&batch, 1}); }
+    void add(std::span<const RunBatch> batches);
+    /// Shows again what was there before the run that is loading.
+    void giveUpLoading();
     void setState(RunState state);
     void select(std::optional<Row> row);
     /// Empty for all. The choice holds for later runs that have a request of that name.
@@ -54,6 +60,8 @@ private:
     std::shared_ptr<RunStore> store_ = std::make_shared<RunStore>();
     std::unique_ptr<RunStore> played_;
     std::shared_ptr<RunStore> previous_;
+    /// What the run that is loading took the place of. Null if that was nothing.
+    std::shared_ptr<RunStore> displaced_;
     bool keepsPrevious_ = false;
     RunState state_ = RunState::Empty;
     std::optional<Row> selection_;

@@ -70,8 +70,11 @@ void SummaryStrip::refresh()
         const auto figure =
             figureOf(tile.kind, model_.summary(), model_.state() == RunState::Finished);
         tile.caption->setText(captionFor(tile.kind, figure));
-        tile.figure->setText(model_.state() == RunState::Empty ? "–" : qt(figure.text));
-        setStyleProperty(*tile.figure, "alarming", figure.isAlarming);
+        const bool isLoading = model_.state() == RunState::Loading;
+        tile.figure->setText(model_.state() == RunState::Empty ? "–"
+                             : isLoading                       ? "…"
+                                                               : qt(figure.text));
+        setStyleProperty(*tile.figure, "alarming", figure.isAlarming && !isLoading);
         showChange(tile);
     }
     fitTiles();
@@ -84,6 +87,8 @@ QString SummaryStrip::captionFor(FigureKind kind, const Figure& figure) const
         return qt("Only " + printable(run.names().requests[*request]));
     if (kind != FigureKind::Time)
         return qt(figure.caption);
+    if (model_.state() == RunState::Loading)
+        return "Loading";
     if (run.info().kind == RunKind::Simulated)
         return "Simulated";
     if (model_.state() == RunState::Paused)

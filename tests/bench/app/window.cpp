@@ -77,9 +77,11 @@ void measureSize(std::uint32_t attempts)
 {
     const auto path = recordJob(attempts);
     WindowDriver window;
-    const auto opening =
+    const auto firstPicture =
         timeAndStall([&] { window.bench.open(path); },
                      [&] { return window.find<TimeChart>("attemptsChart").marksDrawn() > 0; });
+    const auto rest =
+        timeAndStall([] {}, [&] { return window.bench.run.state() == RunState::Finished; });
 
     auto& charts = window.bench.window.charts();
     auto& view = charts.view();
@@ -118,8 +120,9 @@ void measureSize(std::uint32_t attempts)
                             .captured(1)
                             .toDouble() /
                         1024;
-    fmt::print("| {} | {:.1f} ms | {:.1f} ms | {:.1f} ms | {} | {} | {} | {:.0f} MB |\n",
-               grouped(attempts), live, zooming, panning, opening, sorting, filtering, peak);
+    fmt::print("| {} | {:.1f} ms | {:.1f} ms | {:.1f} ms | {} | {} | {} | {} | {:.0f} MB |\n",
+               grouped(attempts), live, zooming, panning, firstPicture, rest, sorting, filtering,
+               peak);
 }
 
 /// Shows one window, and ends as soon as it has been painted.
@@ -167,8 +170,9 @@ int main(int argc, char** argv)
     fmt::print("Launch: {:.0f} ms; an empty window with one chart: {:.0f} ms\n",
                percentileOf(launches["whole"], 0.5), percentileOf(launches["empty"], 0.5));
     fmt::print("One QScatterSeries of 3,000 points: {:.1f} ms\n\n", scatterRepaint());
-    fmt::print("| Attempts | Live | Zooming | Panning | Opening | Sorting | Filtering | Peak "
-               "memory |\n|---|---|---|---|---|---|---|---|\n");
+    fmt::print("| Attempts | Live | Zooming | Panning | First picture | The rest | Sorting | "
+               "Filtering | Peak "
+               "memory |\n|---|---|---|---|---|---|---|---|---|\n");
     for (const std::uint32_t attempts : {10'000, 100'000, 1'000'000})
         measureSize(attempts);
 
