@@ -17,6 +17,9 @@ constexpr std::size_t mostLanes = 4000;
 constexpr std::uint32_t requestsPerHttp2Lane = 999;
 /// One request goes ahead to open the next connection, so that the others need not wait for it.
 constexpr std::uint32_t usesBeforeSuccessor = 750;
+/// A run that gets there this soon would spend a tenth of its time on handshakes. It moves on only
+/// once the server has been seen to end a connection.
+constexpr auto tooSoonForSuccessor = 250ms;
 /// A request that an HTTP/2 server turns away unread moves to another connection, which may be
 /// about to close too. A server that refuses it, or answers nobody, is pressed only this often.
 constexpr int mostMoves = 20;
@@ -69,14 +72,17 @@ void QtTransport::addLane(bool knownHttp2)
 QtTransport::LaneHandle QtTransport::takeLane(bool cleartext)
 {
     const bool needsSuccessor = open_.size() == 1 && open_.back()->capacity > 1 &&
-                                open_.back()->uses == usesBeforeSuccessor;
+                                open_.back()->uses == usesBeforeSuccessor &&
+                                !open_.back()->staysOpen;
     if (open_.empty() || needsSuccessor)
         addLane(spokeHttp2_ || (setup_.protocol == Protocol::Http2 && cleartext));
     const auto lane = open_.back();
     if (const auto since = std::exchange(lane->idleSince, std::nullopt);
         since && Stopwatch::Machine::now() - *since > longestSafeIdle)
         lane->manager->clearConnectionCache();
-    lane->retired = ++lane->uses >= requestsPerHttp2Lane && lane->capacity > 1;
+    if (++lane->uses == usesBeforeSuccessor && !serverEndsConnections_)
+        lane->staysOpen = Stopwatch::Machine::now() - lane->opened < tooSoonForSuccessor;
+    lane->retired = lane->uses >= requestsPerHttp2Lane && lane->capacity > 1 && !lane->staysOpen;
     if (++lane->inFlight >= lane->capacity || lane->retired)
         open_.pop_back();
     else if (needsSuccessor)
@@ -163,6 +169,7 @@ void QtTransport::release(LaneHandle lane, const WireResult& result)
     // would take for its own.
     lane->retired |= result.fault != Fault::None && result.delivery != Delivery::Unsent;
     lane->retired |= result.turnedAway != TurnedAway::No;
+    serverEndsConnections_ |= result.turnedAway == TurnedAway::WithConnection;
 
     if (!lane->retired) {
         open_.push_back(lane);

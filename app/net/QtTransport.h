@@ -31,6 +31,9 @@ private:
         std::uint32_t capacity = 1;
         std::uint32_t uses = 0;
         bool retired = false;
+        Stopwatch::Machine::time_point opened = Stopwatch::Machine::now();
+        /// Its HTTP/2 connection is used until the server ends it.
+        bool staysOpen = false;
         std::optional<Stopwatch::Machine::time_point> idleSince;
         /// By origin.
         std::map<std::string, std::shared_ptr<Http2Connection>> http2;
@@ -54,6 +57,7 @@ private:
     Negotiation negotiation_ = Negotiation::NotBegun;
     /// In the latest handshake or response.
     bool spokeHttp2_ = false;
+    bool serverEndsConnections_ = false;
     std::uint64_t answers_ = 0;
     /// Owns retired managers until the event loop deletes them.
     QObject retired_;
