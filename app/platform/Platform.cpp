@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -15,7 +16,9 @@
 #include <unistd.h>
 #endif
 #ifdef Q_OS_LINUX
+#include <link.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
 #endif
@@ -35,6 +38,22 @@ void addVariable(const char* name, const char* value)
     qputenv(name, value);
     addedVariables.push_back(name);
 }
+
+#ifdef Q_OS_LINUX
+/// Starting the program reads megabytes of symbols and relocations, which are hardly needed again.
+/// They make up a library's first segment. That is never written to, so it can be read in anew.
+int releaseLoaderTables(dl_phdr_info* library, std::size_t /*size*/, void* /*data*/)
+{
+    for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+        if (segment.p_type != PT_LOAD || segment.p_offset != 0 || segment.p_flags != PF_R)
+            continue;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+        auto* start = reinterpret_cast<void*>(library->dlpi_addr + segment.p_vaddr);
+        madvise(start, segment.p_memsz, MADV_DONTNEED);
+    }
+    return 0;
+}
+#endif
 
 } // namespace
 
@@ -57,6 +76,7 @@ void prepareProcess()
     // Qt converts a date for each response, and with no TZ the C library looks at this file each
     // time.
     addVariable("TZ", ":/etc/localtime");
+    dl_iterate_phdr(releaseLoaderTables, nullptr);
 #endif
 #ifdef RATESCOPE_TCMALLOC
     // There is a thread for each request in flight, and their caches would add up to 32 MB.
