@@ -10,7 +10,7 @@
 namespace ratescope {
 
 /// Keeps to the limits that are known or advertised, infers the others from the job's own
-/// responses, and rides just under them all. docs/choosing-a-policy.md tells how.
+/// responses, and rides just under them all. docs/pacing.md tells how.
 class LearnedPacer final : public Gate {
 public:
     LearnedPacer(GateLog& log, const Traffic& traffic);
