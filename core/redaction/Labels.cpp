@@ -217,12 +217,14 @@ std::vector<std::string> labelsOfRows(const Fields& rows, const NameTest& isSecr
 {
     std::string text;
     std::vector<NamedValue> values;
+    values.reserve(rows.size());
     for (const auto& row : rows) {
         values.push_back({row.name, {text.size(), text.size() + row.value.size()}});
         text += row.value;
     }
     nameByLabels(values, text, isSecret);
     std::vector<std::string> labels;
+    labels.reserve(rows.size());
     for (std::size_t index = 0; index < rows.size(); ++index)
         labels.push_back(values[index].name == rows[index].name ? "" : values[index].name);
     return labels;
