@@ -50,8 +50,8 @@ Instant AdvertisedLimit::opensFor(const Vouched& vouched, const Timing& timing) 
     if (!proven_)
         return {};
     if (isShared())
-        return allowance < amount ? opens
-                                  : lastSend_ + scaled(resetIn_, amount / allowance / haste);
+        return std::max(opens,
+                        lastSend_ + scaled(resetIn_, amount / std::max(allowance, amount) / haste));
     if (allowance >= (scouts + 1) * amount)
         return {};
     if (learner_.limits().empty())

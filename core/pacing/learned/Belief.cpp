@@ -42,8 +42,11 @@ std::vector<Shape> Belief::shapes() const
 std::vector<Shape> Belief::shapesAsPrior() const
 {
     auto shapes = this->shapes();
-    for (std::size_t index = 0; index < shapes.size(); ++index)
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
         shapes[index].mass = entries_[index].weight;
+        // A limit that is raised looks as if its earlier refusals had been lock-outs.
+        shapes[index].penalty = Penalty::None;
+    }
     return shapes;
 }
 

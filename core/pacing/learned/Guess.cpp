@@ -10,8 +10,13 @@ namespace {
 constexpr double chanceOfWrongHint = 0.05;
 /// That a request arrived up to three times its slack from when it should have.
 constexpr double chanceOfBadTiming = 0.2;
-constexpr double chanceOfCloseCall = 0.3;
 constexpr int widestSlacks = 3;
+/// That a refusal came within the slack of there being room, or of all of it being back.
+constexpr double chanceOfCloseCall = 0.3;
+constexpr double chanceOfBlink = 0.03;
+/// That a limit on concurrency lets one too many through; and how often in a row it may do so.
+constexpr double chanceOfLuck = 0.9;
+constexpr int longestLuck = 20;
 /// That a request which no limit covers is refused.
 constexpr double chanceOfStrayRefusal = 1e-4;
 
@@ -22,6 +27,10 @@ constexpr double dearestMargin = 0.03;
 constexpr double freeMargin = 0.15;
 /// The range of capacities is asked at this many points.
 constexpr int levels = 3;
+/// A lock-out has no latest end, so the most careful point has it over with this chance.
+constexpr double surestEnd = 0.9;
+/// Unless a reply shows it sooner.
+constexpr int latenciesUntilPlaceIsFree = 3;
 
 } // namespace
 
@@ -43,22 +52,15 @@ double Guess::rate(Duration latency) const
     return threshold_.low() / toSeconds(period);
 }
 
+int Guess::lockOuts() const
+{
+    const bool knowsCapacity = threshold_.high() <= 2 * threshold_.low() && !isStrained();
+    return lockOut_ && knowsCapacity ? lockOut_->count() : 0;
+}
+
 double Guess::needAt(Instant at, const Mark& mark) const
 {
     return mark.amount + (limitsConcurrency_ ? mark.inFlight : meter_.usage(at));
-}
-
-// A request is in progress for only part of its time in flight.
-double Guess::leastNeed(const Mark& mark) const
-{
-    return needAt(mark.at + widestSlacks * mark.slack, mark) - (limitsConcurrency_ ? 1 : 0);
-}
-
-double Guess::mostNeed(const Mark& mark) const
-{
-    if (limitsConcurrency_)
-        return mark.inFlight > 0 ? mark.inFlight + 3 : 0;
-    return needAt(mark.at - widestSlacks * mark.slack, mark) + mark.closeBefore;
 }
 
 double Guess::chanceOfRefusal(const Mark& mark) const
@@ -109,18 +111,19 @@ bool Guess::addOpenings(const Question& question, double weight, Outlook& outloo
                         .fullAt = emptyAt,
                         .jumps = resetsAtOnce_ || limitsConcurrency_,
                         .penalty = lockOut_ && !locked ? toSeconds(lockOut_->shortest()) : 0};
-        if (used <= spare) {
-            // There is room already.
-        } else if (limitsConcurrency_) {
-            opening.at += std::max<Duration>(10 * latency, 1s);
-        } else if (pending == 0 || pending <= spare) {
-            opening.at = meter_.fallsTo(std::max(spare - pending, 0.0), asked) + margin;
-        } else {
-            opening.at = pendingSince + fromSeconds(threshold_.low() / rate(latency)) + margin;
-            settled = false;
+        if (used > spare) {
+            if (limitsConcurrency_) {
+                opening.at += latenciesUntilPlaceIsFree * (latency + slack);
+            } else if (pending == 0 || pending <= spare) {
+                opening.at = meter_.fallsTo(std::max(spare - pending, 0.0), asked) + margin;
+            } else {
+                // What is pending fills it alone.
+                opening.at = pendingSince + fromSeconds(threshold_.low() / rate(latency)) + margin;
+                settled = false;
+            }
         }
         if (locked)
-            opening.at = std::max(opening.at, lockOut_->endsBy(0.9 - doubt) + margin);
+            opening.at = std::max(opening.at, lockOut_->endsBy(surestEnd - doubt) + margin);
         outlook.add(opening);
     }
     return settled;
@@ -137,11 +140,39 @@ double Guess::observe(const Mark& mark, double excuse)
         meter_.charge(mark.at, mark.amount);
     } else {
         threshold_.handleRequest(mark.amount);
-        likelihood = mark.said.refused() ? sawRefusal(mark, excuse) : sawSuccess(mark);
+        likelihood = limitsConcurrency_    ? sawInFlight(mark, excuse)
+                     : mark.said.refused() ? sawRefusal(mark, excuse)
+                                           : sawSuccess(mark);
     }
     if (likelihood != 1)
         score += std::log(likelihood);
     return likelihood;
+}
+
+/// A request is in progress for only part of its time in flight. So a refusal is proof of too many,
+/// while a success may be luck.
+double Guess::sawInFlight(const Mark& mark, double excuse)
+{
+    const double need = needAt(mark.at, mark);
+    if (!mark.said.refused()) {
+        if (!threshold_.cannotHold(need))
+            return threshold_.sawRoom(need);
+        if (++lucky_ < longestLuck)
+            return chanceOfLuck;
+        lucky_ = 0;
+        return threshold_.sawRoom(threshold_.high());
+    }
+    lucky_ = 0;
+    lastClaim_ = mark.inFlight > 0 && agreesWithHint(mark) ? need : 0;
+    if (excuse >= goodExcuse || lastClaim_ == 0) {
+        strays_ += excuse < chanceOfStrayRefusal ? 1 : 0;
+        return std::max(excuse, chanceOfStrayRefusal);
+    }
+    if (!threshold_.surelyHolds(need))
+        return threshold_.sawNoRoom(need, excuse);
+    const double overrun = threshold_.low() - need;
+    threshold_.doubt(need);
+    return chanceOfLuck / (1 + overrun);
 }
 
 double Guess::sawSuccess(const Mark& mark)
@@ -156,7 +187,8 @@ double Guess::sawSuccess(const Mark& mark)
         if (!refillsSmoothly_ && ifLate < need && threshold_.cannotHold(need))
             arrival += mark.slack;
         const bool mistimed =
-            threshold_.cannotHold(ifLate) && !threshold_.cannotHold(leastNeed(mark) + left);
+            threshold_.cannotHold(ifLate) &&
+            !threshold_.cannotHold(needAt(mark.at + widestSlacks * mark.slack, mark) + left);
         likelihood *= mistimed ? chanceOfBadTiming : threshold_.sawRoom(ifLate);
     }
     // Counts of costs are often rounded.
@@ -175,16 +207,20 @@ double Guess::sawRefusal(const Mark& mark, double excuse)
     }
     const bool fitsHint = lockOut_ || shape.spec.countsRefusals || agreesWithHint(mark);
     lastClaim_ = fitsHint ? needAt(mark.at - mark.slack, mark) + mark.closeAfter : 0;
-    if (excused || (!fitsHint && excuse > chanceOfWrongHint))
-        return std::max(excuse, fitsHint ? chanceOfRefusal(mark) : 0);
+    if (excused || (!fitsHint && excuse > chanceOfWrongHint)) {
+        const double likelihood = std::max(excuse, fitsHint ? chanceOfRefusal(mark) : 0);
+        if (shape.spec.countsRefusals)
+            meter_.charge(mark.at, mark.amount);
+        return likelihood;
+    }
 
     const double likelihood = sawNoRoom(mark, 0, excuse);
+    if (shape.spec.countsRefusals)
+        meter_.charge(mark.at, mark.amount);
     if (threshold_.surelyHolds(lastClaim_) && likelihood == excuse)
         return likelihood;
     if (lockOut_)
         return likelihood * lockOut_->begin(mark);
-    if (shape.spec.countsRefusals)
-        meter_.charge(mark.at, mark.amount);
     return likelihood * weighHint(mark);
 }
 
@@ -192,19 +228,24 @@ double Guess::sawNoRoom(const Mark& mark, double beyond, double excuse)
 {
     const double extra = beyond + mark.closeAfter;
     const double need = needAt(mark.at - mark.slack, mark) + extra;
-    if (const double most = mostNeed(mark) + extra;
+    if (const double most =
+            needAt(mark.at - widestSlacks * mark.slack, mark) + mark.closeBefore + extra;
         threshold_.surelyHolds(need) && !threshold_.surelyHolds(most)) {
         lastClaim_ = most;
         mistimed_ += mark.said.refused() ? 1 : 0;
-        if (limitsConcurrency_)
-            threshold_.doubt(need - 1);
         return std::max(chanceOfBadTiming * (1 - threshold_.chanceOfRoom(most)),
                         chanceOfStrayRefusal);
     }
     // A limit that refills within the slack would otherwise explain anything.
-    const bool isCloseCall = !threshold_.surelyHolds(need) && !limitsConcurrency_ &&
-                             threshold_.surelyHolds(needAt(mark.at + mark.slack, mark) + extra);
-    return threshold_.sawNoRoom(need, excuse) * (isCloseCall ? chanceOfCloseCall : 1);
+    double likelihood = 1;
+    if (!threshold_.surelyHolds(need)) {
+        if (refillsSmoothly_ &&
+            meter_.usage(mark.at + widestSlacks * mark.slack) < mark.amount / 2 && !mark.said.left)
+            likelihood = chanceOfBlink;
+        else if (threshold_.surelyHolds(needAt(mark.at + mark.slack, mark) + extra))
+            likelihood = chanceOfCloseCall;
+    }
+    return likelihood * threshold_.sawNoRoom(need, excuse);
 }
 
 double Guess::weighHint(const Mark& mark)

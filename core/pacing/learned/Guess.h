@@ -28,8 +28,8 @@ public:
     /// What it would surely let through in a second, if each request takes `latency`.
     double rate(Duration latency) const;
     bool limitsConcurrency() const { return limitsConcurrency_; }
-    /// How often it has locked the client out.
-    int lockOuts() const { return lockOut_ ? lockOut_->count() : 0; }
+    /// How often it has locked the client out, if it can say what for.
+    int lockOuts() const;
     /// It has had to suppose that the limit changed, or that a refusal had no cause.
     bool isStrained() const { return threshold_.contradictions() > 0 || strays_ > 0; }
     bool isFlawless() const { return !isStrained() && wrongHints_ == 0 && mistimed_ == 0; }
@@ -49,10 +49,9 @@ public:
 
 private:
     double needAt(Instant at, const Mark& mark) const;
-    double leastNeed(const Mark& mark) const;
-    double mostNeed(const Mark& mark) const;
     Duration marginFor(const Question& question) const;
     double weighHint(const Mark& mark);
+    double sawInFlight(const Mark& mark, double excuse);
     double sawSuccess(const Mark& mark);
     double sawRefusal(const Mark& mark, double excuse);
     double sawNoRoom(const Mark& mark, double beyond, double excuse);
@@ -64,6 +63,8 @@ private:
     double lastClaim_ = 0;
     /// Refusals that only an early or late arrival explains.
     int mistimed_ = 0;
+    /// Successes in a row with more in flight than it allows.
+    int lucky_ = 0;
     int strays_ = 0;
     int wrongHints_ = 0;
     bool hasRate_;

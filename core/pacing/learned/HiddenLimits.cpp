@@ -8,8 +8,8 @@ namespace {
 /// A request with more risk than this is a gamble, and a test with more than this is daring.
 constexpr double gambleRisk = 0.05;
 constexpr double daringRisk = 0.8;
-/// A limit that is this likely to lock out is not tested for a raise.
-constexpr double likelyLockOut = 0.7;
+/// A limit that is all back within so many latencies may be one on concurrency.
+constexpr double latenciesOfBriefLimit = 3;
 /// In calls, how long the steady pace first takes over.
 constexpr std::uint64_t shortestSteadySpell = 400;
 /// Of the first burst, the share that is taken to have been saved up before the job began.
@@ -32,9 +32,11 @@ HiddenLimits::Plan HiddenLimits::planFor(const Load& load, const Timing& timing,
         return {.at = steady_->nextAfter(lastSend_), .stands = false};
     if (limits.empty())
         return {};
-    const Stakes stakes(limits, calls_, static_cast<double>(learner_.accepted()));
-    Plan plan{.at = lastSend_ +
-                    std::max(stakes.spacing(timing.latency()), closed ? 0s : guard_.gap()),
+    // A job that outlasts its size is taken to be half done.
+    const auto done = static_cast<double>(learner_.accepted());
+    const Stakes stakes(limits, done > calls_ ? 2 * done : calls_, done);
+    Plan plan{.at = lastSend_ + std::max(stakes.spacing(timing.latency(), usualGap()),
+                                         closed ? 0s : guard_.gap()),
               .stands = !gamble_};
     const auto earliest = plan.at;
     for (std::size_t index = 0; index < limits.size(); ++index) {
@@ -44,9 +46,11 @@ HiddenLimits::Plan HiddenLimits::planFor(const Load& load, const Timing& timing,
                           stakes.foresight(limits[index], closed)};
         auto departure = gamble_ ? Departure{outlook.whenRiskFallsTo(gambleRisk), terms.credit}
                                  : outlook.departure(terms);
-        if (index == 0 && !closed && wantsTest()) {
-            const auto early = lastSend_ + RaiseTests::gapFor(std::min(limits[0].gap, usualGap()),
-                                                              timing.latency());
+        if (index == 0 && !closed && wantsTest(timing)) {
+            const auto early =
+                lastSend_ +
+                RaiseTests::gapFor(std::clamp(limits[0].gap, usualGap() / 2, usualGap()),
+                                   timing.latency());
             plan.isTest = early < departure.at;
             if (plan.isTest)
                 departure = {early, terms.credit, outlook.riskAt(early)};
@@ -63,11 +67,13 @@ HiddenLimits::Plan HiddenLimits::planFor(const Load& load, const Timing& timing,
     return plan;
 }
 
-bool HiddenLimits::wantsTest() const
+bool HiddenLimits::wantsTest(const Timing& timing) const
 {
-    const auto& limits = learner_.limits();
-    return tests_.isDue(lastSend_, limits.front().gap, usualGap()) &&
-           std::ranges::max(limits, {}, &BelievedLimit::lockedOut).lockedOut < likelyLockOut;
+    // Tests that overlap would all be refused by a limit on what is in flight.
+    const auto& limit = learner_.limits().front();
+    if (gamble_ && limit.gap * limit.capacity < latenciesOfBriefLimit * toSeconds(timing.latency()))
+        return false;
+    return !guard_.forbidsTests() && tests_.isDue(lastSend_, limit.gap, usualGap());
 }
 
 double HiddenLimits::usualGap() const
@@ -92,6 +98,7 @@ void HiddenLimits::handleSend(Instant now, std::uint32_t slot, const Load& load,
 void HiddenLimits::handleReply(std::uint32_t slot, const Load& load, const Reply& reply,
                                const Said& said, const Timing& timing)
 {
+    const bool wasRisked = gamble_.has_value();
     if (gamble_ == slot)
         gamble_.reset();
     learner_.handleReply(slot, load, reply, said, timing);
@@ -104,10 +111,12 @@ void HiddenLimits::handleReply(std::uint32_t slot, const Load& load, const Reply
         handleSuccess(reply);
         return;
     }
+    if (firstBurst_ && !wasRisked)
+        tests_.handleSurprise();
     if (!firstBurst_ && learner_.accepted() > 0)
         firstBurst_ = learner_.accepted();
     tests_.handleRefusal(reply.ended, said, learner_.inFlight());
-    guard_.handleRefusal();
+    guard_.handleRefusal(reply.sent);
 }
 
 void HiddenLimits::handleSuccess(const Reply& reply)
@@ -116,7 +125,8 @@ void HiddenLimits::handleSuccess(const Reply& reply)
     if (learner_.limits().empty())
         return;
     const double burst = firstBurst_.value_or(1);
-    guard_.handleSuccess(std::ranges::max(learner_.limits(), {}, &BelievedLimit::lockedOutTwice),
+    guard_.handleSuccess(reply.sent,
+                         std::ranges::max(learner_.limits(), {}, &BelievedLimit::lockedOut),
                          learner_.history(), burst);
     const auto accepted = learner_.accepted();
     if (steady_ && accepted >= steadyUntil_) {

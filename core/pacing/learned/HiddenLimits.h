@@ -41,7 +41,7 @@ public:
 private:
     /// Seconds between two calls, as the job has gone so far.
     double usualGap() const;
-    bool wantsTest() const;
+    bool wantsTest(const Timing& timing) const;
     void handleSuccess(const Reply& reply);
 
     double calls_;

@@ -3,14 +3,17 @@
 namespace ratescope {
 namespace {
 
-/// For a job of fixed duration, whose size is not known.
-constexpr double callsOfOpenJob = 5000;
+/// A run of fixed duration, or of another program's calls, is taken to be of a middling size.
+double sizeOf(const Traffic& traffic)
+{
+    constexpr double middling = 600;
+    return traffic.duration || traffic.calls <= 1 ? middling : traffic.calls;
+}
 
 } // namespace
 
 LearnedPacer::LearnedPacer(GateLog& log, const Traffic& traffic)
-    : log_(log), pace_(paceSeries(log)), calls_(traffic.duration ? callsOfOpenJob : traffic.calls),
-      ramp_(traffic), hidden_(calls_)
+    : log_(log), pace_(paceSeries(log)), calls_(sizeOf(traffic)), ramp_(traffic), hidden_(calls_)
 {
 }
 
@@ -161,7 +164,7 @@ void LearnedPacer::handleReply(const Send& send, const Reply& reply, Decision& d
     if (said.refused())
         door.handleRefusal(reply.sent, reply.ended, said,
                            hidden_.learner().accepted() == 0 ||
-                               2U * send.number > policy_.attempts);
+                               3U * send.number > policy_.attempts);
     else if (said.admission == Admission::Accepted)
         door.handleSuccess(reply.sent);
 

@@ -177,7 +177,6 @@ Thought Learner::startRefit(const Timing& timing)
     }
     for (const auto& belief : beliefs_)
         input.survivors.push_back(change ? belief.shapesAsPrior() : belief.shapes());
-    budget_.spend(static_cast<std::int64_t>(settled_ - history_.begin()));
     latency_ = timing.latency();
     stale_ = false;
     fitting_ = true;
@@ -192,8 +191,9 @@ void Learner::finishRefit(RefitResult result)
 {
     fitting_ = false;
     sinceFit_ = 0;
-    budget_.spend(result.work);
-    surprises_.handleFit(settled_, std::ranges::any_of(result.limits, &Fit::strained));
+    const bool strained = std::ranges::any_of(result.limits, &Fit::strained);
+    budget_.spend(result.work, strained);
+    surprises_.handleFit(settled_, strained);
     beliefs_.clear();
     for (auto& fit : result.limits)
         beliefs_.emplace_back(std::move(fit.guesses));

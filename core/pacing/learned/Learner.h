@@ -44,7 +44,11 @@ public:
     void handleAdvertised(const Quota& quota);
 
     /// Whether no belief seems to hold for long.
-    bool isBewildered() const { return surprises_.areTooMany(); }
+    bool isBewildered() const
+    {
+        return surprises_.areTooMany() ||
+               (stale_ && !budget_.allowsFit() && surprises_.areRecent());
+    }
     /// Only recent requests count from now on.
     void startAfresh();
 

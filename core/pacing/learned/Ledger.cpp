@@ -52,8 +52,9 @@ Ledger ledgerOf(const History& history, std::uint64_t end, Clues clues)
     for (const auto& mark : marks) {
         total += mark.amount;
         if (mark.said.refused()) {
+            clues.mayBeChained |= refused && shutSince == never;
             refused = true;
-            shutSince = std::min(shutSince, mark.at);
+            shutSince = std::min(shutSince, mark.said.excuse < goodExcuse ? mark.at : never);
         } else if (!refused) {
             clues.burst += mark.amount;
             ++clues.burstCalls;

@@ -2,33 +2,50 @@
 
 #include "core/pacing/learned/BelievedLimit.h"
 #include "core/pacing/learned/History.h"
+#include "core/pacing/learned/LockOut.h"
 
 #include <utility>
 
 namespace ratescope::learned {
 
-/// After a second lock-out nothing more is risked: requests go evenly, at a rate that has been
-/// shown to be safe whatever the limit's algorithm.
+/// A limit that seems to lock out is not tested for a raise. After a second lock-out nothing more
+/// is risked: requests go evenly, at a rate that is proven safe whatever the limit's algorithm.
+///
+/// A raised or shared limit can pass for one that locks out. So this does not begin after many
+/// long stops, and it ends with a short one.
 class LockOutGuard {
 public:
+    bool forbidsTests() const { return forbidsTests_; }
     /// The least time between two requests.
     Duration gap() const { return gap_; }
 
-    void handleRefusal() { refused_ = true; }
+    void handleRefusal(Instant sent) { stoppedAt_ = std::min(stoppedAt_, sent); }
 
-    /// `limit` is the one likeliest to have locked out twice; `burst` came before the first time.
-    void handleSuccess(const BelievedLimit& limit, const History& history, double burst)
+    /// `limit` is the one likeliest to lock out; `burst` calls came before the first refusal.
+    void handleSuccess(Instant sent, const BelievedLimit& limit, const History& history,
+                       double burst)
     {
-        if (limit.lockedOutTwice < 0.5) {
+        if (sent > stoppedAt_) {
+            const bool isLong =
+                sent - std::exchange(stoppedAt_, never) >= LockOut::shortestConsidered;
+            longStops_ += isLong ? 1 : 0;
+            gap_ = isLong ? scaled(gap_, slowdown) : 0s;
+            lastStopWasLong_ = isLong;
+        }
+        const bool plausible = gap_ > 0s || (lastStopWasLong_ && longStops_ <= mostLongStops);
+        forbidsTests_ = plausible && limit.lockedOut > likely;
+        if (!plausible || limit.lockedOutTwice < likely) {
             gap_ = 0s;
-        } else if (std::exchange(refused_, false) || gap_ == 0s) {
-            const double rate =
-                std::clamp(history.provenRate(burst), leastOfBelieved / limit.gap, 1 / limit.gap);
-            gap_ = std::max(scaled(gap_, slowdown), fromSeconds(margin / rate));
+        } else if (gap_ == 0s) {
+            const double believed = 1 / limit.gap;
+            gap_ = fromSeconds(margin / std::clamp(history.provenRate(burst),
+                                                   leastOfBelieved * believed, believed));
         }
     }
 
 private:
+    static constexpr double likely = 0.5;
+    static constexpr int mostLongStops = 4;
     static constexpr double margin = 1.03;
     /// If it happens again all the same.
     static constexpr double slowdown = 1.1;
@@ -36,7 +53,10 @@ private:
     static constexpr double leastOfBelieved = 0.1;
 
     Duration gap_{};
-    bool refused_ = false;
+    Instant stoppedAt_ = never;
+    int longStops_ = 0;
+    bool lastStopWasLong_ = false;
+    bool forbidsTests_ = false;
 };
 
 } // namespace ratescope::learned

@@ -7,6 +7,7 @@ namespace {
 constexpr double longestStretch = 1.3;
 /// The more, the less an early moment is preferred to a likelier late one.
 constexpr double patience = 0.6;
+constexpr double mostAddedCost = 5;
 /// If refusals lock out, a request takes no more risk than this, and cuts a wait that is nearly
 /// sure to do to no less than this share.
 constexpr double riskOfLockOut = 0.3;
@@ -93,7 +94,10 @@ Instant Outlook::likeliestNear(Instant at, const Terms& terms) const
     const auto origin = openings_.front().at;
     const auto wait = at - origin + 1us;
     const auto latest = origin + scaled(wait, longestStretch);
-    auto best = origin;
+    // Going sooner must not add more cost than the time that it may save.
+    const double dearest = costAt(at, terms.price) + mostAddedCost * terms.foresight * wasteAt(at);
+    double cost = costAt(from_ - 1us, terms.price);
+    auto best = at;
     double gained = 0;
     double bestYield = 0;
     for (const auto& opening : openings_) {
@@ -103,7 +107,8 @@ Instant Outlook::likeliestNear(Instant at, const Terms& terms) const
         const double urgency = wasteUntil(opening.at + wait, opening) / toSeconds(wait);
         gained += opening.weight * (terms.price * urgency + opening.penalty);
         const double yield = gained / (toSeconds(opening.at - origin) + patience * toSeconds(wait));
-        if (yield > bestYield) {
+        cost -= opening.weight * (terms.price + opening.penalty);
+        if (yield > bestYield && cost <= dearest + harmlessRisk * terms.price) {
             bestYield = yield;
             best = opening.at;
         }

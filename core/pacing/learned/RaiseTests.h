@@ -33,6 +33,14 @@ public:
         daringSent_ += daring ? 1 : 0;
     }
 
+    /// Comes before a refusal that was not risked. After a calm, that is news of a changed or
+    /// further limit, and what is then believed rests on little.
+    void handleSurprise()
+    {
+        if (!underWay_ && successes_ >= shortest)
+            interval_ = std::min(interval_, afterSurprise);
+    }
+
     void handleSuccess() { ++successes_; }
 
     /// `inFlight` are the other requests that are still out.
@@ -62,6 +70,7 @@ private:
     // In successes.
     static constexpr std::uint32_t leastPatience = 3;
     static constexpr std::uint32_t shortest = 15;
+    static constexpr std::uint32_t afterSurprise = 40;
     static constexpr std::uint32_t longest = 1000;
     /// The one that is refused, and one that may have passed on the margin alone.
     static constexpr std::uint32_t fewestFinds = 2;

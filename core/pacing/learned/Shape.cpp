@@ -16,6 +16,8 @@ constexpr double finestCell = 2e-4;
 constexpr double blink = 0.5;
 /// A server's clock for a client often starts with the client's first request.
 constexpr double startedByUs = 0.15;
+/// Of fixed windows, those that stand in a chain of middlewares, or count every request.
+constexpr double chainedShare = 0.5;
 /// An advertised window outweighs all the others together.
 constexpr double advertisedShare = 20;
 
@@ -154,8 +156,13 @@ std::vector<Shape> allShapes(const Clues& clues, Random& random)
 {
     ShapeList list(clues, random);
     for (const auto algorithm : allAlgorithms) {
-        for (const auto& variant : descriptionOf(algorithm).variants)
+        const auto& description = descriptionOf(algorithm);
+        for (const auto& variant : description.variants) {
             list.addVariant(algorithm, variant);
+            // Such a window may yet count what another limit refuses.
+            if (description.resetsAtOnce() && clues.mayBeChained)
+                list.addVariant(algorithm, {variant.alignment, true, chainedShare * variant.prior});
+        }
     }
     list.addPenalties();
     return std::move(list.shapes);

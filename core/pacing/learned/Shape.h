@@ -47,6 +47,8 @@ struct Clues {
     Instant start;
     /// The longest that the server has refused, or said that it would.
     Duration longestShut{};
+    /// There have been enough stops for two limits to show.
+    bool mayBeChained = false;
     /// As advertised.
     std::optional<double> limit;
     std::optional<Duration> window;

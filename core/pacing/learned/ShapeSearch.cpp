@@ -3,17 +3,18 @@
 #include "core/base/Random.h"
 
 #include <limits>
-#include <numeric>
 
 namespace ratescope::learned {
 namespace {
 
 constexpr std::size_t guessesKept = 96;
 /// Making and sorting a guess takes as long as replaying so many marks.
-constexpr std::size_t workPerShape = 20;
+constexpr std::size_t workPerShape = 30;
+constexpr std::int64_t workPerListedShape = 4;
 /// In each round, one cell is split for so many fresh shapes.
 constexpr std::size_t shapesPerSplit = 48;
 constexpr int refiningRounds = 4;
+constexpr std::size_t lookedAtPerSplit = 12;
 constexpr std::size_t mostSplits = 40;
 constexpr std::ptrdiff_t splitsPerFamily = 5;
 /// A guess this far behind the best, in natural logarithms, is given up; at the end, one this far.
@@ -24,6 +25,7 @@ constexpr double favourToUnlikely = 0.85;
 /// So that a shape which cannot be to blame for a refusal does not bend itself to fit it.
 constexpr double excuseInHindsight = 0.3;
 constexpr std::size_t guessesBlamed = 8;
+constexpr int roundsToSetBar = 4;
 
 /// Keeps about `count` items. The heavy ones are sure to stay, and each light one that is drawn
 /// takes on the mass of those that were not.
@@ -33,19 +35,23 @@ void thinOut(std::vector<Item>& items, std::size_t count, Importance importanceO
 {
     if (items.size() <= count)
         return;
-    std::vector<double> sorted;
-    std::ranges::transform(items, std::back_inserter(sorted), importanceOf);
-    std::ranges::sort(sorted, std::greater());
-    double rest = std::accumulate(sorted.begin(), sorted.end(), 0.0);
-    std::size_t sure = 0;
-    for (; sure + 1 < count && sorted[sure] * static_cast<double>(count - sure) > rest; ++sure)
-        rest -= sorted[sure];
-    const double bar = rest / static_cast<double>(count - sure);
+    std::vector<double> importances;
+    importances.reserve(items.size());
+    std::ranges::transform(items, std::back_inserter(importances), importanceOf);
+    // The bar for being sure to stay is what the lighter ones come to for each place left to them.
+    auto bar = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < roundsToSetBar; ++round) {
+        double rest = 0;
+        auto places = static_cast<double>(count);
+        for (const double importance : importances)
+            importance < bar ? rest += importance : --places;
+        bar = rest / std::max(places, 1.0);
+    }
 
     std::vector<Item> kept;
     double drawn = random.unit();
-    for (auto& item : items) {
-        const double chance = std::min(importanceOf(item) / bar, 1.0);
+    for (auto importance = importances.begin(); auto& item : items) {
+        const double chance = std::min(*importance++ / bar, 1.0);
         drawn += chance;
         if (drawn < 1)
             continue;
@@ -84,6 +90,7 @@ Fit ShapeSearch::fit(std::span<const double> excuses, std::span<const Shape> sur
     bestScores_.clear();
     topWeight_ = std::numeric_limits<double>::lowest();
     guesses_.clear();
+    order_.clear();
     const auto affordable = static_cast<std::size_t>(work) / (excuses.size() + workPerShape);
     const bool searches = affordable >= guessesKept;
     for (auto shape : survivors) {
@@ -150,8 +157,7 @@ std::vector<Shape> ShapeSearch::freshShapes(std::size_t count)
     std::vector<Shape> shapes;
     for (const auto& ledger : ledgers_)
         std::ranges::move(allShapes(ledger.clues, random_), std::back_inserter(shapes));
-    // Making a shape takes about as long as replaying two marks.
-    work_ += 2 * std::ssize(shapes);
+    work_ += workPerListedShape * std::ssize(shapes);
     thinOut(
         shapes, count, [](const Shape& shape) { return std::sqrt(shape.mass); },
         [](Shape& shape) -> double& { return shape.mass; }, random_);
@@ -174,9 +180,12 @@ void ShapeSearch::weigh(const Shape& shape)
     }
     if (bestScores_.empty() || guess.score > bestScores_.back())
         bestScores_ = scores_;
-    topWeight_ = std::max(topWeight_, logWeight(guess));
-    if (logWeight(guess) > topWeight_ - hopeless)
+    const double weight = logWeight(guess);
+    topWeight_ = std::max(topWeight_, weight);
+    if (weight > topWeight_ - hopeless) {
+        order_.emplace_back(weight, guesses_.size());
         guesses_.push_back(std::move(guess));
+    }
 }
 
 /// Splits the best cells of each family, since a coarse cell can miss a truth inside it.
@@ -184,8 +193,11 @@ void ShapeSearch::refine(std::size_t splits)
 {
     std::vector<Shape> parents;
     std::vector<Shape> parts;
-    for (auto* guess : byWeight()) {
-        const auto& shape = guess->shape;
+    const auto looked = std::min(order_.size(), lookedAtPerSplit * splits);
+    std::ranges::partial_sort(order_, order_.begin() + static_cast<std::ptrdiff_t>(looked),
+                              std::greater());
+    for (auto& [weight, index] : std::span(order_).first(looked)) {
+        auto& shape = guesses_[index].shape;
         if (parents.size() == splits)
             break;
         if (!shape.canSplit() ||
@@ -194,32 +206,22 @@ void ShapeSearch::refine(std::size_t splits)
         parents.push_back(shape);
         // The parent stays as one of its own parts, in case all the others miss.
         const auto children = splitShape(shape, random_);
-        guess->shape = children.front();
+        shape = children.front();
+        weight = logWeight(guesses_[index]);
         parts.insert(parts.end(), children.begin() + 1, children.end());
     }
     for (const auto& part : parts)
         weigh(part);
 }
 
-std::vector<Guess*> ShapeSearch::byWeight()
-{
-    std::vector<std::pair<double, std::size_t>> order;
-    order.reserve(guesses_.size());
-    for (const auto& guess : guesses_)
-        order.emplace_back(-logWeight(guess), order.size());
-    std::ranges::sort(order);
-    std::vector<Guess*> sorted;
-    sorted.reserve(order.size());
-    for (const auto& entry : order)
-        sorted.push_back(&guesses_[entry.second]);
-    return sorted;
-}
-
 std::vector<Guess> ShapeSearch::keepFew()
 {
-    auto kept = byWeight();
-    const double top = logWeight(*kept.front());
-    std::erase_if(kept, [&](const Guess* guess) { return logWeight(*guess) < top - negligible; });
+    const double top = std::ranges::max(order_).first;
+    std::vector<Guess*> kept;
+    for (const auto& [weight, index] : order_) {
+        if (weight >= top - negligible)
+            kept.push_back(&guesses_[index]);
+    }
     std::ranges::stable_sort(kept, {}, [](const Guess* guess) { return placeOf(guess->shape); });
     // A round window is found afresh by every search.
     std::vector<Guess*> distinct;

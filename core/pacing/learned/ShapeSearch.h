@@ -42,7 +42,6 @@ private:
     std::vector<Shape> freshShapes(std::size_t count);
     void weigh(const Shape& shape);
     void refine(std::size_t splits);
-    std::vector<Guess*> byWeight();
     std::vector<Guess> keepFew();
     std::vector<double> blameOf(std::span<const Guess> guesses);
 
@@ -52,6 +51,8 @@ private:
 
     std::span<const double> excuses_;
     std::vector<Guess> guesses_;
+    /// The logarithm of the weight of each, and its place.
+    std::vector<std::pair<double, std::size_t>> order_;
     /// After each mark: of the guess in hand, and of the best so far.
     std::vector<double> scores_;
     std::vector<double> bestScores_;

@@ -34,13 +34,13 @@ public:
 
     /// Even a burst is spread a little, so that a surprise does not catch all of it. One request
     /// for each latency is as careful as can be.
-    Duration spacing(Duration latency) const
+    Duration spacing(Duration latency, double usualGap) const
     {
-        double spacing = toSeconds(latency);
+        double spacing = limits_.front().gap;
         for (const auto& limit : limits_)
             spacing = std::min(
                 {spacing, spreadOfWindow * limit.gap, spreadOfJob * jobSeconds() / limit.capacity});
-        return fromSeconds(spacing);
+        return std::min(fromSeconds(std::max(spacing, usualGap / densestBurst)), latency);
     }
 
 private:
@@ -52,6 +52,8 @@ private:
     /// A burst may take this share of its limit's window, and of the job's time.
     static constexpr double spreadOfWindow = 0.5;
     static constexpr double spreadOfJob = 0.02;
+    /// However wrong the beliefs, it is no more than so many times as fast as the job so far.
+    static constexpr double densestBurst = 20;
 
     double jobSeconds() const { return calls_ * limits_.front().gap; }
 

@@ -11,6 +11,10 @@ constexpr double growthBeyondCycle = 0.5;
 /// In calls. The first cycle is quick, as its rate is only a guess.
 constexpr double firstCycle = 10;
 constexpr double shortestCycle = 25;
+constexpr double longestCycle = 200;
+/// Cycles grow longer while they achieve the same rate, within this share.
+constexpr double sameRate = 0.06;
+constexpr double cycleGrowth = 1.5;
 constexpr double fewestMeasured = 8;
 constexpr double mostOverMeasured = 1.15;
 /// Refusals that come whatever the rate must not drive it ever lower, so it is drawn back toward
@@ -23,7 +27,8 @@ constexpr double waitGrowth = 0.6;
 } // namespace
 
 SteadyPace::SteadyPace(Instant now, double rate)
-    : base_(rate), best_(rate), cycleTime_(firstCycle / rate), reopenedAt_(now), countingSince_(now)
+    : base_(rate), best_(rate), lastAchieved_(rate), cycleCalls_(shortestCycle),
+      cycleTime_(firstCycle / rate), reopenedAt_(now), countingSince_(now)
 {
 }
 
@@ -31,7 +36,8 @@ double SteadyPace::rateAt(Instant at) const
 {
     const double cycles = std::max(toSeconds(at - reopenedAt_), 0.0) / cycleTime_;
     const double beyond = std::max(cycles - 1, 0.0);
-    return base_ * (firstShare + growthInCycle * cycles + growthBeyondCycle * beyond * beyond);
+    return base_ *
+           (firstShare + growthInCycle * cycles + growthBeyondCycle * beyond * beyond * beyond);
 }
 
 Instant SteadyPace::nextAfter(Instant lastSend) const
@@ -67,7 +73,10 @@ void SteadyPace::reopen(Instant at)
     best_ = std::max(achieved, std::lerp(best_, achieved, fadingOfBest));
     base_ = std::min(std::sqrt(achieved * refusedAt), mostOverMeasured * achieved) *
             std::pow(best_ / achieved, pullOfBest);
-    cycleTime_ = std::max(std::sqrt(seconds * cycleTime_), shortestCycle / base_);
+    const bool repeats = std::abs(achieved / std::exchange(lastAchieved_, achieved) - 1) < sameRate;
+    cycleCalls_ = std::clamp(repeats ? cycleCalls_ * cycleGrowth : cycleCalls_ / cycleGrowth,
+                             shortestCycle, longestCycle);
+    cycleTime_ = std::max(std::sqrt(seconds * cycleTime_), cycleCalls_ / base_);
     countingSince_ = at;
 }
 

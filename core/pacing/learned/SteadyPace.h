@@ -24,6 +24,9 @@ private:
     double base_;
     /// The best rate achieved of late.
     double best_;
+    double lastAchieved_;
+    /// The least that the next cycle is planned to have.
+    double cycleCalls_;
     /// In seconds.
     double cycleTime_;
     Instant reopenedAt_;

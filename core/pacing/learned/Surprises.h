@@ -14,6 +14,8 @@ public:
     /// So many have come of late that the limit must be shared, or of a kind that has no model.
     bool areTooMany() const { return count_ >= tooMany; }
 
+    bool areRecent() const { return count_ >= 1; }
+
     /// `likelihood` is what the beliefs gave to its fate. `capacity` is the limit's, in calls.
     void handleRequest(bool refused, double likelihood, double capacity)
     {
@@ -40,16 +42,17 @@ public:
         } else if (!strained) {
             changedAt_.reset();
             // All was explained in the end, and not by leaving anything out.
-            count_ = hasChanged_ ? count_ : std::min(count_, leftWhenExplained);
+            count_ = hasChanged_ ? std::max(count_ - forgivenByFit, 0.0)
+                                 : std::min(count_, leftWhenExplained);
         }
     }
 
-    /// Learning begins anew from this request, with less patience.
+    /// Learning begins anew from this request.
     void startAfresh(std::uint64_t number)
     {
         changedAt_ = number;
         sinceChange_ = enoughToFit;
-        count_ = 1;
+        count_ = 0;
     }
 
     /// Where the limit changed, once enough has come since to go by that alone. Until then a
@@ -66,6 +69,7 @@ private:
     static constexpr double surprising = 0.02;
     static constexpr double tooMany = 2.5;
     static constexpr double leftWhenExplained = 0.5;
+    static constexpr double forgivenByFit = 0.3;
     /// One is forgiven after so many requests, or two windows' worth if that is more.
     static constexpr double forgivenAfter = 60;
     // In successes.

@@ -28,8 +28,12 @@ public:
     /// `excuse` is the chance that another limit refused. If a later success shows that this one
     /// did not, that is all it costs.
     double sawNoRoom(double need, double excuse);
-    /// Success at more than this need was luck.
-    void doubt(double need) { low_ = std::min(low_, need); }
+    /// Earlier successes with this need were luck.
+    void doubt(double need)
+    {
+        low_ = std::min(low_, need - amount_);
+        high_ = std::min(high_, need);
+    }
 
 private:
     static constexpr double sameNeed = 1e-6;

@@ -9,31 +9,34 @@ namespace ratescope::learned {
 /// its calls and clients.
 class WorkBudget {
 public:
-    /// A longer job has more fits, and each has more marks.
+    /// A longer job has more marks to replay, and more to gain.
     explicit WorkBudget(double calls)
-        : full_(static_cast<std::int64_t>(std::clamp(perCallSquared * calls * calls, least, most))),
-          left_(full_)
+        : forSearch_(
+              static_cast<std::int64_t>(std::clamp(perCallSquared * calls * calls, least, most))),
+          left_(searchesSaved * forSearch_)
     {
     }
 
-    bool allowsFit() const { return left_ > full_ / refusalsToRefill * refusalsPerFit; }
+    bool allowsFit() const { return left_ > 0; }
     /// What one search for fresh shapes may take.
-    std::int64_t forSearch() const { return std::max<std::int64_t>(left_, 0) / searchesAhead; }
+    std::int64_t forSearch() const { return forSearch_; }
 
-    void handleRequest() { left_ = std::min(left_ + perRequest, full_); }
-    void handleRefusal() { left_ += full_ / refusalsToRefill; }
-    void spend(std::int64_t work) { left_ -= work; }
+    void handleRequest() { left_ = std::min(left_ + perRequest, searchesSaved * forSearch_); }
+    void handleRefusal() { left_ += forSearch_ / refusalsPerSearch; }
+    /// A fit that explains nothing counts for more, as the next is unlikely to do better.
+    void spend(std::int64_t work, bool inVain) { left_ -= inVain ? vainFitsCount * work : work; }
 
 private:
-    static constexpr double perCallSquared = 40;
-    static constexpr double least = 300'000;
-    static constexpr double most = 6'000'000;
+    static constexpr double perCallSquared = 3;
+    static constexpr double least = 30'000;
+    /// Some 10 ms, for which a live run stands still.
+    static constexpr double most = 300'000;
+    static constexpr std::int64_t searchesSaved = 60;
     static constexpr std::int64_t perRequest = 20;
-    static constexpr std::int64_t refusalsToRefill = 500;
-    static constexpr std::int64_t refusalsPerFit = 8;
-    static constexpr std::int64_t searchesAhead = 8;
+    static constexpr std::int64_t refusalsPerSearch = 20;
+    static constexpr std::int64_t vainFitsCount = 2;
 
-    std::int64_t full_;
+    std::int64_t forSearch_;
     std::int64_t left_;
 };
 

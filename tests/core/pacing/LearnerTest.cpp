@@ -1,0 +1,156 @@
+#include "core/pacing/learned/Learner.h"
+
+#include "core/limits/LimitSet.h"
+#include "core/limits/LimitText.h"
+#include "tests/support/Test.h"
+
+namespace ratescope::test {
+namespace {
+
+/// The likeliest shape of each limit behind a request every 70 ms for 12 s. They are in turn a
+/// cheap list, a dear list and a search.
+std::vector<learned::Shape> shapesFittedTo(const char* specs)
+{
+    LimitSet server(parseLimits(specs));
+    learned::History history;
+    for (int call = 0; call < 170; ++call) {
+        const Instant at{call * 70ms};
+        const bool isSearch = call % 3 == 2;
+        const double cost = call % 3 == 1 ? 900 : 100;
+        const auto verdict = server.judge(
+            at, {.names = {isSearch ? "search" : "list"}, .costs = {{"tokens", cost}}});
+        history.add({.at = at,
+                     .slack = 2ms,
+                     .load = {isSearch, {cost}},
+                     .said = {verdict.refusedBy ? Admission::Refused : Admission::Accepted}});
+    }
+    learned::RefitInput input{.mostLimits = 3, .work = 400'000};
+    for (const auto& clues : measuresWorthTrying(history, history.end()))
+        input.ledgers.push_back(ledgerOf(history, history.end(), clues));
+    std::vector<learned::Shape> shapes;
+    for (const auto& fit : refit(input).limits) {
+        shapes.push_back(std::ranges::max_element(fit.guesses, {}, [](const auto& guess) {
+                             return std::log(guess.shape.mass) + guess.score;
+                         })->shape);
+    }
+    std::ranges::sort(shapes, {}, [](const auto& shape) { return shape.spec.window; });
+    return shapes;
+}
+
+learned::Threshold thresholdAt(double capacity, double excuse)
+{
+    learned::Threshold threshold;
+    threshold.handleRequest(1);
+    threshold.sawRoom(capacity);
+    threshold.sawNoRoom(capacity + 1, excuse);
+    return threshold;
+}
+
+} // namespace
+
+/// How the learned pacer infers limits.
+class LearnerTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void successesAndRefusalsCloseInOnTheCapacity()
+    {
+        auto threshold = thresholdAt(10, 0);
+        QCOMPARE(threshold.chanceOfRoom(10), 1.0);
+        QCOMPARE(threshold.chanceOfRoom(11), 0.0);
+        QVERIFY(threshold.sawRoom(12) < 0.001);
+        QCOMPARE(threshold.contradictions(), 1);
+        QVERIFY(threshold.chanceOfRoom(13) > 0.5);
+    }
+
+    void aRefusalWithAnExcuseCanBeTakenBack()
+    {
+        auto threshold = thresholdAt(10, 0.1);
+        threshold.sawRoom(12);
+        QCOMPARE(threshold.contradictions(), 0);
+        QVERIFY(threshold.high() > 1000);
+    }
+
+    void aLockOutIsExpectedToLastAsLongAsBefore()
+    {
+        learned::LockOut lockOut(learned::Penalty::LocksOut);
+        lockOut.begin({});
+        lockOut.sawShut({.at = Instant{9500ms}});
+        lockOut.sawOpen({.at = Instant{10'500ms}});
+        lockOut.begin({.at = Instant{20s}});
+        QCOMPARE(lockOut.endsBy(0.5), Instant{30s});
+        QVERIFY(lockOut.sawOpen({.at = Instant{23s}}) < 0.001);
+    }
+
+    void twoLimitsAreToldApart()
+    {
+        const auto shapes = shapesFittedTo("6/s; 20/5s");
+        QCOMPARE(shapes.size(), 2U);
+        QCOMPARE(std::lround(toSeconds(shapes[0].spec.window)), 1);
+        QCOMPARE(std::lround(toSeconds(shapes[1].spec.window)), 5);
+    }
+
+    void aLimitIsFoundInItsOwnMeasure()
+    {
+        const auto onCosts = shapesFittedTo("5000/2s,unit=tokens");
+        QCOMPARE(onCosts.size(), 1U);
+        QVERIFY(onCosts[0].measure == learned::Measure{.unit = 0});
+        const auto onSearch = shapesFittedTo("4/2s,on=search");
+        QCOMPARE(onSearch.size(), 1U);
+        QVERIFY(onSearch[0].measure == learned::Measure{.requests = 2});
+    }
+
+    void oldRequestsAreLumpedAndNoneIsLost()
+    {
+        learned::History history;
+        for (int call = 0; call < 20'000; ++call)
+            history.add({.at = Instant{call * 10ms}});
+        const auto marks = history.marksBefore(history.end(), {});
+        double total = 0;
+        for (const auto& mark : marks)
+            total += mark.amount;
+        QCOMPARE(total, 20'000.0);
+        QVERIFY(marks.size() < 600);
+        QVERIFY(std::ranges::is_sorted(marks, {}, &learned::Mark::at));
+    }
+
+    void surprisesCountOnlyUntilTheyAreExplained()
+    {
+        learned::Surprises surprises;
+        for (int call = 0; call < 15; ++call)
+            surprises.handleRequest(call % 5 == 0, call % 5 == 0 ? 0.001 : 1, 10);
+        QVERIFY(surprises.areTooMany());
+        surprises.handleFit(15, false);
+        QVERIFY(!surprises.areTooMany());
+    }
+
+    void aChangeIsAcceptedOnlyAfterSomeSuccesses()
+    {
+        learned::Surprises surprises;
+        surprises.handleFit(100, true);
+        QVERIFY(!surprises.takeChange());
+        for (int call = 0; call < 10; ++call)
+            surprises.handleRequest(false, 1, 10);
+        QCOMPARE(surprises.takeChange().value_or(0), 100U);
+        QVERIFY(!surprises.takeChange());
+    }
+
+    void fitsStopWhenTheirWorkIsSpentUntilMoreIsEarned()
+    {
+        learned::WorkBudget budget(100);
+        QVERIFY(budget.forSearch() < learned::WorkBudget(1000).forSearch());
+        budget.spend(900'000, false);
+        QVERIFY(budget.allowsFit());
+        budget.spend(450'000, true);
+        QVERIFY(!budget.allowsFit());
+        for (int refusal = 0; refusal < 10; ++refusal)
+            budget.handleRefusal();
+        QVERIFY(budget.allowsFit());
+    }
+};
+
+RATESCOPE_TEST(LearnerTest)
+
+} // namespace ratescope::test
+
+#include "LearnerTest.moc"
