@@ -3,7 +3,6 @@
 #include <boost/beast/http/parser.hpp>
 
 namespace ratescope {
-namespace {
 
 namespace http = boost::beast::http;
 using ErrorCode = boost::system::error_code;
@@ -33,6 +32,8 @@ struct GrowingBody {
         value_type& body;
     };
 };
+
+namespace {
 
 Headers takeFields(http::fields& fields)
 {
