@@ -72,6 +72,13 @@ Mark History::markOf(std::uint64_t number, const Measure& measure) const
     return mark;
 }
 
+double History::achievedRate() const
+{
+    const auto refused = std::ranges::count_if(samples_, &Said::refused, &Sample::said);
+    return static_cast<double>(std::ssize(samples_) - refused) /
+           toSeconds(samples_.back().at - samples_.front().at + 1us);
+}
+
 double History::provenRate(double burst) const
 {
     std::vector<double> times;

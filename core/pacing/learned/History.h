@@ -36,6 +36,8 @@ public:
     /// The samples before `end`: the recent ones singly and the others in ever larger lumps, so
     /// that a long window can be fitted in little time. Every measure gets as many marks.
     std::vector<Mark> marksBefore(std::uint64_t end, const Measure& measure) const;
+    /// Successes a second, over all that is kept.
+    double achievedRate() const;
     /// In calls a second, the fastest that recent successes show to be sustainable whatever the
     /// limit: what came beyond the largest burst that it may allow, over the time that took.
     double provenRate(double burst) const;

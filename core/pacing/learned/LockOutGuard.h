@@ -37,9 +37,9 @@ public:
         if (!plausible || limit.lockedOutTwice < likely) {
             gap_ = 0s;
         } else if (gap_ == 0s) {
-            const double believed = 1 / limit.gap;
-            gap_ = fromSeconds(margin / std::clamp(history.provenRate(burst),
-                                                   leastOfBelieved * believed, believed));
+            // A pace that was kept up with the lock-outs included needs no proof.
+            const double proven = std::min(history.provenRate(burst), 1 / limit.gap);
+            gap_ = fromSeconds(margin / std::max(proven, history.achievedRate()));
         }
     }
 
@@ -49,8 +49,6 @@ private:
     static constexpr double margin = 1.03;
     /// If it happens again all the same.
     static constexpr double slowdown = 1.1;
-    /// Where next to nothing has been proven.
-    static constexpr double leastOfBelieved = 0.1;
 
     Duration gap_{};
     Instant stoppedAt_ = never;
