@@ -8,7 +8,15 @@ namespace {
 
 bool narrowInEachEpisode(Region& region, Family family, const Evidence& evidence)
 {
-    if (!narrow(region, family, evidence.episodes.front()))
+    // Begun afresh, it would not have refused the first request after a lock-out.
+    const auto refusesAgain = [](const Evidence& episode) {
+        const auto trigger = std::ranges::find_if(episode.trace, &Observation::refused);
+        return std::any_of(trigger, episode.trace.end(), [&](const Observation& seen) {
+            return seen.refused() && seen.sent >= trigger->ended;
+        });
+    };
+    if (std::ranges::any_of(evidence.episodes, refusesAgain) ||
+        !narrow(region, family, evidence.episodes.front()))
         return false;
     family.partlySpent = false;
     for (const auto& episode : std::span(evidence.episodes).subspan(1)) {

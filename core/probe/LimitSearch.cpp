@@ -12,6 +12,8 @@ constexpr int mostSuspected = 4;
 constexpr int strainedRoundsToSplit = 3;
 /// A window of fewer latencies than this can mimic a limit on concurrency.
 constexpr int latenciesInWindow = 5;
+/// A hold may be repeated this often for refusals that the limits known can explain.
+constexpr int mostCrowdedHolds = 2;
 /// The hold's share of the lowest rate that the limits could have.
 constexpr double justUnder = 0.99;
 /// After more limits were suspected and models overthrown than this, the last of a budget is better
@@ -104,6 +106,7 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
                     entry.strainedRounds++ < strainedRoundsToSplit)) {
         if (const auto first = firstOfTwoLimits(inquiry.evidenceIn(trace, others), isEmpty)) {
             entry.room = first;
+            inquiry.askForProof();
             suspectAnother();
             return std::nullopt;
         }
@@ -122,20 +125,20 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
         reopenContradicted(index, trace);
         break;
     case Inquiry::State::NothingFits:
-        if (inquiry.setAside() == 0) {
+        if (!inquiry.hasBegunAgain()) {
             inquiry.beginAgain(trace);
+            setAside_ = trace.size();
         } else {
             gaveUp_ = ProbeEnding::NothingFits;
         }
         break;
     case Inquiry::State::NothingThere:
-        // One that was seen to refuse by itself was the same as a limit found since.
-        if (!entry.room) {
+        // The first of two was only earlier use, or the second in disguise.
+        if (entry.room)
+            entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
+        else
             gaveUp_ = ProbeEnding::NothingFits;
-            break;
-        }
-        entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
-        reopenContradicted(entries_.size(), trace);
+        setAside_ = trace.size();
         break;
     case Inquiry::State::NothingToLearn: gaveUp_ = ProbeEnding::NothingToLearn; break;
     }
@@ -164,15 +167,12 @@ void LimitSearch::reopenContradicted(std::size_t settled, Trace trace)
 /// something else may have filled it.
 bool LimitSearch::explainsWhatWasSetAside(Trace trace) const
 {
-    std::size_t setAside = 0;
-    for (const auto& entry : entries_)
-        setAside = std::max(setAside, entry.inquiry ? entry.inquiry->setAside() : 0);
-    if (setAside == 0)
+    if (setAside_ == 0)
         return true;
     const auto rooms = sureRoomsBut(std::nullopt);
     const auto early = trace.front().sent + std::ranges::max(rooms, {}, &SureRoom::memory).memory;
     const auto unexplained = blamedBeyond(rooms, trace);
-    return std::ranges::none_of(streaksOf(trace.first(setAside)), [&](const Streak& streak) {
+    return std::ranges::none_of(streaksOf(trace.first(setAside_)), [&](const Streak& streak) {
         return unexplained[streak.first].refused() && trace[streak.first].sent > early;
     });
 }
@@ -205,7 +205,12 @@ void LimitSearch::reviewHold(Trace trace, ProbeFindings& findings)
     findings.holdingSince.reset();
     if (std::ranges::any_of(trace.subspan(*from), &Observation::refused)) {
         findings.held.reset();
-        return suspectAnother();
+        // A request that was held up on its way can crowd the next ones, under a limit known.
+        const auto beyond = blamedBeyond(sureRoomsBut(std::nullopt), trace);
+        if (std::ranges::any_of(Trace(beyond).subspan(*from), &Observation::refused) ||
+            ++crowdedHolds_ > mostCrowdedHolds)
+            suspectAnother();
+        return;
     }
     // After a pause it begins anew, and the longest counts.
     const auto held = paceHeldIn(trace.subspan(*from));

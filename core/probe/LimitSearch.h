@@ -41,6 +41,9 @@ private:
     Duration horizon_;
     std::vector<Entry> entries_;
     int suspected_ = 0;
+    int crowdedHolds_ = 0;
+    /// The refusals among this many first observations may have been fitted by no limit.
+    std::size_t setAside_ = 0;
     /// Where in the trace the hold under way began.
     std::optional<std::size_t> holdFrom_;
     std::optional<ProbeEnding> gaveUp_;

@@ -18,6 +18,9 @@ constexpr double marginInWindows = 0.005;
 /// since all that is in flight at the first is refused too.
 constexpr int slowestBurst = 3;
 constexpr int fastestBurst = 6;
+/// A hasty burst has as many in flight as a ramp may have, but gives a quick server time to answer.
+constexpr int hastyInFlight = 32;
+constexpr Duration shortestPatience = 2ms;
 
 /// Only a window that a request opens can be changed without moving its boundaries.
 std::optional<Hypothesis> roundOne(const Candidate& candidate)
@@ -115,6 +118,11 @@ Duration patienceFor(const LimiterSpec& spec, const Conditions& conditions)
                                        turn / fastestBurst, turn / slowestBurst);
     // Once a refusal would be back, there is no need to wait for a slow success.
     return std::min(catchingUp, 2 * conditions.refusalLatency + serverLag);
+}
+
+Duration hastyPatience(const Conditions& conditions)
+{
+    return std::max(conditions.latency / hastyInFlight, shortestPatience);
 }
 
 Instant startWithRoom(const LimiterSpec& spec, const Conditions& conditions)

@@ -43,6 +43,9 @@ private:
 /// How fast a burst has to go to catch up with this limiter's refill.
 Duration patienceFor(const LimiterSpec& spec, const Conditions& conditions);
 
+/// So fast that it exposes a limit on concurrency or on short bursts, as a ramp would.
+Duration hastyPatience(const Conditions& conditions);
+
 /// When the other limits have room for two drains of this one, so that none holds up a plan.
 Instant startWithRoom(const LimiterSpec& spec, const Conditions& conditions);
 

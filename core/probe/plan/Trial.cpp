@@ -17,7 +17,7 @@ constexpr Range pauseBeforeDrain{0.5, 0.8};
 /// No start is put off by more than this for doubt about the rate.
 constexpr double mostDoubt = 0.2;
 
-/// From one drain of a limiter that refills smoothly to the next.
+/// From the recovery of a limiter that refills smoothly to its second drain.
 constexpr Range pauseBetweenDrains{0.25, 0.55};
 
 /// A wait of this share of the others cannot be the same lock-out.
@@ -30,10 +30,7 @@ constexpr double openersWhereRefusalsCount = 4;
 /// requests are short.
 constexpr double askedAfterRest = 0.5;
 constexpr double askedAtOnce = 0.03;
-/// What is sure to be accepted goes so fast that this many are in flight, as in a ramp. That
-/// exposes a limit on concurrency or on short bursts, which the ramp's refusal may have been.
-constexpr int sureInFlight = 32;
-constexpr Duration shortestPatience = 2ms;
+/// This share of a drain is sure to be accepted, so it can be hasty.
 constexpr double sureShare = 0.8;
 /// A drain gives up at this multiple of the capacity, and a few more.
 constexpr std::uint32_t drainInCapacities = 4;
@@ -98,7 +95,7 @@ private:
     void drain(Instant at)
     {
         const auto sure = static_cast<std::uint32_t>(sureShare * rehearsal_.roomAt(at));
-        const auto patience = std::max(conditions_.latency / sureInFlight, shortestPatience);
+        const auto patience = hastyPatience(conditions_);
         if (sure > 1 && patience < patienceFor(subject_.spec, conditions_))
             add({ProbeStep::Kind::Burst, at, sure, patience});
         burst(at, drainInCapacities * subject_.spec.capacity + drainBesides);
@@ -136,7 +133,7 @@ private:
         if (description.refillsSmoothly && subject_.spec.capacity > 2) {
             // The second drain measures how much has come back.
             drain(at);
-            drain(rehearsal_.now() + part(pauseBetweenDrains));
+            drain(rehearsal_.roomAt() + part(pauseBetweenDrains));
             pollAcrossRecovery();
             return;
         }

@@ -3,6 +3,7 @@
 #include "core/algorithms/Description.h"
 #include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Trace.h"
+#include "core/probe/plan/Panel.h"
 #include "core/probe/plan/Planner.h"
 #include "core/probe/plan/Polls.h"
 
@@ -135,8 +136,10 @@ Inquiry::Move Inquiry::nextMove(Trace trace, std::span<const SureRoom> others,
 {
     conditions.leeway = Leeway(others, trace);
     const auto evidence = evidenceIn(trace, others);
-    if (auto move = openingMove(trace, evidence, others, conditions))
-        return std::move(*move);
+    auto opening = openingMove(trace, evidence, others, conditions);
+    sizeBefore_ = trace.size();
+    if (opening)
+        return std::move(*opening);
     Move move;
     // A quick search can miss a limiter that fits, so the last word goes to a thorough one.
     for (const auto before = *this; const auto effort : {FitEffort::quick, FitEffort::thorough}) {
@@ -161,23 +164,29 @@ std::optional<Inquiry::Move> Inquiry::openingMove(Trace trace, Trace evidence,
     const auto send = [&](ProbePlan plan) {
         return Move{State::Searching, {std::move(plan), conditions}};
     };
+    if (proof_ == Proof::Sought) {
+        proof_ = Proof::NotWanted;
+        if (std::ranges::none_of(evidence.subspan(sizeBefore_), &Observation::refused))
+            return Move{State::NothingThere};
+    }
     const auto streaks = streaksOf(evidence);
     if (streaks.size() <= 1 && endsInRefusal(streaks.empty() ? trace : evidence))
         return send(recoveryPolls(trace, conditions));
     // A quota that was all spent has shown nothing of its size.
-    if (!streaks.empty() && std::ranges::count_if(evidence, &Observation::accepted) > 1)
+    if (!streaks.empty() && proof_ != Proof::Wanted &&
+        std::ranges::count_if(evidence, &Observation::accepted) > 1)
         return std::nullopt;
 
-    ProbeStep ramp{ProbeStep::Kind::Ramp, conditions.start, countless};
+    auto at = conditions.start;
     if (setAside_ == trace.size() && !trace.empty())
-        ramp.at += scaled(longestWait(trace), random_.between(restInWaits.low, restInWaits.high));
-    if (!others.empty()) {
-        if (std::exchange(hasRamped_, true))
-            return Move{State::NothingThere};
-        ramp.count = std::ranges::max(others, {}, &SureRoom::calls).calls;
-        ramp.at = std::max(ramp.at, conditions.leeway.opensAt(ramp.count));
-    }
-    return send({ramp});
+        at += scaled(longestWait(trace), random_.between(restInWaits.low, restInWaits.high));
+    if (others.empty())
+        return send({{ProbeStep::Kind::Ramp, at, countless}});
+    // As much as the others allow, and as fast.
+    proof_ = Proof::Sought;
+    const auto calls = std::ranges::max(others, {}, &SureRoom::calls).calls;
+    return send({{ProbeStep::Kind::Burst, std::max(at, conditions.leeway.opensAt(calls)), calls,
+                  hastyPatience(conditions)}});
 }
 
 Inquiry::Move Inquiry::moveFor(Trace evidence, const Diagnosis& diagnosis,
@@ -214,7 +223,6 @@ Inquiry::Move Inquiry::moveFor(Trace evidence, const Diagnosis& diagnosis,
         later.start = std::max(later.start, evidence[*streak.recovery].sent + delay);
     }
     noteProgress(evidence, diagnosis);
-    evidenceSize_ = evidence.size();
     auto move = narrow(evidence, diagnosis, later);
     for (auto& step : move.round.plan)
         step.at = std::max(step.at, later.start);
@@ -347,13 +355,14 @@ TrialStart Inquiry::startOfTrial(Trace evidence, const Diagnosis& diagnosis, Ins
 ProbePlan Inquiry::trial(const Diagnosis& diagnosis, const Conditions& conditions, TrialStart start)
 {
     const auto& subject = diagnosis.likeliest();
-    auto& prediction =
-        prediction_.emplace(Prediction{kindOf(subject, diagnosis), evidenceSize_,
-                                       start == TrialStart::AfterRest, estimateOf(subject)});
+    auto& prediction = prediction_.emplace(Prediction{
+        kindOf(subject, diagnosis), start == TrialStart::AfterRest, estimateOf(subject)});
     if (subject.capacity.high == maxCapacity)
         prediction.estimate.capacity = static_cast<std::uint32_t>(subject.capacity.low);
-    if (isNear(subject, diagnosis.blur))
+    const bool canMimic = descriptionOf(subject.algorithm).mimicsOthers || prediction.kind.stepped;
+    if (canMimic ? isTight(subject, diagnosis.blur) : isNear(subject, diagnosis.blur))
         prediction.capacityAndRate = {subject.capacity, subject.rate};
+    prediction.from = sizeBefore_;
     if (favourite_)
         ++favourite_->trials;
     auto plan = trialPlan(diagnosis, conditions, start, random_);

@@ -34,14 +34,17 @@ public:
     /// The trace with only those refusals that this limit has to explain.
     std::vector<Observation> evidenceIn(Trace trace, std::span<const SureRoom> others) const;
 
+    /// The next move is to show that this limit refuses at all while the others have room.
+    void askForProof() { proof_ = Proof::Wanted; }
     /// Sets aside every refusal so far, and begins again after a rest.
     void beginAgain(Trace trace);
-    /// How many of the trace's first observations that has left out.
-    std::size_t setAside() const { return setAside_; }
+    bool hasBegunAgain() const { return setAside_ > 0; }
     /// How often the only explanation left was overthrown.
     int upsets() const { return upsets_; }
 
 private:
+    enum class Proof : std::uint8_t { NotWanted, Wanted, Sought };
+
     /// What must stay the same for tests to add up.
     struct Kind {
         Algorithm algorithm{};
@@ -63,11 +66,12 @@ private:
     /// What was believed before a trial whose outcome is not yet in.
     struct Prediction {
         Kind kind;
-        std::size_t from = 0;
         bool afterRest = false;
         LimiterSpec estimate;
         /// Set if they were narrow enough for anything within them to count as foreseen.
         std::optional<std::pair<Range, Range>> capacityAndRate;
+        /// Where in the trace the trial begins.
+        std::size_t from = 0;
 
         bool cameTrue(const Candidate& lone, double blur) const;
     };
@@ -84,10 +88,12 @@ private:
     void noteProgress(Trace evidence, const Diagnosis& diagnosis);
 
     Random random_;
+    /// How many of the trace's first observations count only if they were accepted.
     std::size_t setAside_ = 0;
     int upsets_ = 0;
-    bool hasRamped_ = false;
-    std::size_t evidenceSize_ = 0;
+    Proof proof_ = Proof::NotWanted;
+    /// Of the trace before the last plan.
+    std::size_t sizeBefore_ = 0;
     Range knownStep_ = Range::nothing();
     /// When the last plan had a poll that was sure to be accepted.
     Instant recoveryDue_ = never;
