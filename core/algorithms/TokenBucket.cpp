@@ -125,18 +125,22 @@ template <class Clock>
 class BucketLoad {
 public:
     BucketLoad(const Refilling<Clock>& refilling, Range capacity, const Family& family,
-               const Ledger& ledger)
+               const Evidence& evidence)
         : refilling_(refilling),
           // Had all requests come as early as they could, and as late.
           lowLevels_(
-              ledger.sure.earliest, [&](double time) { return refilling.clock.fewest(time); },
-              refilling.gain.high, depthOf(family) * capacity.low),
+              evidence.ledger(family.countsRefusals).sure.earliest,
+              [&](double time) { return refilling.clock.fewest(time); }, refilling.gain.high,
+              depthOf(family) * capacity.low),
           highLevels_(
-              ledger.possible.latest, [&](double time) { return refilling.clock.most(time); },
-              refilling.gain.low, depthOf(family) * capacity.high)
+              evidence.ledger(family.countsRefusals).possible.latest,
+              [&](double time) { return refilling.clock.most(time); }, refilling.gain.low,
+              depthOf(family) * capacity.high)
     {
+        // Counted refusals prove no tokens, as the debt that they run up has a floor.
         if (family.partlySpent)
-            startingTokens_ = fewestStartingTokens(ledger, refilling.clock, refilling.gain.high) -
+            startingTokens_ = fewestStartingTokens(evidence.withoutRefusals, refilling.clock,
+                                                   refilling.gain.high) -
                               refilling.error.high - refilling.error.low;
     }
 
@@ -168,9 +172,8 @@ template <class Clock>
 bool narrowByRefill(const Refilling<Clock>& refilling, Region& region, const Family& family,
                     const Evidence& evidence)
 {
-    return narrowTo(
-        BucketLoad(refilling, region.capacity, family, evidence.ledger(family.countsRefusals)),
-        region, family, evidence);
+    return narrowTo(BucketLoad(refilling, region.capacity, family, evidence), region, family,
+                    evidence);
 }
 
 Range rateOf(const Region& region)
@@ -202,7 +205,7 @@ bool narrowBucket(Region& region, const Family& family, const Evidence& evidence
     if (!family.countsRefusals)
         return narrowByRefill(refilling, region, family, evidence);
 
-    const BucketLoad accepted(refilling, region.capacity, {}, evidence.withoutRefusals);
+    const BucketLoad accepted(refilling, region.capacity, {}, evidence);
     for (const auto& check : evidence.withoutRefusals.floors)
         raiseToFloor(region.capacity, accepted, check);
     // The deepest debt depends on the capacity, so narrowing the one narrows the other.

@@ -12,7 +12,8 @@ Range WindowGrid::position(double time) const
 Range WindowGrid::start(double number) const
 {
     if (number < 0)
-        return {dawn, dawn > -unbounded ? origin.high - window.low : dawn};
+        return {dawn + (number + 1) * window.high,
+                dawn > -unbounded ? origin.high - window.low : dawn};
     return {origin.low + number * window.low, origin.high + number * window.high};
 }
 

@@ -10,7 +10,7 @@ namespace ratescope {
 struct WindowGrid {
     Range origin;
     Range window;
-    /// No request that matters came before this.
+    /// Window -1 began no earlier than this.
     double dawn = -unbounded;
 
     /// In windows from the origin.

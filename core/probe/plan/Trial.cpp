@@ -193,23 +193,25 @@ private:
     void pollAcrossRecovery()
     {
         auto moments = recoveries();
-        if (!moments.empty() && moments.front() - margin_ > rehearsal_.now() + margin_ &&
-            moments.back() - moments.front() < pollGap_) {
-            // It is played first, since a refusal that counts puts off the recovery.
-            add({ProbeStep::Kind::Poll, moments.front() - margin_});
-            moments = recoveries();
-        }
         if (moments.empty())
             return;
         const auto from = moments.front() - margin_;
         const auto span = moments.back() + margin_ - from;
         const auto round = span > 2 * pollGap_ ? panel_.roundRecovery() : std::nullopt;
-        const auto gaps =
-            std::min(span / pollGap_ + 1, round ? mostPollGapsBesideRound : mostPollGaps);
+        const auto mostGaps = subject_.spec.countsRefusals ? 1
+                              : round                      ? mostPollGapsBesideRound
+                                                           : mostPollGaps;
+        const auto gaps = std::min(span / pollGap_ + 1, mostGaps);
         std::vector<Instant> polls;
-        for (std::int64_t gap = 1; gap <= gaps; ++gap)
+        if (gaps <= 2 && from > rehearsal_.now() + margin_)
+            polls.push_back(from);
+        for (std::int64_t gap = 1; gap < gaps; ++gap)
             polls.push_back(from + span * gap / gaps);
-        std::ranges::copy(pollsAt(std::move(polls), round), std::back_inserter(plan_));
+        for (const auto& poll : pollsAt(std::move(polls), round))
+            add(poll);
+        // The last is placed after the others are played, as a refusal that counts puts it off.
+        if (moments = recoveries(); !moments.empty())
+            add({ProbeStep::Kind::Poll, moments.back() + margin_});
     }
 
     const Conditions& conditions_;
