@@ -82,7 +82,7 @@ void JobStage::endRequest()
         sharing_.push_back(std::make_shared<SharingStage>(job_.limits.size(), demand, others));
         job_.limits.push_back(found);
     }
-    for (auto found : own_.advertised) {
+    for (const auto& found : own_.advertised) {
         // Whether the others share it is not known, so the cautious reading is that they do.
         const auto known =
             std::ranges::find(job_.advertised, found.limit.rule,
