@@ -140,6 +140,8 @@ private:
         probed_ = live.plan().provenance;
         probeRun_ = live.plan().info;
         showWorking("Sending the first requests…");
+        // The Start button has gone, and would leave the focus anywhere.
+        window_.findChild<QWidget*>("pause button")->setFocus();
     }
 
     void handleUpdate(const ProbeResult& known)

@@ -75,7 +75,8 @@ std::string describeChanges(const Profile& before, const Profile& after)
     for (const auto& setting : settings()) {
         const auto from = setting.get(before);
         const auto to = setting.get(after);
-        if (from == to || setting.group() == "auth")
+        const bool isProbesNote = setting.group() == "found" && setting.key != "found.limit";
+        if (from == to || setting.group() == "auth" || isProbesNote)
             continue;
         const bool quotable =
             setting.kind < SettingKind::Text || setting.key == "policy.retry-statuses";
