@@ -31,7 +31,8 @@ std::vector<Observation> raggedTrace(const LimiterSpec& spec, Random& random, Du
                 trace.back().remaining =
                     static_cast<std::uint32_t>(limiter->state(arrival).remaining);
             now = trace.back().ended;
-            more = drains && accepted;
+            // A quick bucket may never run dry.
+            more = drains && accepted && trace.size() % 100 != 0;
         }
         now += scaled(refillTime(spec), 1.6 * random.unit() * random.unit());
     }

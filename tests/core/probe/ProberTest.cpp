@@ -74,7 +74,7 @@ private Q_SLOTS:
         const auto quirks = limitedBy("sliding-counter:limit=20,window=4s");
         const auto whole = probeWith(quirks);
         QCOMPARE(whole.verdict, ProbeVerdict::Limited);
-        const auto cutShort = probeWith(quirks, {.maxTime = whole.extent.span - 2s});
+        const auto cutShort = probeWith(quirks, {.maxTime = whole.extent.span / 2});
         QCOMPARE(cutShort.ending, ProbeEnding::TimeBudget);
         QCOMPARE(cutShort.verdict, ProbeVerdict::Inconclusive);
         QCOMPARE(cutShort.diagnosis.likeliest().algorithm, Algorithm::SlidingCounter);
