@@ -123,6 +123,8 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
     case Inquiry::State::Settled:
         entry.room = sureRoomOf(entry.found.emplace(probedLimitOf(findings.diagnosis)));
         reopenContradicted(index, trace);
+        if (dropDisproved(entry.room.value_or(SureRoom{})))
+            findings.quotasAreTrue = false;
         break;
     case Inquiry::State::NothingFits:
         if (!inquiry.hasBegunAgain()) {
@@ -161,6 +163,16 @@ void LimitSearch::reopenContradicted(std::size_t settled, Trace trace)
             gaveUp_ = ++suspected_ > mostSuspected ? ProbeEnding::NothingFits : gaveUp_;
         }
     }
+}
+
+/// A limit taken on trust is false if it would have left this one, which refused, nothing to do.
+bool LimitSearch::dropDisproved(SureRoom measured)
+{
+    const auto isStricter = [&](const Entry& entry) {
+        return !entry.inquiry && entry.room && measured.window > 0s &&
+               entry.room->calls <= measured.calls && entry.room->window > measured.memory;
+    };
+    return std::erase_if(entries_, isStricter) > 0;
 }
 
 /// Refusals can be set aside only if they came while a limit was about full, or so early that

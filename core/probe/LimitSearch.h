@@ -33,6 +33,7 @@ private:
     void reviewHold(Trace trace, ProbeFindings& findings);
     Round hold(Trace trace, Conditions conditions, ProbeFindings& findings);
     void reopenContradicted(std::size_t settled, Trace trace);
+    bool dropDisproved(SureRoom measured);
     bool explainsWhatWasSetAside(Trace trace) const;
     void suspectAnother();
     std::vector<SureRoom> sureRoomsBut(std::optional<std::size_t> index) const;

@@ -135,7 +135,9 @@ Candidate fitTimed(Algorithm algorithm, const Evidence& evidence, const FitEffor
     Candidate candidate{.algorithm = algorithm};
     const bool mimics = descriptionOf(algorithm).mimicsOthers;
     for (auto family : familiesOf(algorithm)) {
-        if (mimics && family.partlySpent)
+        // A bucket in debt from the start could be of any size. Like a partly spent counter, which
+        // comes last, it fits too much.
+        if (family.partlySpent && (mimics || (hasRate(algorithm) && family.countsRefusals)))
             continue;
         // A counter for a single request fits too much, unless its windows follow the clock.
         if (mimics && candidate.capacity.low > 1 && family.alignment == Alignment::FirstRequest)
