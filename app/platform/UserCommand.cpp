@@ -16,7 +16,7 @@ QString findProgram(const UserCommand::Setup& setup)
         throw InputError("the command is empty");
     if (!QDir(setup.folder).exists())
         throw InputError("the folder to run the command in does not exist");
-    const auto path = QStandardPaths::findExecutable(
+    auto path = QStandardPaths::findExecutable(
         name.contains('/') ? QDir(setup.folder).absoluteFilePath(name) : name);
     if (path.isEmpty())
         throw InputError(name.contains(' ')

@@ -49,7 +49,7 @@ void EntryDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         line.setLeft(box.rect.right() + gap);
     }
     const auto write = [&](const QString& text, const QRect& area, Qt::AlignmentFlag side) {
-        painter->drawText(area, side | Qt::AlignVCenter | Qt::TextSingleLine,
+        painter->drawText(area, static_cast<int>(side | Qt::AlignVCenter | Qt::TextSingleLine),
                           painter->fontMetrics().elidedText(text, Qt::ElideRight, area.width()));
     };
     const auto remark = index.data(remarkRole).toString();
