@@ -120,6 +120,15 @@ Score scoreOfRun(const RunInfo& info, const Summary& summary)
     return score;
 }
 
+std::string describeJobTime(Duration time)
+{
+    const auto seconds = std::chrono::round<std::chrono::seconds>(time);
+    if (seconds < 1min || time > 2min)
+        return describeDuration(time);
+    const auto rest = (seconds % 1min).count();
+    return fmt::format("{} min{}", seconds / 1min, rest == 0 ? "" : fmt::format(" {} s", rest));
+}
+
 std::string_view titleOf(Measure measure)
 {
     constexpr auto titles = names("Finish time", "Over best possible", "Attempts", "Refusals",
@@ -130,7 +139,7 @@ std::string_view titleOf(Measure measure)
 std::string describeValue(Measure measure, double value)
 {
     if (measure == Measure::Finish || measure == Measure::CallTime)
-        return describeDuration(fromSeconds(value));
+        return describeJobTime(fromSeconds(value));
     if (measure == Measure::Excess)
         return fmt::format("{:+.1f}%", std::round(value * 1000) / 10 + 0.0);
     return value < 10 ? fmt::format("{:.2g}", value)

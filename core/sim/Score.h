@@ -82,6 +82,8 @@ Progress addSimulated(Score& score, const Profile& profile, const ApiSettings& a
 /// A run already made. Its excess is known if its profile knows the limit.
 Score scoreOfRun(const RunInfo& info, const Summary& summary);
 
+/// "1 min 40 s", never "100 s": the times of jobs stand side by side, and must read alike.
+std::string describeJobTime(Duration time);
 std::string_view titleOf(Measure measure);
 std::string describeValue(Measure measure, double value);
 /// "19.5 s", or "19.5 s (19.4 s to 20.1 s)" where runs differed.

@@ -1,6 +1,6 @@
 #include "core/tune/Confirmation.h"
 
-#include "core/base/Units.h"
+#include "core/base/Text.h"
 #include "core/sim/IdealClient.h"
 #include "core/tune/PlanWording.h"
 
@@ -112,8 +112,8 @@ std::string describeConfirmation(const Confirmation& confirmation)
     const auto& budget = confirmation.profile.probe;
     const auto& met = confirmation.met;
     return fmt::format("It takes about {}, within a budget of {} and {}{}.{}",
-                       describeDuration(confirmation.length),
-                       counted(budget.maxRequests, "request"), describeDuration(budget.maxTime),
+                       describeJobTime(confirmation.length), counted(budget.maxRequests, "request"),
+                       describeJobTime(budget.maxTime),
                        met.empty() ? "" : ", and meets " + listedLimits(met, " and "),
                        whatIsNotReached(confirmation, "does"));
 }

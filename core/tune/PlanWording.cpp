@@ -60,10 +60,10 @@ PlanLine atOnceLine(const Outlook& outlook)
     } else if (outlook.planned.atOnce > given.atOnce) {
         line.text +=
             fmt::format(", so the plan raises them from {}{}.", grouped(given.atOnce),
-                        costsTime ? ", which would take " + describeDuration(given.time) : "");
+                        costsTime ? ", which would take " + describeJobTime(given.time) : "");
     } else {
         line.text += fmt::format("{}, but the job is held to {}.",
-                                 costsTime ? " to finish in " + describeDuration(needed.time) : "",
+                                 costsTime ? " to finish in " + describeJobTime(needed.time) : "",
                                  grouped(given.atOnce));
         line.warns = costsTime;
     }
@@ -80,7 +80,7 @@ PlanLine gainLine(const Outlook& outlook, const Trial* trial)
     line.text = doubled > scaled(finish, 1 - leastGainShare)
                     ? "Doubling that one would gain nothing, as something else then holds the job."
                     : fmt::format("With that one doubled, the job would take {}, which is {} less.",
-                                  describeDuration(doubled), describeDuration(finish - doubled));
+                                  describeJobTime(doubled), describeJobTime(finish - doubled));
     return line;
 }
 
@@ -99,7 +99,7 @@ PlanLine rangeLine(const Outlook& outlook, const Trial* trial)
         sentences.push_back(
             fmt::format("The windows follow the clock, so when the job starts can move its finish "
                         "by up to {}.",
-                        describeDuration(limit->rule.window)));
+                        describeJobTime(limit->rule.window)));
     return {"Range", fmt::format("{}", fmt::join(sentences, " "))};
 }
 
@@ -134,8 +134,8 @@ PlanLine boundsLine(const Policy& own, const Policy& planned)
         if (from && to > from)
             raised.push_back(fmt::format("{} from {} to {}", name, describe(*from), describe(*to)));
     };
-    note("a call's deadline", own.deadline, planned.deadline, describeDuration);
-    note("the run's time", own.runTime, planned.runTime, describeDuration);
+    note("a call's deadline", own.deadline, planned.deadline, describeJobTime);
+    note("the run's time", own.runTime, planned.runTime, describeJobTime);
     note("the run's attempts", own.runAttempts, planned.runAttempts, grouped);
     return {"Bounds", raised.empty() ? ""
                                      : fmt::format("So that no call is lost, the plan raises {}.",
@@ -151,8 +151,8 @@ PlanLine testedLine(const Outlook& outlook, const Trial* trial)
             times > 1
                 ? fmt::format("For {}. The job runs {} times as long, so it may meet a slower "
                               "limit that did not show.",
-                              describeDuration(*tested), describeNumber(std::ceil(times * 10) / 10))
-                : fmt::format("For {}, which is as long as the job.", describeDuration(*tested)));
+                              describeJobTime(*tested), describeNumber(std::ceil(times * 10) / 10))
+                : fmt::format("For {}, which is as long as the job.", describeJobTime(*tested)));
     }
     for (const auto& [source, words] :
          {std::pair{LimitSource::Advertised, "Advertised, but untested"},
@@ -175,8 +175,8 @@ PlanLine assumedLine(const Profile& profile)
     if (!knowsLatency(profile))
         sentences.push_back(fmt::format("The latency is not known. The time is for replies in {}, "
                                         "and the calls at once for replies in {}.",
-                                        describeDuration(simulatedApi(profile).latency),
-                                        describeDuration(cautiousLatency)));
+                                        describeJobTime(simulatedApi(profile).latency),
+                                        describeJobTime(cautiousLatency)));
     if (hasUnmeasuredRequests(profile))
         sentences.emplace_back("Requests that no known limit covers are taken to have none.");
     if (const auto found = ownFoundLimit(profile).limit;
@@ -191,8 +191,8 @@ PlanLine assumedLine(const Profile& profile)
 std::string planHeadline(const Outlook& outlook, const Trial* trial)
 {
     if (!trial)
-        return "Done in about " + describeDuration(outlook.planned.time);
-    const auto finish = describeDuration(trial->finish);
+        return "Done in about " + describeJobTime(outlook.planned.time);
+    const auto finish = describeJobTime(trial->finish);
     return trial->score.losesCalls() ? fmt::format("Over in {}, with {}", finish,
                                                    describeMean(*trial, Measure::Lost, "lost call"))
                                      : "Done in " + finish;
@@ -242,12 +242,12 @@ std::string tuningVerdict(const Tuning& tuning)
 {
     const auto& best = tuning.trials.front();
     const auto& finish = best.score[Measure::Finish];
-    const auto deadline = describeDuration(tuning.goal.deadline);
+    const auto deadline = describeJobTime(tuning.goal.deadline);
     switch (tuning.prospect) {
     case Prospect::Impossible:
         return fmt::format("The deadline of {} cannot be met: under this limit and traffic no "
                            "client can finish in less than {}.",
-                           deadline, describeDuration(tuning.bestPossible));
+                           deadline, describeJobTime(tuning.bestPossible));
     case Prospect::Missed:
         return fmt::format("The deadline of {} cannot be met by any policy tried.", deadline);
     case Prospect::AtRisk:

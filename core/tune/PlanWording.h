@@ -28,7 +28,7 @@ std::optional<double> timesBeyondTested(const Outlook& outlook, const Trial* tri
 /// Whether it is a quota that renews slowly, and the job needs more than it holds.
 bool overrunsQuota(const LimitUse& use);
 
-/// "pacing by the known limits, with 0 refusals and 0 lost calls"
+/// "pacing by the known limits, with no refusals and no lost calls"
 std::string describeTrial(const Trial& trial);
 /// Why the first trial was chosen, or why the goal cannot be met.
 std::string tuningVerdict(const Tuning& tuning);

@@ -29,10 +29,11 @@ private Q_SLOTS:
     void itMeetsEveryLimitWithinItsBudgetAndNamesTheOthers()
     {
         const auto test = confirming({"simulation.limit=10/s; 100/min; 5000/day"});
-        QCOMPARE(describeConfirmation(test),
-                 "It takes about 69 s, within a budget of 2,000 requests and 10 min, and meets 10 "
-                 "requests a second and 100 requests a minute. It does not reach 5,000 requests a "
-                 "day.");
+        QCOMPARE(
+            describeConfirmation(test),
+            "It takes about 1 min 9 s, within a budget of 2,000 requests and 10 min, and meets 10 "
+            "requests a second and 100 requests a minute. It does not reach 5,000 requests a "
+            "day.");
         const auto score = scoreOverSeeds(test.profile, 1, 1, neverStop);
         QCOMPARE(score[Measure::Succeeded].mean, 200.0);
         QCOMPARE(confirmationVerdict(test, score, score),

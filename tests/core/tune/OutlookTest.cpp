@@ -46,6 +46,15 @@ private Q_SLOTS:
         QCOMPARE(lineFor(profile, "A higher limit"), "It would gain nothing.");
     }
 
+    void timesOfAMinuteOrMoreReadAlike()
+    {
+        QCOMPARE(describeJobTime(59'400ms), "59.4 s");
+        QCOMPARE(describeJobTime(59'990ms), "1 min");
+        QCOMPARE(describeJobTime(100s), "1 min 40 s");
+        QCOMPARE(describeJobTime(119'800ms), "2 min");
+        QCOMPARE(describeJobTime(205s), "3 min 25 s");
+    }
+
     void aConcurrencyLimitCanBind()
     {
         const auto profile =
@@ -61,7 +70,7 @@ private Q_SLOTS:
         QCOMPARE(lineFor(profile, "Calls at once"),
                  "10 are needed, so the plan raises them from 1, which would take 13 min 20 s.");
         QCOMPARE(lineFor(profile, "Calls at once", AtOnce::Keep),
-                 "10 are needed to finish in 99.9 s, but the job is held to 1.");
+                 "10 are needed to finish in 1 min 40 s, but the job is held to 1.");
         VERIFY_CONTAINS(lineFor(profile, "Limit that binds", AtOnce::Keep), "None");
         profile.traffic.concurrency = 16;
         QCOMPARE(lineFor(profile, "Calls at once"), "10 are needed, and the job has 16.");
@@ -103,7 +112,7 @@ private Q_SLOTS:
                                     "90000/day,source=advertised; 1000/min,source=typed",
                                     "traffic.calls=13000"});
         const auto line = lineFor(profile, "Tested");
-        VERIFY_CONTAINS(line, "For 65 s. The job runs 20 times as long");
+        VERIFY_CONTAINS(line, "For 1 min 5 s. The job runs 20 times as long");
         VERIFY_CONTAINS(line, "Advertised, but untested: 90,000 requests a day.");
         VERIFY_CONTAINS(line, "Typed, and untested: 1,000 requests a minute.");
         profile.traffic.calls = 100;
