@@ -262,6 +262,8 @@ std::string tuningVerdict(const Tuning& tuning)
     case Aim::FewestRefusals: return "It is refused least.";
     case Aim::Soonest: break;
     }
+    if (hammers(best, tuning.outlook.reachedLimits()))
+        return "Every policy that completes the job hammers the API, and this one does so least.";
     return "It is the soonest, to within 3%, of those that do not hammer the API.";
 }
 

@@ -24,7 +24,20 @@ double excessOver(double allowed, double value)
     return std::max(value - allowed, 0.0);
 }
 
+double politeRefusals(const Trial& trial, const Limits& limits)
+{
+    const bool punishes =
+        std::ranges::any_of(limits, [](const Limit& limit) { return penaltyOf(limit) > 0s; });
+    const auto calls = static_cast<double>(trial.score.job().calls);
+    return punishes ? 0 : std::max(politeRefusalsPerCall * calls, 1.0);
+}
+
 } // namespace
+
+bool hammers(const Trial& trial, const Limits& limits)
+{
+    return meanOf(trial, Measure::Refusals) > politeRefusals(trial, limits);
+}
 
 void rankTrials(std::vector<Trial>& trials, const Goal& goal, const Limits& limits)
 {
@@ -32,10 +45,7 @@ void rankTrials(std::vector<Trial>& trials, const Goal& goal, const Limits& limi
         return;
     const auto lost = [](const Trial& trial) { return meanOf(trial, Measure::Lost); };
     const double leastLost = lost(*std::ranges::min_element(trials, {}, lost));
-    const bool punishes =
-        std::ranges::any_of(limits, [](const Limit& limit) { return penaltyOf(limit) > 0s; });
-    const auto calls = static_cast<double>(trials.front().score.job().calls);
-    const double polite = punishes ? 0 : std::max(politeRefusalsPerCall * calls, 1.0);
+    const double polite = politeRefusals(trials.front(), limits);
     const bool timed = goal.aim == Aim::Deadline;
 
     // What no speed makes up for, the gravest first.

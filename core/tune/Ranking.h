@@ -25,7 +25,9 @@ struct Trial {
     Duration finish{};
 };
 
-/// Puts the best for the goal first. `limits` are those that the job reaches.
+/// Whether it is refused more often than is polite. `limits` are those that the job reaches.
+bool hammers(const Trial& trial, const Limits& limits);
+/// Puts the best for the goal first.
 void rankTrials(std::vector<Trial>& trials, const Goal& goal, const Limits& limits);
 
 } // namespace ratescope

@@ -71,6 +71,15 @@ private Q_SLOTS:
         QVERIFY(choice.score[Measure::Refusals].mean <= (limit.contains("lock-out") ? 0 : 1));
     }
 
+    void aChoiceThatHammersIsNotCalledPolite()
+    {
+        auto profile = jobToTune();
+        profile.policy.attempts = 1000;
+        profile.policy.backoff = {.base = 10ms, .cap = 10ms};
+        const Tuning tuning{.trials = {{profile.policy, scoreOverSeeds(profile, 1, 1, neverStop)}}};
+        VERIFY_CONTAINS(tuningVerdict(tuning), "hammers the API, and this one does so least");
+    }
+
     void aPacerThatCannotBeExportedIsNotHandedOver()
     {
         // With true headers it is quicker than any pacer that cannot see the server's clock.
