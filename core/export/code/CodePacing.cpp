@@ -38,6 +38,8 @@ void fitLimitsToK6(Profile& profile, const CodePacing& pacing, std::vector<std::
                              fmt::format("k6 can keep to {} only if each call costs the same; give "
                                          "the highest cost, as in --cost {}=100",
                                          describeAllowance(limit), limit.unit));
+        if (*amount == 0)
+            continue;
         const double calls = std::max(std::floor(limit.rule.capacity / *amount), 1.0);
         const auto rate = sustainedRate(limit.rule);
         if (!rate) {

@@ -272,6 +272,12 @@ private Q_SLOTS:
         for (const char* part : {"pacePerSecond: 0.29", "\"vus\": 4", "an even pace"})
             VERIFY_CONTAINS(k6, part);
 
+        auto costless = profile;
+        costless.requests.front().costs["tokens"] = "0";
+        costless.traffic.duration = 1min;
+        costless.found.limit = parseLimits("1000/10s,unit=tokens");
+        VERIFY_CONTAINS(profileAsCode(costless, ExportFormat::K6).text, "which this job fits in");
+
         profile.requests.front().costs["tokens"] = "{{size}}";
         VERIFY_CONTAINS(profileAsCode(profile, ExportFormat::Fetch).text, "sendRequest(costs)");
         QVERIFY_THROWS_EXCEPTION(InputError, profileAsCode(profile, ExportFormat::K6));
