@@ -124,6 +124,11 @@ private:
         values_ = namedValuesIn(readings_, search_.syntax, [this](std::string_view name) {
             return holdsSecret(name, search_.marks);
         });
+        for (auto& value : values_) {
+            if (const auto* labels = search_.labelsWithin;
+                labels && value.parent.empty() && labels->contains(value.span.start))
+                value.parent = labels->at(value.span.start);
+        }
         if (search_.name.empty())
             return;
         const auto span = search_.name == pathMark ? pathOf(text_) : Span{0, text_.size()};

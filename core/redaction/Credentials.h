@@ -21,6 +21,8 @@ struct CredentialSearch {
     const KnownSecrets* known = nullptr;
     /// The secret name that another row of its table gives the text, if one does.
     std::string_view label;
+    /// The same for the values within the text, by where they start.
+    const std::map<std::size_t, std::string>* labelsWithin = nullptr;
 };
 
 /// A stretch of text that is a credential, or that stands where one would.

@@ -203,6 +203,42 @@ private:
     std::size_t passed_ = 0;
 };
 
+/// Reads the chosen rows as one record, and fills in their `labels`. Gives the secret labels among
+/// them that name no value, by stem.
+std::map<std::string, std::string> labelRows(const Fields& rows, const NameTest& isSecret,
+                                             std::vector<std::string>& labels,
+                                             const std::function<bool(const Field&)>& isChosen)
+{
+    std::string text;
+    std::vector<NamedValue> values;
+    values.reserve(rows.size());
+    for (const auto& row : rows) {
+        if (!isChosen(row))
+            continue;
+        values.push_back({row.name, {text.size(), text.size() + row.value.size()}});
+        text += row.value;
+    }
+    nameByLabels(values, text, isSecret);
+    std::set<std::string> given;
+    auto named = values.begin();
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        if (!isChosen(rows[index]))
+            continue;
+        if (const auto& name = named++->name; name != rows[index].name)
+            given.insert(labels[index] = name);
+    }
+    std::map<std::string, std::string> spare;
+    for (const auto& row : rows) {
+        const auto member = memberCalled(row.name);
+        if (!isChosen(row) || member.role != Role::Label || row.value.size() > longestLabel ||
+            !isSecret(row.value))
+            continue;
+        if (std::string name(Readings(row.value).plainest()); !given.contains(name))
+            spare.emplace(member.stem, std::move(name));
+    }
+    return spare;
+}
+
 } // namespace
 
 void nameByLabels(std::vector<NamedValue>& values, std::string_view text, const NameTest& isSecret)
@@ -215,18 +251,20 @@ void nameByLabels(std::vector<NamedValue>& values, std::string_view text, const 
 
 std::vector<std::string> labelsOfRows(const Fields& rows, const NameTest& isSecret)
 {
-    std::string text;
-    std::vector<NamedValue> values;
-    values.reserve(rows.size());
-    for (const auto& row : rows) {
-        values.push_back({row.name, {text.size(), text.size() + row.value.size()}});
-        text += row.value;
+    std::vector<std::string> labels(rows.size());
+    // What is sent has its own pairs, whatever rows are switched off between them.
+    for (const bool enabled : {true, false}) {
+        const auto spare = labelRows(rows, isSecret, labels,
+                                     [&](const Field& row) { return row.enabled == enabled; });
+        // A label that names none of its own kind may be for any of the others.
+        for (std::size_t index = 0; index < rows.size() && !spare.empty(); ++index) {
+            const auto member = memberCalled(rows[index].name);
+            if (rows[index].enabled != enabled && member.role == Role::Value &&
+                labels[index].empty() && spare.contains(member.stem))
+                labels[index] = spare.at(member.stem);
+        }
     }
-    nameByLabels(values, text, isSecret);
-    std::vector<std::string> labels;
-    labels.reserve(rows.size());
-    for (std::size_t index = 0; index < rows.size(); ++index)
-        labels.push_back(values[index].name == rows[index].name ? "" : values[index].name);
+    labelRows(rows, isSecret, labels, [](const Field&) { return true; });
     return labels;
 }
 

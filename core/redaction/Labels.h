@@ -11,7 +11,7 @@ namespace ratescope {
 void nameByLabels(std::vector<NamedValue>& values, std::string_view text, const NameTest& isSecret);
 
 /// The same for a table with the rows name=password and value=…: for each row, the secret name that
-/// another gives it, or nothing.
+/// another gives it, or nothing. Either row may be switched off.
 std::vector<std::string> labelsOfRows(const Fields& rows, const NameTest& isSecret);
 
 } // namespace ratescope

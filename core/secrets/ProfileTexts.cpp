@@ -47,12 +47,32 @@ void visitAuth(AuthType& auth, const SecretMarks& marks, const Visit& visit)
     visitRows(auth.tokenHeaders, TextOwner::Auth, marks, visit);
 }
 
+/// The URL alone does not show a label that stands in a switched-off row of its `query`.
+TextPlace placeOfUrl(const Request& request, const Fields& query,
+                     const std::vector<std::string>& labels)
+{
+    TextPlace place{TextOwner::Url, std::string(pathMark), Syntax::Url};
+    if (request.disabledQuery.empty())
+        return place;
+    auto at = request.url.find('?');
+    for (std::size_t index = 0; index < query.size() - request.disabledQuery.size(); ++index) {
+        const auto& row = query[index];
+        at = request.url.find(row.name, at) + row.name.size();
+        at = request.url.find(row.value, at);
+        if (!labels[index].empty())
+            place.labelsWithin.emplace(at, labels[index]);
+        at += row.value.size();
+    }
+    return place;
+}
+
 template <class RequestType, class Visit>
 void visitRequest(RequestType& request, const SecretMarks& marks, const Visit& visit)
 {
     const auto syntaxOfBody = bodySyntax(request);
-    const auto labelsOfQuery = labelsOf(queryTable(request), marks);
-    visit(request.url, {TextOwner::Url, std::string(pathMark), Syntax::Url});
+    const auto query = queryTable(request);
+    const auto labelsOfQuery = labelsOf(query, marks);
+    visit(request.url, placeOfUrl(request, query, labelsOfQuery));
     // These are spelled as in the URL, and end the table of the query.
     for (auto label = labelsOfQuery.end() - std::ssize(request.disabledQuery);
          auto& row : request.disabledQuery)
@@ -107,7 +127,8 @@ Inspection inspect(std::string_view text, const TextPlace& place, const SecretMa
     if (!place.credential.empty()) {
         found.credentials.push_back({{0, text.size()}, std::string(place.credential)});
     } else if (place.owner != TextOwner::Title) {
-        found = inspect(text, {marks, place.name, place.syntax, Author::User, known, place.label});
+        found = inspect(text, {marks, place.name, place.syntax, Author::User, known, place.label,
+                               &place.labelsWithin});
     } else if (known) {
         // A title is prose, in which nothing is guessed.
         for (const auto& match : known->find(Readings(text))) {

@@ -19,6 +19,7 @@ struct TextPlace {
     std::string_view credential;
     /// As in CredentialSearch.
     std::string label;
+    std::map<std::size_t, std::string> labelsWithin;
 };
 
 /// Whether it is sent or not.

@@ -150,6 +150,34 @@ private Q_SLOTS:
         }
     }
 
+    void eitherOfThoseRowsMayBeSwitchedOff()
+    {
+        const std::vector<Fields> tables{
+            {{"name", "password", false}, {"value", "sesame"}},
+            {{"name", "password"}, {"value", "sesame", false}},
+            {{"name", "password"}, {"name", "colour", false}, {"value", "sesame"}},
+            {{"name", "password", false}, {"name", "colour"}, {"value", "sesame"}},
+            {{"name", "colour"},
+             {"value", "blue"},
+             {"name", "password", false},
+             {"value", "sesame", false}}};
+        for (const auto& rows : tables) {
+            Request inQuery{.url = "http://h/"};
+            setQueryTable(inQuery, rows);
+            for (const auto& request : std::vector<Request>{
+                     inQuery,
+                     {.url = "http://h/", .headers = rows},
+                     {.url = "http://h/", .body = {.kind = BodyKind::Form, .fields = rows}}}) {
+                const Profile original{.requests = {request}};
+                auto profile = original;
+                Secrets secrets;
+                protectSecrets(profile, secrets);
+                QCOMPARE(secrets, (Secrets{{"PASSWORD", "sesame"}}));
+                QCOMPARE(bytesSent(profile, secrets), bytesSent(original));
+            }
+        }
+    }
+
     void suchARowHasALockLikeAnyOther()
     {
         Profile profile{.requests = {{.headers = {{"name", "api_key"}, {"value", "sesame"}}}}};
