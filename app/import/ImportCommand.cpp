@@ -67,10 +67,13 @@ ImportResult readPicked(const QStringList& sources, const std::vector<std::strin
 
 ImportResult joined(ImportResult result, const std::string& name)
 {
+    const bool areSeveral = result.requests.size() > 1;
     result.requests = {importTogether(std::move(result.requests), name)};
     auto& job = result.requests.front();
     result.notes.insert(result.notes.begin(), job.notes.begin(), job.notes.end());
-    job.notes = {describeJob(job.profile)};
+    job.notes.clear();
+    if (areSeveral)
+        job.notes.push_back(describeJob(job.profile));
     return result;
 }
 

@@ -129,6 +129,18 @@ private Q_SLOTS:
         QCOMPARE(readProfile(folder.filePath("out/calls.ratescope.json")).requests.size(), 6U);
     }
 
+    void togetherListsTheRequestsOnlyIfThereAreSeveral()
+    {
+        const QTemporaryDir folder;
+        const QStringList command{"import", "-", "--together"};
+        const auto one = runRateScope(command, "curl http://h/chat", folder.path());
+        QCOMPARE(one.exitCode, 0);
+        QVERIFY(!one.err.contains("1 request"));
+        VERIFY_CONTAINS(
+            runRateScope(command, "curl http://h/a\ncurl http://h/b", folder.path()).err,
+            "2 requests: a, b.");
+    }
+
     void saysWhereAFileIsNotUtf8()
     {
         const QTemporaryDir folder;
