@@ -130,6 +130,24 @@ private Q_SLOTS:
         QCOMPARE(store.roomLanes().size(), 2U);
     }
 
+    void whatEarlierReleasesWroteBeyondTheSamplesOpens()
+    {
+        const auto second = putFile(
+            path("0.2.0.db"), contentsOf(SOURCE_DIR "/tests/samples/formats/v1.ratescope.db"));
+        sql(second, {"UPDATE attempts SET cause = 'forced-copy'"});
+        QCOMPARE(load(second).rows()[0].cause, Cause::ForcedCopy);
+
+        // The end of a probe held only its cause.
+        const auto third = putFile(path("0.3.0.db"),
+                                   contentsOf(SOURCE_DIR "/tests/samples/formats/v2.ratescope.db"));
+        sql(third, {"UPDATE run SET kind = 'probe'", "DELETE FROM events",
+                    "INSERT INTO events VALUES (1, 'marker', 7, 'probe ended: time-budget', 0, 0, "
+                    "'probe-end', 'time-budget', 0)"});
+        const std::vector<RunEvent> expected{
+            {Instant{7us}, RunEvent::ProbeEnd{ProbeEnding::TimeBudget}}};
+        QVERIFY(load(third).events() == expected);
+    }
+
     void aRecordingKeepsRequestsLimitsAndCostsAsWords()
     {
         const RunInfo info{.profile = {.requests = {{.name = "list"}, {.name = "search"}}}};

@@ -46,6 +46,16 @@ private Q_SLOTS:
         QVERIFY(parseProfile(formatProfile(profile)) == profile);
     }
 
+    void whatTheSecondReleaseAddedToVersion1Opens()
+    {
+        const auto profile = parseProfile(
+            fileOf(1, "'request':{'url':'http://h/'},'demo':{'hint':'ietf-and-seconds'},"
+                      "'simulation':{'reconnect':'4ms'},"
+                      "'found':{'limit':'concurrency:limit=3','latency':'20ms'}"));
+        QCOMPARE(profile.simulation.reconnect, Duration(4ms));
+        QVERIFY(profile.found.latency == Duration(20ms));
+    }
+
     void onlyWhatIsNewNeedsVersion2_data()
     {
         QTest::addColumn<QString>("members");
