@@ -13,6 +13,12 @@ namespace {
 
 using ComparedRuns = std::span<const ComparedRun>;
 
+/// A watched program and a probe have a policy and traffic of their own, which no profile holds.
+bool followsProfile(const ComparedRun& one)
+{
+    return one.run.info.kind == RunKind::Live || one.run.info.kind == RunKind::Simulated;
+}
+
 std::vector<std::string> headingsFor(ComparedRuns runs)
 {
     std::vector<std::string> row{""};
@@ -46,16 +52,19 @@ Html differencesTable(ComparedRuns runs, const std::vector<Profile>& profiles)
     TableRows rows{headingsFor(runs)};
     const auto addIfDifferent = [&](std::string_view label, const auto& valueOf) {
         std::vector<std::string> row{std::string(label)};
-        for (const auto& profile : profiles)
-            row.push_back(shortened(valueOf(profile), 120));
+        for (std::size_t index = 0; index < runs.size(); ++index)
+            row.push_back(shortened(valueOf(index), 120));
         if (std::adjacent_find(row.begin() + 1, row.end(), std::not_equal_to()) != row.end())
             rows.push_back(row);
     };
-    addIfDifferent("Request", requestLines);
+    addIfDifferent("Request", [&](std::size_t index) { return requestLines(profiles[index]); });
     for (const auto group : names("policy", "traffic", "simulation", "demo", "connection")) {
+        const bool isOfClient = group == "policy" || group == "traffic";
         for (const auto* setting : settingsIn(group)) {
-            addIfDifferent(setting->label, [&](const Profile& profile) {
-                return setting->appliesTo(profile) ? setting->get(profile) : "–";
+            addIfDifferent(setting->label, [&](std::size_t index) {
+                const bool applies = setting->appliesTo(profiles[index]) &&
+                                     (!isOfClient || followsProfile(runs[index]));
+                return applies ? setting->get(profiles[index]) : "–";
             });
         }
     }
@@ -123,6 +132,8 @@ Html repeatComparison(ComparedRuns runs, const std::vector<Profile>& profiles)
     }
     Html html;
     for (std::size_t index = 0; index < runs.size(); ++index) {
+        if (!followsProfile(runs[index]))
+            continue;
         html += Html::of("<h3>{}</h3>\n{}", shortened(runs[index].standing.name),
                          howToRepeat(profiles[index],
                                      runs[index].standing.simulated ? "simulate" : "run",
@@ -154,9 +165,11 @@ std::string comparisonPage(std::span<const ComparedRun> runs, const TemplateSour
     body += htmlSection("Results", measuresTable(runs, standings));
     body += htmlSection(chartTitles::statuses, comparedCharts(runs));
     body += htmlSection("Where they differ", differencesTable(runs, profiles));
-    body += htmlSection("Policy of " + shortened(standings.front().name),
-                        settingsTable(profiles.front(), "policy"));
-    body += htmlSection("Traffic", settingsTable(profiles.front(), "traffic"));
+    if (followsProfile(runs.front())) {
+        body += htmlSection("Policy of " + shortened(standings.front().name),
+                            settingsTable(profiles.front(), "policy"));
+        body += htmlSection("Traffic", settingsTable(profiles.front(), "traffic"));
+    }
     body += htmlSection("How to repeat it", repeatComparison(runs, profiles));
     return reportPage(verdict, body, runs.front().run.info.started, templates);
 }

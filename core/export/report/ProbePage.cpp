@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "core/export/CurlCommand.h"
 #include "core/export/report/Recommendation.h"
 #include "core/export/report/ReportParts.h"
 #include "core/export/report/RunCharts.h"
@@ -66,8 +67,8 @@ std::string probePage(const RunSource& run, const TemplateSource& templates)
     if (!limits.empty())
         body += htmlSection(
             "Try policies against it",
-            Html::of("<pre>ratescope compare --limit '{}' --calls 400 --concurrency 16</pre>\n",
-                     formatLimits(limits)));
+            Html::of("<pre>ratescope compare --limit {} --calls 400 --concurrency 16</pre>\n",
+                     shellWord(formatLimits(limits))));
     body += htmlSection("Budgets", settingsTable(profile, "probe"));
     body += htmlSection("How to repeat it", howToRepeat(profile, "probe", ""));
     return reportPage(headline, body, run.info.started, templates);

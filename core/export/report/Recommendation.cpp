@@ -59,7 +59,10 @@ std::string recommendationFor(const Limits& found)
         return "This probe settled no limit, so keep the client's retries and do not count on any "
                "rate. The findings say how far it looked.";
     std::vector<std::string> allowances(found.size());
-    std::ranges::transform(found, allowances.begin(), describeAllowance);
+    std::ranges::transform(found, allowances.begin(), [](const Limit& limit) {
+        return describeAllowance(limit) +
+               (limit.on.empty() ? "" : fmt::format(" (for {})", fmt::join(limit.on, ", ")));
+    });
     return fmt::format(
         "Pace the client to stay within {}, and keep its retries for what is still refused.",
         fmt::join(allowances, " and "));

@@ -1,5 +1,7 @@
 #include "app/storage/Exports.h"
 #include "core/base/Random.h"
+#include "core/export/report/ComparisonPage.h"
+#include "core/export/report/Recommendation.h"
 #include "core/export/report/RunPage.h"
 #include "core/import/Import.h"
 #include "core/limits/LimitText.h"
@@ -104,6 +106,22 @@ private Q_SLOTS:
         QVERIFY(!attempts.isEmpty());
         VERIFY_CONTAINS(again.out, attempts);
         QCOMPARE(again.exitCode, 0);
+    }
+
+    void aComparisonGivesAWatchedProgramNoPolicy()
+    {
+        auto run = recordedRun(recording_);
+        run.info.kind = RunKind::Watched;
+        const std::vector runs{comparedAlone("before", run), comparedAlone("after", run)};
+        const auto page = asQString(comparisonPage(runs, builtInTemplate));
+        VERIFY_CONTAINS(page, "<h2>Results");
+        QVERIFY(!page.contains("Policy of") && !page.contains("How to repeat it"));
+    }
+
+    void aRecommendationSaysWhichRequestsALimitIsFor()
+    {
+        VERIFY_CONTAINS(recommendationFor(parseLimits("100/min,on=search")),
+                        "100 requests a minute (for search)");
     }
 
     void reportsTheLimitThatAProbeFound()
