@@ -43,6 +43,15 @@ Html probeFigures(const ProbeExtent& extent)
                         {"Most at once", grouped(extent.mostAtOnce)}});
 }
 
+Html compareCommand(const Limits& limits)
+{
+    // Only the profile has the requests and costs that such a limit speaks of.
+    const bool needsProfile = std::ranges::any_of(
+        limits, [](const Limit& limit) { return !limit.on.empty() || !limit.unit.empty(); });
+    return Html::of("<pre>ratescope compare{} --limit {} --calls 400 --concurrency 16</pre>\n",
+                    needsProfile ? " report.ratescope.json" : "", shellWord(formatLimits(limits)));
+}
+
 } // namespace
 
 std::string probePage(const RunSource& run, const TemplateSource& templates)
@@ -65,10 +74,7 @@ std::string probePage(const RunSource& run, const TemplateSource& templates)
     body += runCharts(run, digest);
     body += htmlSection("Findings", htmlList({details.begin(), details.end()}));
     if (!limits.empty())
-        body += htmlSection(
-            "Try policies against it",
-            Html::of("<pre>ratescope compare --limit {} --calls 400 --concurrency 16</pre>\n",
-                     shellWord(formatLimits(limits))));
+        body += htmlSection("Try policies against it", compareCommand(limits));
     body += htmlSection("Budgets", settingsTable(profile, "probe"));
     body += htmlSection("How to repeat it", howToRepeat(profile, "probe", ""));
     return reportPage(headline, body, run.info.started, templates);
