@@ -13,8 +13,9 @@ namespace {
 
 /// Below this a wait is no more than the time that a client takes to send again.
 constexpr Duration shortestBackoff = 40ms;
-/// No widely used client goes on for longer by default: wget stops at this many.
-constexpr std::size_t mostUsualAttempts = 20;
+/// Limits of 20 or 50 attempts are common, so a client that the time cuts short below this many
+/// may well have an end.
+constexpr std::size_t mostPlausibleAttempts = 100;
 
 /// Sentences of evidence. With none there is no flaw.
 using Evidence = std::vector<std::string>;
@@ -122,7 +123,7 @@ bool wasStillRetrying(const AuditTrial& trial)
 Evidence noEnd(const Trials& trials, const Waits& /*waits*/)
 {
     // Where it did give up shows how far it may be going in a slower case.
-    auto mostWithAnEnd = mostUsualAttempts - 1;
+    auto mostWithAnEnd = mostPlausibleAttempts;
     for (const auto& trial : trials) {
         if (trial.endedByItself())
             mostWithAnEnd = std::max(mostWithAnEnd, trial.arrivals.size());

@@ -281,6 +281,17 @@ private Q_SLOTS:
         QCOMPARE(audited(slow, 1, 5min).attempts, 8U);
     }
 
+    void aLimitBeyondTheTimeIsNotSeenAndIsNoFault()
+    {
+        const auto suspect = suspectWith(
+            {.attempts = 50,
+             .backoff = {.growth = Growth::Constant, .base = 1s, .jitter = Jitter::None}});
+        const auto audit = audited(suspect);
+        QVERIFY(audit.attempts > 20 && audit.wasCutShort);
+        QVERIFY(!audit.has(FlawKind::NeverGivesUp));
+        VERIFY_CONTAINS(joined(blindSpotsOf(audit)), "When it gives up");
+    }
+
     void oneStatusWithoutBackoffIsNamed()
     {
         const auto audit = audited({.policyFor = [](Case kind) {
