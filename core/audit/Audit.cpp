@@ -81,8 +81,9 @@ Audit judge(Trials trials)
     }
     // A slower case that was stopped on its way says nothing against an end that others reached.
     audit.wasCutShort = std::ranges::none_of(audit.trials, [&](const AuditTrial& trial) {
-        return trial.kind != Case::Success && trial.endedByItself() &&
-               trial.arrivals.size() == audit.attempts;
+        const bool succeeded =
+            trial.kind == Case::Success || (trial.wasRetried() && acceptsRetry(trial));
+        return !succeeded && trial.endedByItself() && trial.arrivals.size() == audit.attempts;
     });
 
     audit.waits = waitsOf(audit.trials);

@@ -21,13 +21,18 @@ ScriptedAnswer plainAnswer(std::uint16_t status, WallTime now)
             status == 200 ? "{}" : R"({"error":{"message":"A scripted failure, for an audit."}})"};
 }
 
+bool acceptsRetry(const AuditTrial& trial)
+{
+    // Only one of the trials with a hint needs to go on until the client gives up.
+    return hasHint(trial.kind) && (trial.isRepeat || trial.kind == Case::HintAsDate);
+}
+
 ScriptedAnswer nextAnswer(const AuditTrial& trial, WallTime now)
 {
     using std::chrono::ceil;
     using std::chrono::seconds;
     const bool isFirst = trial.arrivals.empty();
-    // Only one of the trials with a hint needs to go on until the client gives up.
-    if (!isFirst && hasHint(trial.kind) && (trial.isRepeat || trial.kind == Case::HintAsDate))
+    if (!isFirst && acceptsRetry(trial))
         return plainAnswer(200, now);
 
     auto answer = plainAnswer(statusOf(trial.kind), now);

@@ -22,6 +22,9 @@ struct ScriptedAnswer {
 
 std::uint16_t statusOf(Case kind);
 
+/// Whether the trial's first retry gets 200. It then says nothing of when the client gives up.
+bool acceptsRetry(const AuditTrial& trial);
+
 /// To the next attempt of the trial.
 ScriptedAnswer nextAnswer(const AuditTrial& trial, WallTime now);
 ScriptedAnswer plainAnswer(std::uint16_t status, WallTime now);

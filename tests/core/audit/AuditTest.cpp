@@ -292,6 +292,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(joined(blindSpotsOf(audit)), "When it gives up");
     }
 
+    void aRetryThatSucceedsIsNotTakenForTheLast()
+    {
+        const auto audit =
+            audited(suspectWith({.attempts = 5, .backoff = {.base = 25s, .jitter = Jitter::None}}));
+        VERIFY_CONTAINS(joined(habitsOf(audit)), "at least 2 attempts");
+    }
+
     void oneStatusWithoutBackoffIsNamed()
     {
         const auto audit = audited({.policyFor = [](Case kind) {
