@@ -64,7 +64,8 @@ constexpr std::array commands{
 
 ExitCode fail(std::string_view message, ExitCode code)
 {
-    fmt::print(stderr, "ratescope: {}\n", printable(message));
+    const auto oneLine = fmt::format("{}", fmt::join(split(message, "\n"), " "));
+    fmt::print(stderr, "ratescope: {}\n", printable(oneLine));
     return code;
 }
 

@@ -194,6 +194,7 @@ private Q_SLOTS:
         const auto refused = runRateScope(arguments);
         QCOMPARE(refused.exitCode, 2);
         VERIFY_CONTAINS(refused.err, "--yes");
+        QVERIFY(!refused.err.contains("  "));
         QCOMPARE(server.requests().size(), 0);
         QCOMPARE(runRateScope(arguments << "--yes").exitCode, 0);
         QCOMPARE(server.requests().size(), 3);
