@@ -30,11 +30,15 @@ QUrl parseHttpUrl(std::string_view text)
     return url;
 }
 
+quint16 portOf(const QUrl& url)
+{
+    return static_cast<quint16>(url.port(url.scheme() == "https" ? 443 : 80));
+}
+
 std::string originOf(const QUrl& url)
 {
-    const int port = url.port(url.scheme() == "https" ? 443 : 80);
     return QString("%1://%2:%3")
-        .arg(url.scheme(), url.host(QUrl::FullyEncoded), QString::number(port))
+        .arg(url.scheme(), url.host(QUrl::FullyEncoded), QString::number(portOf(url)))
         .toStdString();
 }
 

@@ -1,6 +1,7 @@
 #include "app/watch/Upstream.h"
 
 #include "app/http/ServerConnection.h"
+#include "app/net/Url.h"
 
 #include <QSslSocket>
 
@@ -39,11 +40,9 @@ QTcpSocket& Upstream::take()
 
 void Upstream::open(QTcpSocket& socket) const
 {
-    constexpr int httpPort = 80;
-    constexpr int httpsPort = 443;
     const auto host = origin_.host(QUrl::FullyEncoded);
     auto* secure = qobject_cast<QSslSocket*>(&socket);
-    const auto port = static_cast<quint16>(origin_.port(secure ? httpsPort : httpPort));
+    const auto port = portOf(origin_);
     if (!secure)
         return socket.connectToHost(host, port);
     if (network_.tls)

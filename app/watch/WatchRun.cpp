@@ -16,7 +16,7 @@ std::unique_ptr<LiveRun> makeWatchRun(RunPlan plan, WatchSetup setup)
         UserCommand::check(setup.command);
     const auto& profile = plan.info.profile;
     if (!isDemoJob(profile.requests) && isLoopback(plan.target()) &&
-        plan.target().port() == setup.port)
+        portOf(plan.target()) == setup.port)
         throw InputError("the port is the target's own; choose another to listen on");
 
     auto turnstile = std::make_unique<Turnstile>(profile.policy, knownLimits(profile));
