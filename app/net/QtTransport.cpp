@@ -17,9 +17,6 @@ constexpr std::size_t mostLanes = 4000;
 constexpr std::uint32_t requestsPerHttp2Lane = 999;
 /// One request goes ahead to open the next connection, so that the others need not wait for it.
 constexpr std::uint32_t usesBeforeSuccessor = 750;
-/// A run that gets there this soon would spend a tenth of its time on handshakes. It moves on only
-/// once the server has been seen to end a connection.
-constexpr auto tooSoonForSuccessor = 250ms;
 /// A request that an HTTP/2 server turns away unread moves to another connection, which may be
 /// about to close too. A server that refuses it, or answers nobody, is pressed only this often.
 constexpr int mostMoves = 20;
@@ -41,8 +38,8 @@ public:
 
 } // namespace
 
-QtTransport::QtTransport(NetworkSetup setup)
-    : setup_(std::move(setup)),
+QtTransport::QtTransport(NetworkSetup setup, Duration tooSoonForSuccessor)
+    : setup_(std::move(setup)), tooSoonForSuccessor_(tooSoonForSuccessor),
       maxLanes_(std::clamp<std::size_t>(
           (std::max(raiseDescriptorLimit(), descriptorsInReserve) - descriptorsInReserve) /
               descriptorsPerLane,
@@ -81,7 +78,7 @@ QtTransport::LaneHandle QtTransport::takeLane(bool cleartext)
         since && Stopwatch::Machine::now() - *since > longestSafeIdle)
         lane->manager->clearConnectionCache();
     if (++lane->uses == usesBeforeSuccessor && !serverEndsConnections_)
-        lane->staysOpen = Stopwatch::Machine::now() - lane->opened < tooSoonForSuccessor;
+        lane->staysOpen = Stopwatch::Machine::now() - lane->opened < tooSoonForSuccessor_;
     lane->retired = lane->uses >= requestsPerHttp2Lane && lane->capacity > 1 && !lane->staysOpen;
     if (++lane->inFlight >= lane->capacity || lane->retired)
         open_.pop_back();

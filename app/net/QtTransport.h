@@ -18,7 +18,11 @@ namespace ratescope {
 /// HTTP/1.1 request at a time, or a bounded number of HTTP/2 streams.
 class QtTransport final : public Transport {
 public:
-    explicit QtTransport(NetworkSetup setup);
+    /// A run that uses up an HTTP/2 connection this soon would spend a tenth of its time on
+    /// handshakes. It moves on only once the server has been seen to end a connection.
+    static constexpr Duration usuallyTooSoon = 250ms;
+
+    explicit QtTransport(NetworkSetup setup, Duration tooSoonForSuccessor = usuallyTooSoon);
 
     bool hasRoom() const override;
     void send(const WireRequest& request, Duration timeout, Handler handler) override;
@@ -52,6 +56,7 @@ private:
     void release(LaneHandle lane, const WireResult& result);
 
     NetworkSetup setup_;
+    Duration tooSoonForSuccessor_;
     RequestTranslator translator_;
     std::size_t maxLanes_;
     Negotiation negotiation_ = Negotiation::NotBegun;

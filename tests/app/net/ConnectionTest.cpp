@@ -1,3 +1,4 @@
+#include "app/net/QtTransport.h"
 #include "tests/support/Test.h"
 #include "tests/support/world/Live.h"
 #include "tests/support/world/Program.h"
@@ -5,6 +6,7 @@
 #include "tests/support/world/ScriptedServer.h"
 
 #include <QDir>
+#include <QEventLoop>
 
 namespace ratescope::test {
 
@@ -211,6 +213,29 @@ private Q_SLOTS:
         for (const auto& detail : run.details)
             connections.insert(findHeader(detail.responseHeaders, "x-line")->value);
         QCOMPARE(connections.size(), 1U);
+    }
+
+    void onlyAFastRunKeepsItsHttp2ConnectionBeyondAThousandRequests()
+    {
+        const Nginx nginx("add_header X-Line $connection; return 204;", "keepalive_requests 5000;",
+                          "http2");
+        const WireRequest request{.method = "GET", .url = nginx.url().toStdString()};
+        const auto connectionsUsed = [&](Duration tooSoonForSuccessor) {
+            QtTransport transport({.protocol = Protocol::Http2, .streams = 8}, tooSoonForSuccessor);
+            std::set<std::string> connections;
+            QEventLoop loop;
+            for (int sent = 0; sent < 1100; ++sent) {
+                transport.send(request, 10s, [&](const WireResult& result) {
+                    const auto* line = findHeader(result.headers, "x-line");
+                    connections.insert(line ? line->value : "none");
+                    loop.quit();
+                });
+                loop.exec();
+            }
+            return connections.size();
+        };
+        QCOMPARE(connectionsUsed(1h), 1U);
+        QCOMPARE(connectionsUsed(0s), 2U);
     }
 
     void aFailedFirstHandshakeHoldsNoOtherCall()
