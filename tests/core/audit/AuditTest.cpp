@@ -281,6 +281,24 @@ private Q_SLOTS:
         QCOMPARE(audited(slow, 1, 5min).attempts, 8U);
     }
 
+    void aLimitBeyondTheTimeIsNotSeenAndIsNoFault()
+    {
+        const auto suspect = suspectWith(
+            {.attempts = 50,
+             .backoff = {.growth = Growth::Constant, .base = 1s, .jitter = Jitter::None}});
+        const auto audit = audited(suspect);
+        QVERIFY(audit.attempts > 20 && audit.wasCutShort);
+        QVERIFY(!audit.has(FlawKind::NeverGivesUp));
+        VERIFY_CONTAINS(joined(blindSpotsOf(audit)), "When it gives up");
+    }
+
+    void aRetryThatSucceedsIsNotTakenForTheLast()
+    {
+        const auto audit =
+            audited(suspectWith({.attempts = 5, .backoff = {.base = 25s, .jitter = Jitter::None}}));
+        VERIFY_CONTAINS(joined(habitsOf(audit)), "at least 2 attempts");
+    }
+
     void oneStatusWithoutBackoffIsNamed()
     {
         const auto audit = audited({.policyFor = [](Case kind) {
