@@ -15,6 +15,7 @@
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace ratescope {
@@ -36,12 +37,55 @@ QString jsonWarning(const Body& body)
     }
 }
 
+/// The editor lays out the whole of a line at each key, which takes about 0.2 s for a megabyte.
+bool hasSlowLine(std::string_view text)
+{
+    constexpr std::size_t longestQuickLine = 1 << 18;
+    while (text.size() > longestQuickLine) {
+        const auto end = text.rfind('\n', longestQuickLine);
+        if (end == std::string_view::npos)
+            return true;
+        text.remove_prefix(end + 1);
+    }
+    return false;
+}
+
+/// Only adds line breaks, since parsing would round long numbers and refuse bare variables.
+std::string brokenIntoLines(std::string_view json)
+{
+    constexpr std::size_t fullLine = 100;
+    std::string broken;
+    std::size_t lineStart = 0;
+    bool inString = false;
+    bool escaped = false;
+    for (const char letter : json) {
+        broken += letter;
+        if (std::exchange(escaped, false))
+            continue;
+        escaped = inString && letter == '\\';
+        inString ^= letter == '"';
+        if (!inString && letter == ',' && broken.size() - lineStart >= fullLine)
+            broken += '\n';
+        if (broken.back() == '\n')
+            lineStart = broken.size();
+    }
+    return broken;
+}
+
 } // namespace
 
 BodyEditor::BodyEditor(ProfileDocument& document)
     : document_(document), kind_(new QComboBox),
       text_(new CodeView("Body text", CodeView::Access::Edit)),
-      warning_(paragraph({}, TextRole::Problem)),
+      warning_(paragraph({}, TextRole::Problem)), longLine_(paragraph({}, TextRole::Muted)),
+      breakLines_(buttonFor({"Break into lines",
+                             [this] {
+                                 document_.endStep();
+                                 editBody(
+                                     [](Body& body) { body.text = brokenIntoLines(body.text); });
+                                 document_.endStep();
+                                 text_->setFocus();
+                             }})),
       locks_(new LockList(document, TextOwner::Body, "Body")),
       fields_(new FieldTable(
           document,
@@ -76,8 +120,10 @@ BodyEditor::BodyEditor(ProfileDocument& document)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 6, 0, 0);
     column->addLayout(top);
-    for (auto* part : std::initializer_list<QWidget*>{text_, warning_, locks_, others_, none_})
+    for (auto* part : std::initializer_list<QWidget*>{text_, warning_, longLine_, breakLines_,
+                                                      locks_, others_, none_})
         column->addWidget(part);
+    column->setAlignment(breakLines_, Qt::AlignLeft);
 
     const auto writing = [this](BodyKind kind) {
         return [this, kind] {
@@ -136,6 +182,19 @@ void BodyEditor::refresh()
     fileRow_->setVisible(body.kind == BodyKind::File);
     warning_->setText(jsonWarning(body));
     warning_->setVisible(!warning_->text().isEmpty());
+    explainLongLine(body);
+}
+
+void BodyEditor::explainLongLine(const Body& body)
+{
+    const bool isSlow = !text_->isHidden() && hasSlowLine(body.text);
+    const bool canBreak =
+        isSlow && body.kind == BodyKind::Json && !hasSlowLine(brokenIntoLines(body.text));
+    longLine_->setText(
+        canBreak ? "So long a line makes typing slow. Line breaks cure that, and change no value."
+                 : "So long a line makes typing slow. Such a body is better sent from a file.");
+    longLine_->setVisible(isSlow);
+    breakLines_->setVisible(canBreak);
 }
 
 } // namespace ratescope

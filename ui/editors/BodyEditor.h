@@ -24,11 +24,14 @@ private:
     void chooseKind(BodyKind kind);
     void editBody(const std::function<void(Body&)>& change);
     void refresh();
+    void explainLongLine(const Body& body);
 
     ProfileDocument& document_;
     QComboBox* kind_;
     CodeView* text_;
     QLabel* warning_;
+    QLabel* longLine_;
+    QWidget* breakLines_;
     QWidget* locks_;
     FieldTable* fields_;
     QWidget* fileRow_;
