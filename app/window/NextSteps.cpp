@@ -22,7 +22,11 @@ void offerAfterRun(MainWindow& window, const Profile& aimed, const RunModel& run
     const auto& summary = run.store().summary();
     if (run.state() != RunState::Finished || run.store().info().kind == RunKind::Probe)
         return page.clearNextStep();
-    if (summary.totals.count(Outcome::Throttled) == 0)
+    const bool wasRefused = summary.totals.count(Outcome::Throttled) > 0;
+    if (!wasRefused && summary.totals.count(Outcome::Success) == 0)
+        page.setNextStep("No attempt succeeded",
+                         window.linkTo(PageId::Request, "Check the request"));
+    else if (!wasRefused)
         page.setNextStep("Nothing was refused",
                          {"Export a report",
                           [&window] { window.findChild<QAction*>("export html")->trigger(); }});

@@ -26,6 +26,24 @@ void reduceToOneAttempt(Profile& profile)
     profile.policy.attempts = 1;
 }
 
+/// All that decides what Send once sends, and nothing else.
+Profile sendingOf(const ProfileDocument& document)
+{
+    const auto& profile = document.profile();
+    const auto& request = document.request();
+    return {.requests = {{.method = request.method,
+                          .url = request.url,
+                          .headers = request.headers,
+                          .body = request.body,
+                          .authUse = request.authUse}},
+            .auth = profile.auth,
+            .traffic = {.rows = profile.traffic.rows},
+            .connection = profile.connection,
+            .variables = profile.variables,
+            .environments = profile.environments,
+            .environment = profile.environment};
+}
+
 class Requesting final : public QObject {
 public:
     Requesting(MainWindow& window, ProfileDocument& document, RunModel& run,
@@ -53,6 +71,7 @@ private:
         connect(list_, &RequestList::added, &window_.requestBar(), &RequestBar::continueUrl);
         connect(&document_, &ProfileDocument::loaded, this, &Requesting::forgetResponse);
         connect(&document_, &ProfileDocument::changed, this, &Requesting::readColumns);
+        connect(&document_, &ProfileDocument::requestChanged, this, &Requesting::offerNextStep);
         connect(&page_, &Page::opened, this, &Requesting::readColumns);
         connect(&rowReader_, &Background::failed, list_, &RequestList::showRowProblem);
         return splitter("requests", Qt::Horizontal, list_,
@@ -116,9 +135,10 @@ private:
                 auto plan = makePlan({.details = Details::AllWithBodies, .isSample = true},
                                      reduceToOneAttempt);
                 const auto origin = plan.provenance;
+                lastSent_ = sendingOf(document_);
                 const auto& live = runs_.start(std::move(plan));
                 response_->showWaiting();
-                page_.clearNextStep();
+                conclude({}, {});
                 connect(&live, &LiveRun::finished, this, [this, origin, sent = ++sent_] {
                     if (sent == sent_)
                         fetchResponse(origin);
@@ -159,18 +179,33 @@ private:
         setKnownLimits(advertised, limitsAdvertisedBy(read));
         document_.setAdvertised(advertised);
         if (advertised.limit)
-            page_.setNextStep(qt("It advertises " + counted(advertised.limit->size(), "limit")),
-                              window_.linkTo(PageId::Limits, "Adopt or measure them"));
+            conclude(qt("It advertises " + counted(advertised.limit->size(), "limit")),
+                     window_.linkTo(PageId::Limits, "Adopt or measure them"));
         else if (attempt.outcome == Outcome::Success)
-            page_.setNextStep("The request works",
-                              window_.linkTo(PageId::Limits, "Find its limits"));
+            conclude("The request works", window_.linkTo(PageId::Limits, "Find its limits"));
+    }
+
+    void conclude(const QString& verdict, const Link& next)
+    {
+        verdict_ = verdict;
+        next_ = next;
+        offerNextStep();
+    }
+
+    /// A response says nothing of another request, or of one that has been edited since.
+    void offerNextStep()
+    {
+        if (!verdict_.isEmpty() && lastSent_ == sendingOf(document_))
+            page_.setNextStep(verdict_, next_);
+        else
+            page_.clearNextStep();
     }
 
     void forgetResponse()
     {
         ++sent_;
         response_->showNothing();
-        page_.clearNextStep();
+        conclude({}, {});
     }
 
     MainWindow& window_;
@@ -185,6 +220,10 @@ private:
     ResponsePane* response_ = nullptr;
     /// Counts requests and opened profiles, so that a late response cannot pass for the next one's.
     int sent_ = 0;
+    Profile lastSent_;
+    /// What its response showed, and the step that follows from that.
+    QString verdict_;
+    Link next_;
     Background rowReader_;
 };
 

@@ -46,6 +46,47 @@ private Q_SLOTS:
         QVERIFY(!window.find("responseStatus").isVisible());
     }
 
+    void aRequestIsSaidToWorkOnlyAsItWasSent()
+    {
+        const ScriptedServer server({response(200)});
+        WindowDriver window;
+        window.type("url", server.url());
+        window.press(Qt::Key_Return);
+        const auto& next = window.find("after Request");
+        QTRY_VERIFY(next.isVisible());
+        QCOMPARE(next.accessibleDescription(), "The request works");
+
+        QTest::keyClick(&window.find("url"), Qt::Key_X);
+        QVERIFY(next.isHidden());
+        QTest::keyClick(&window.find("url"), Qt::Key_Backspace);
+        QVERIFY(!next.isHidden());
+    }
+
+    void aRunWithNoSuccessLeadsBackToTheRequest()
+    {
+        const ScriptedServer server({response(404)});
+        WindowDriver window;
+        window.bench.document.load(
+            {.requests = {{.url = server.url().toStdString()}}, .traffic = {.calls = 2}});
+        QVERIFY(window.runToEnd());
+        QCOMPARE(window.find("after Run").accessibleDescription(), "No attempt succeeded");
+    }
+
+    void aLongLineOfJsonIsBrokenOnlyBetweenValues()
+    {
+        const QString value = "\"a\\\",b\\\\\",";
+        const QString saved = "[" + value.repeated(30'000) + "{{last}}]";
+        WindowDriver window;
+        window.bench.document.load(
+            {.requests = {
+                 {.url = "demo", .body = {.kind = BodyKind::Json, .text = saved.toStdString()}}}});
+        window.click("Break into lines");
+        auto broken = QString::fromStdString(window.profile().requests[0].body.text);
+        QVERIFY(broken.contains('\n'));
+        QVERIFY(broken.replace(value + '\n', value) == saved);
+        QVERIFY(window.find("Break into lines").isHidden());
+    }
+
     void theBodyKeepsItsBytesUndoesWithTheProfileAndLetsTabOut()
     {
         const std::string saved = "caf\xc3\xa9\xc2\xa0"
