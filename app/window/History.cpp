@@ -29,8 +29,9 @@ QString outcomeIn(const RecordingFile& recording, RunKind kind)
 EntryList::Entry entryOf(const RecordingFile& recording, const RunInfo& info, const QString& path)
 {
     const auto& profile = info.profile;
-    auto manner = info.kind == RunKind::Probe ? QString("A search for its limits")
-                                              : "Policy: " + qt(describePolicy(profile.policy));
+    auto manner = info.kind == RunKind::Probe     ? QString("A search for its limits")
+                  : info.kind == RunKind::Watched ? QString("A watch of your program")
+                                                  : "Policy: " + qt(describePolicy(profile.policy));
     if (!profile.name.empty())
         manner += " · " + qt(describeTarget(profile));
     return {subjectOf(info), manner + '\n' + outcomeIn(recording, info.kind), path,

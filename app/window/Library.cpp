@@ -80,7 +80,8 @@ private:
         auto& page = window_.page(PageId::Library);
         if (document_.path().isEmpty())
             return page.clearNextStep();
-        page.setNextStep(QFileInfo(document_.path()).baseName().left(60) + " is open",
+        page.setNextStep(QFileInfo(document_.path()).fileName().remove(qt(profileSuffix)).left(60) +
+                             " is open",
                          window_.linkTo(PageId::Request, "Go to its requests"));
     }
 
