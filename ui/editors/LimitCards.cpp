@@ -122,8 +122,7 @@ QWidget* LimitCards::makeCard(std::size_t index)
                                                 field->setVisible(field->isHidden());
                                                 field->edit(qt(text));
                                             }}));
-    made->addButton(
-        iconButton(Icon::Remove, {"Remove " + name, [this, index] { replace(index, 1, {}); }}));
+    made->addButton(iconButton(Icon::Remove, {"Remove " + name, [this, index] { remove(index); }}));
     return made;
 }
 
@@ -150,6 +149,17 @@ QWidget* LimitCards::makeOffer()
     offer->layout()->addWidget(adopt);
     offer->layout()->setAlignment(adopt, Qt::AlignLeft);
     return offer;
+}
+
+void LimitCards::remove(std::size_t index)
+{
+    try {
+        replace(index, 1, {});
+    } catch (const InputError& error) {
+        // As when the .env file has been broken since the cards were made.
+        note_->setText(error.what());
+        note_->show();
+    }
 }
 
 void LimitCards::replace(std::size_t index, std::size_t count, const KnownLimits& limits)

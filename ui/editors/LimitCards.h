@@ -30,6 +30,7 @@ private:
     void refresh();
     QWidget* makeCard(std::size_t index);
     QWidget* makeOffer();
+    void remove(std::size_t index);
     /// Puts `limits` in the place of `count` cards from `index` on. Throws InputError.
     void replace(std::size_t index, std::size_t count, const KnownLimits& limits);
 
