@@ -101,7 +101,7 @@ void MainWindow::makePages(QVBoxLayout& column)
     auto* group = new QActionGroup(this);
     for (std::size_t index = 0; const auto& [title, icon, keys, purpose] : railEntries) {
         const auto id = static_cast<PageId>(index);
-        auto* made = pages_[index++] = new Page(title, icon);
+        auto* made = pages_[index++] = new Page(title);
         auto* turn = addCommand(Menu::View, QString("go to ") + title, title, {},
                                 [this, id] { showPage(id); });
         turn->setShortcuts(QKeySequence::listFromString(keys));

@@ -11,8 +11,8 @@
 
 namespace ratescope {
 
-Page::Page(const QString& title, Icon icon)
-    : icon_(icon), stack_(new QStackedLayout(this)), buttons_(new QWidget),
+Page::Page(const QString& title)
+    : stack_(new QStackedLayout(this)), buttons_(new QWidget),
       buttonRow_(new QHBoxLayout(buttons_)), nextStep_(new QWidget),
       nextText_(plainLabel({}, TextRole::Muted)), nextButton_(new QPushButton)
 {
@@ -67,23 +67,6 @@ QAction* Page::primary() const
 void Page::addSecondary(QAction* action)
 {
     buttonRow_->insertWidget(buttonRow_->indexOf(primary_), buttonFor(action));
-}
-
-void Page::showLack(const QString& title, const QString& text, const std::vector<Link>& links)
-{
-    if (!lack_)
-        stack_->addWidget(lack_ = new EmptyState(icon_));
-    lack_->say(title, text, links);
-    stack_->setCurrentWidget(lack_);
-}
-
-void Page::showContent()
-{
-    if (!lack_)
-        return;
-    stack_->removeWidget(lack_);
-    // One of its buttons may be what called this.
-    std::exchange(lack_, nullptr)->deleteLater();
 }
 
 void Page::setNextStep(const QString& text, const Link& link)

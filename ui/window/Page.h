@@ -9,15 +9,14 @@ namespace ratescope {
 /// In the order of the rail.
 enum class PageId : std::uint8_t { Library, Request, Limits, Plan, Run, Client };
 
-/// One step of the path. A feature fills it: its content, its buttons, what it lacks, and the step
-/// that follows.
+/// One step of the path. A feature fills it: its content, its buttons, and the step that follows.
 class Page final : public QWidget {
     Q_OBJECT
 
 public:
     using ContentMaker = std::function<QWidget*()>;
 
-    Page(const QString& title, Icon icon);
+    explicit Page(const QString& title);
 
     /// The content is made when it is first needed, so that it costs the launch nothing.
     void setContent(ContentMaker make);
@@ -27,10 +26,6 @@ public:
     void setPrimary(QAction* action);
     QAction* primary() const;
     void addSecondary(QAction* action);
-
-    /// Puts an explanation in the content's place, until showContent().
-    void showLack(const QString& title, const QString& text, const std::vector<Link>& links);
-    void showContent();
 
     /// Offered at the foot of the window while the page is on show.
     void setNextStep(const QString& text, const Link& link);
@@ -48,11 +43,9 @@ Q_SIGNALS:
     void opened();
 
 private:
-    Icon icon_;
     ContentMaker make_;
     QStackedLayout* stack_;
     QWidget* content_ = nullptr;
-    EmptyState* lack_ = nullptr;
     QWidget* buttons_;
     QHBoxLayout* buttonRow_;
     QToolButton* primary_ = nullptr;
