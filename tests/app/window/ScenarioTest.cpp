@@ -58,7 +58,10 @@ private Q_SLOTS:
                                       attemptsPath(key)};
                 processes[key].start(PROGRAM,
                                      edited ? arguments << "--set" << toTry[index] : arguments);
-                QTest::qWait(150);
+                // One at a time until each is under way, or their starts would disturb its timing.
+                QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(attemptsPath(key)).size() > 0 ||
+                                             processes[key].state() == QProcess::NotRunning,
+                                         60'000);
             }
         }
         for (auto& entry : processes) {
