@@ -6,6 +6,7 @@
 #include "app/storage/Destination.h"
 #include "app/storage/Files.h"
 #include "core/audit/Auditor.h"
+#include "core/base/Text.h"
 #include "core/base/Units.h"
 
 #include <CLI/CLI.hpp>
@@ -83,10 +84,15 @@ ExitCode auditTypedCommand(const AuditOptions& options)
                options.json ? auditJson(audit, elapsed) : auditText(audit));
     if (!junit.isEmpty())
         writeFile(junit, junitReport("audit", elapsed, auditChecks(audit)));
-    if (!save.isEmpty() && audit.policy)
+    if (!save.isEmpty() && audit.policy) {
         saveAuditedPolicy(*audit.policy, save);
-    else if (!save.isEmpty())
+        if (audit.wasCutShort)
+            fmt::print(stderr,
+                       "The profile has the {} that were seen. The program may make more.\n",
+                       counted(audit.attempts, "attempt"));
+    } else if (!save.isEmpty()) {
         fmt::print(stderr, "No profile was saved, since not every case was seen.\n");
+    }
     return exitCodeFor(audit.verdict);
 }
 

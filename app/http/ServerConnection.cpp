@@ -47,7 +47,9 @@ void ServerConnection::readRequests()
     }
     if (visit_ || isBackedUp() || state() != ConnectedState)
         return;
-    input_ += readAll();
+    // Requests that are sent ahead of their turn wait in the socket, and do not pile up here.
+    if (reader_ || input_.size() < socketBacklog)
+        input_ += readAll();
     if (input_.isEmpty())
         return;
     auto& reader = reader_ ? *reader_ : reader_.emplace(MessageReader::Kind::Request);
@@ -65,6 +67,8 @@ void ServerConnection::readRequests()
         refuse(400, "this is no readable HTTP/1.1 request: " + reader.problem());
     else if (admit(reader.message()) && reader.state() == State::Whole)
         beginVisit(std::move(reader.message()));
+    else if (bytesAvailable() > 0)
+        readRequests();
 }
 
 bool ServerConnection::admit(const Message& request)

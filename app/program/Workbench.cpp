@@ -51,7 +51,7 @@ Workbench::Workbench()
     connect(&window, &MainWindow::filesDropped, this,
             [this](const QStringList& paths) { open(paths.value(0)); });
     connect(&window, &MainWindow::closing, this, [this](QCloseEvent* event) {
-        if (!runs.mayAbandon() || !profiles.mayDiscard())
+        if (!runs.mayAbandon("quit") || !profiles.mayDiscard())
             return event->ignore();
         runs.stopAndWait();
         secrets.waitForKeychain();

@@ -219,12 +219,12 @@ void RunController::stopAndWait()
     loop.exec(QEventLoop::ExcludeUserInputEvents);
 }
 
-bool RunController::mayAbandon()
+bool RunController::mayAbandon(const QString& purpose)
 {
     if (!running_ || live_->plan().demo || run_.store().now() < Instant{1min})
         return true;
-    return ask(&window_, "A run is under way. Stop it and quit?",
-               "Its attempts so far stay in History.", {"Stop and quit"}, true)
+    return ask(&window_, "A run is under way. Stop it and " + purpose + "?",
+               "Its attempts so far stay in History.", {"Stop and " + purpose}, true)
         .has_value();
 }
 

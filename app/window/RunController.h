@@ -38,7 +38,7 @@ public:
     void run();
     void stopAndWait();
     /// Asks first if a long run against a real target is under way. False means that it goes on.
-    bool mayAbandon();
+    bool mayAbandon(const QString& purpose);
     bool isRunning() const { return running_; }
 
     /// Adds a command to the Run menu that is off while a run is under way.

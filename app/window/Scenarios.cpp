@@ -105,7 +105,8 @@ private:
 
     void open(std::size_t place)
     {
-        if (!profiles_.show(originals_[place % originals_.size()], true))
+        if (!runs_.mayAbandon("open the scenario") ||
+            !profiles_.show(originals_[place % originals_.size()], true))
             return;
         runs_.stopAndWait();
         runs_.run();

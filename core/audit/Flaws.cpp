@@ -13,9 +13,9 @@ namespace {
 
 /// Below this a wait is no more than the time that a client takes to send again.
 constexpr Duration shortestBackoff = 40ms;
-/// Limits of 20 or 50 attempts are common, so a client that the time cuts short below this many
-/// may well have an end.
-constexpr std::size_t mostPlausibleAttempts = 100;
+/// The longest default of a widely used client is wget's 20. A loop that waits a second each time
+/// passes this within the usual time of an audit.
+constexpr std::size_t mostPlausibleAttempts = 25;
 
 /// Sentences of evidence. With none there is no flaw.
 using Evidence = std::vector<std::string>;

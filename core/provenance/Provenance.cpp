@@ -2,6 +2,7 @@
 
 #include "core/base/Text.h"
 #include "core/profile/Requests.h"
+#include "core/request/Encoding.h"
 #include "core/request/Origin.h"
 
 #include <boost/crc.hpp>
@@ -143,7 +144,7 @@ std::string describeTarget(const Profile& profile)
     const auto job = requestsInJob(profile.requests);
     const auto line =
         printable(requestLine(profile, profile.requests[job.empty() ? 0 : job.front()]));
-    return (line.size() > longest ? line.substr(0, longest) + "…" : line) +
+    return shortened(line, longest) +
            (job.size() > 1 ? " and " + counted(job.size() - 1, "other request") : "");
 }
 

@@ -99,4 +99,10 @@ std::optional<std::string> base64Decoded(std::string_view text)
     return std::string(Bytes(text.data()), Bytes(text.data() + text.size()));
 }
 
+std::string shortened(std::string_view text, std::size_t longest)
+{
+    // The round trip mends a character that was cut in two, or that was never UTF-8.
+    return jsonUnescaped(jsonEscaped(text.substr(0, longest))) + (text.size() > longest ? "…" : "");
+}
+
 } // namespace ratescope

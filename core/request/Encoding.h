@@ -17,6 +17,9 @@ std::string formDecoded(std::string_view text);
 std::string jsonEscaped(std::string_view text);
 std::string jsonUnescaped(std::string_view text);
 
+/// The start of `text`, for texts that could be of any length.
+std::string shortened(std::string_view text, std::size_t longest = 300);
+
 std::string base64Encoded(std::string_view bytes);
 /// With or without its padding. Nothing if it is not base64.
 std::optional<std::string> base64Decoded(std::string_view text);

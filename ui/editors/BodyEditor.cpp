@@ -1,6 +1,7 @@
 #include "ui/editors/BodyEditor.h"
 
 #include "core/base/Json.h"
+#include "core/base/JsonLayout.h"
 #include "ui/editors/CodeView.h"
 #include "ui/editors/FieldTable.h"
 #include "ui/editors/LockButton.h"
@@ -50,28 +51,6 @@ bool hasSlowLine(std::string_view text)
     return false;
 }
 
-/// Only adds line breaks, since parsing would round long numbers and refuse bare variables.
-std::string brokenIntoLines(std::string_view json)
-{
-    constexpr std::size_t fullLine = 100;
-    std::string broken;
-    std::size_t lineStart = 0;
-    bool inString = false;
-    bool escaped = false;
-    for (const char letter : json) {
-        broken += letter;
-        if (std::exchange(escaped, false))
-            continue;
-        escaped = inString && letter == '\\';
-        inString ^= letter == '"';
-        if (!inString && letter == ',' && broken.size() - lineStart >= fullLine)
-            broken += '\n';
-        if (broken.back() == '\n')
-            lineStart = broken.size();
-    }
-    return broken;
-}
-
 } // namespace
 
 BodyEditor::BodyEditor(ProfileDocument& document)
@@ -81,8 +60,7 @@ BodyEditor::BodyEditor(ProfileDocument& document)
       breakLines_(buttonFor({"Break into lines",
                              [this] {
                                  document_.endStep();
-                                 editBody(
-                                     [](Body& body) { body.text = brokenIntoLines(body.text); });
+                                 editBody([](Body& body) { body.text = indentedJson(body.text); });
                                  document_.endStep();
                                  text_->setFocus();
                              }})),
@@ -188,8 +166,8 @@ void BodyEditor::refresh()
 void BodyEditor::explainLongLine(const Body& body)
 {
     const bool isSlow = !text_->isHidden() && hasSlowLine(body.text);
-    const bool canBreak =
-        isSlow && body.kind == BodyKind::Json && !hasSlowLine(brokenIntoLines(body.text));
+    const bool canBreak = isSlow && body.kind == BodyKind::Json && warning_->text().isEmpty() &&
+                          !hasSlowLine(indentedJson(body.text));
     longLine_->setText(
         canBreak ? "So long a line makes typing slow. Line breaks cure that, and change no value."
                  : "So long a line makes typing slow. Such a body is better sent from a file.");

@@ -1,7 +1,7 @@
 #include "ui/run/DetailPane.h"
 
 #include "core/attempts/Wording.h"
-#include "core/base/Json.h"
+#include "core/base/JsonLayout.h"
 #include "core/base/Units.h"
 #include "ui/run/TextWriter.h"
 
@@ -30,11 +30,7 @@ std::string readableBody(const std::string& body)
 {
     if (body.find('\0') != std::string::npos)
         return "(not text)";
-    try {
-        return formatJson(parseJson(body), 2);
-    } catch (const InputError&) {
-        return body;
-    }
+    return indentedIfJson(body).value_or(body);
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "ui/window/ResponsePane.h"
 
 #include "core/attempts/Wording.h"
-#include "core/base/Json.h"
+#include "core/base/JsonLayout.h"
 #include "core/base/Units.h"
 #include "ui/editors/CodeView.h"
 #include "ui/theme/PlainText.h"
@@ -30,11 +30,9 @@ Coloured colouredBody(const AttemptDetail& detail)
         return {"(not text)", CodeView::Language::Plain};
     if (trimmed(detail.body).starts_with('<'))
         return {detail.body, CodeView::Language::Markup};
-    try {
-        return {formatJson(parseJson(detail.body), 2), CodeView::Language::Json};
-    } catch (const InputError&) {
-        return {detail.body, CodeView::Language::Plain};
-    }
+    if (auto json = indentedIfJson(detail.body))
+        return {std::move(*json), CodeView::Language::Json};
+    return {detail.body, CodeView::Language::Plain};
 }
 
 /// "per-minute: 59 of 60 requests left, in a window of 1 min; resets in 42 s"

@@ -30,9 +30,9 @@ Html limitUseTable(const Outlook& outlook)
     for (const auto& [limit, needed, held] : outlook.limits)
         rows.push_back({listedLimits({limit}, ""),
                         limit.source ? std::string(nameOf(*limit.source)) : "the demo API",
-                        limit.tested ? describeDuration(*limit.tested) : "untested",
+                        limit.tested ? describeJobTime(*limit.tested) : "untested",
                         grouped(static_cast<std::uint64_t>(std::ceil(needed))),
-                        describeDuration(held)});
+                        describeJobTime(held)});
     return htmlTable(rows);
 }
 

@@ -12,12 +12,6 @@
 
 namespace ratescope {
 
-std::string shortened(std::string_view text, std::size_t longest)
-{
-    // The round trip mends a character that was cut in two, or that was never UTF-8.
-    return jsonUnescaped(jsonEscaped(text.substr(0, longest))) + (text.size() > longest ? "…" : "");
-}
-
 std::string requestLines(const Profile& profile)
 {
     constexpr std::size_t mostLines = 10;

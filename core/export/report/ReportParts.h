@@ -2,14 +2,12 @@
 
 #include "core/export/Template.h"
 #include "core/export/report/Html.h"
+#include "core/request/Encoding.h"
 #include "core/results/RunInfo.h"
 
 // What the reports of a run, a probe and a comparison share.
 
 namespace ratescope {
-
-/// The start of `text`, for texts that could be of any length.
-std::string shortened(std::string_view text, std::size_t longest = 300);
 
 /// A line for each of the first few requests, with its method and URL.
 std::string requestLines(const Profile& profile);

@@ -138,11 +138,13 @@ std::string runPage(const RunSource& source, const TemplateSource& templates)
     body += htmlSection("Findings", htmlList(findings));
     body += htmlSection("Failed calls", failureTable(run, digest));
     body += htmlSection("Responses", statusTable(summary.totals));
-    const auto markers = markerTable(digest.events);
-    body += htmlSection("During the run", markers);
+    body += htmlSection("During the run", markerTable(digest.events));
     // A watched program has a policy and traffic of its own, which no profile holds.
     if (!watched) {
-        body += policySection(profile, !markers.markup().empty());
+        body +=
+            policySection(profile, std::ranges::any_of(digest.events, [](const RunEvent& event) {
+                              return event.as<RunEvent::Edit>() != nullptr;
+                          }));
         body += htmlSection("Traffic", settingsTable(profile, "traffic"));
         body +=
             htmlSection("How to repeat it", howToRepeat(profile, simulated ? "simulate" : "run",

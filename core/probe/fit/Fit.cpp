@@ -38,6 +38,14 @@ std::vector<Family> familiesOf(Algorithm algorithm)
     return families;
 }
 
+/// With earlier use to excuse its first windows, a counter fits far too much. So does a bucket in
+/// debt from the start, which could be of any size.
+bool fitsTooMuch(const Family& family)
+{
+    return family.partlySpent && (descriptionOf(family.algorithm).mimicsOthers ||
+                                  (hasRate(family.algorithm) && family.countsRefusals));
+}
+
 void widen(Candidate& candidate, const Family& family, const Region& region)
 {
     const auto& [period, firstEnd, capacity, gain] = region;
@@ -135,9 +143,7 @@ Candidate fitTimed(Algorithm algorithm, const Evidence& evidence, const FitEffor
     Candidate candidate{.algorithm = algorithm};
     const bool mimics = descriptionOf(algorithm).mimicsOthers;
     for (auto family : familiesOf(algorithm)) {
-        // A bucket in debt from the start could be of any size. Like a partly spent counter, which
-        // comes last, it fits too much.
-        if (family.partlySpent && (mimics || (hasRate(algorithm) && family.countsRefusals)))
+        if (fitsTooMuch(family))
             continue;
         // A counter for a single request fits too much, unless its windows follow the clock.
         if (mimics && candidate.capacity.low > 1 && family.alignment == Alignment::FirstRequest)
@@ -225,14 +231,12 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
                              evidence, effort, random);
         }
     }
-    // With earlier use to excuse its first windows, a counter fits far too much.
-    for (auto& counter : candidates) {
-        if (!descriptionOf(counter.algorithm).mimicsOthers ||
-            std::ranges::any_of(candidates, &Candidate::fitsUnspent))
-            continue;
-        for (const auto& family : familiesOf(counter.algorithm)) {
-            if (family.partlySpent)
-                addSurvivors(counter, family, evidence, effort, random);
+    if (std::ranges::none_of(candidates, &Candidate::fitsUnspent)) {
+        for (auto& candidate : candidates) {
+            for (const auto& family : familiesOf(candidate.algorithm)) {
+                if (fitsTooMuch(family))
+                    addSurvivors(candidate, family, evidence, effort, random);
+            }
         }
     }
     std::erase_if(candidates, std::not_fn(fits));

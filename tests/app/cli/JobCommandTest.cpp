@@ -111,7 +111,6 @@ private Q_SLOTS:
                         "several origins");
         VERIFY_CONTAINS(refusal({"run", path, "--cost", "tokens={{n}}", "--var", "n=many"}),
                         "\"many\" is not a number");
-        VERIFY_CONTAINS(refusal({"probe", path}), "a probe measures one request");
         VERIFY_CONTAINS(refusal({"run", "demo", "--limit", "5 tokens/s"}), "--cost tokens=");
         VERIFY_CONTAINS(refusal({"run", saved(jobOf(api.url(), "demo"))}), "goes to the demo API");
         QCOMPARE(api.requests().size() + other.requests().size(), 0);

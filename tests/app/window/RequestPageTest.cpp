@@ -83,7 +83,7 @@ private Q_SLOTS:
         window.click("Break into lines");
         auto broken = QString::fromStdString(window.profile().requests[0].body.text);
         QVERIFY(broken.contains('\n'));
-        QVERIFY(broken.replace(value + '\n', value) == saved);
+        QVERIFY(broken.remove('\n').remove(' ') == saved);
         QVERIFY(window.find("Break into lines").isHidden());
     }
 

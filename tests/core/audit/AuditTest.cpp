@@ -285,9 +285,9 @@ private Q_SLOTS:
     {
         const auto suspect = suspectWith(
             {.attempts = 50,
-             .backoff = {.growth = Growth::Constant, .base = 1s, .jitter = Jitter::None}});
+             .backoff = {.growth = Growth::Constant, .base = 2s, .jitter = Jitter::None}});
         const auto audit = audited(suspect);
-        QVERIFY(audit.attempts > 20 && audit.wasCutShort);
+        QVERIFY(audit.attempts > 15 && audit.wasCutShort);
         QVERIFY(!audit.has(FlawKind::NeverGivesUp));
         VERIFY_CONTAINS(joined(blindSpotsOf(audit)), "When it gives up");
     }
