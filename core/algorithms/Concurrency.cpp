@@ -64,7 +64,7 @@ Range concurrencyRange(const Evidence& evidence)
 
     ArrivalTally open;
     for (const auto& seen : evidence.trace) {
-        if (seen.refused())
+        if (!seen.mayHaveBeenServed())
             continue;
         open.earliest.push_back(toSeconds(seen.sent));
         open.latest.push_back(toSeconds(seen.ended + evidence.reading.clockSlack));

@@ -17,6 +17,7 @@ struct Family {
     /// nearly anything.
     bool quick = false;
     double leastCapacity = 1;
+    double leastWindow = 0;
     /// A bucket that is refilled in steps: this many seconds apart, of at least so many tokens.
     bool stepped = false;
     Range steps{0, unbounded};

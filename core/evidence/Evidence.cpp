@@ -89,7 +89,9 @@ void thinOut(std::vector<RoomCheck>& checks)
 Ledger ledgerOf(const Evidence& evidence, bool countsRefusals)
 {
     const auto accepted = tallyOf(evidence, std::mem_fn(&Observation::accepted));
-    const auto charged = [&](const Observation& seen) { return countsRefusals || !seen.refused(); };
+    const auto charged = [&](const Observation& seen) {
+        return countsRefusals || seen.mayHaveBeenServed();
+    };
     Ledger ledger{
         .sure = tallyOf(evidence,
                         [&](const Observation& seen) {

@@ -9,7 +9,8 @@
 namespace ratescope {
 
 /// What a limiter did with a request. An error leaves it open whether the request was counted.
-enum class Admission : std::uint8_t { Accepted, Refused, Unknown };
+/// `Excused` is a refusal that may have been another limit's, and so says nothing of this one.
+enum class Admission : std::uint8_t { Accepted, Refused, Unknown, Excused };
 
 /// One request as evidence. It reached the limiter at some time between `sent` and `ended`.
 struct Observation {
@@ -28,6 +29,8 @@ struct Observation {
     Duration latency() const { return ended - sent; }
     bool accepted() const { return admission == Admission::Accepted; }
     bool refused() const { return admission == Admission::Refused; }
+    bool mayHaveBeenServed() const { return accepted() || admission == Admission::Unknown; }
+    void excuse() { admission = refused() ? Admission::Excused : admission; }
 };
 
 /// Observations in the order they were sent.

@@ -1,5 +1,6 @@
 #include "core/probe/LimitSearch.h"
 
+#include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/search/Split.h"
 
@@ -16,10 +17,14 @@ constexpr int latenciesInWindow = 5;
 constexpr int mostCrowdedHolds = 2;
 /// The hold's share of the lowest rate that the limits could have.
 constexpr double justUnder = 0.99;
+/// A window's end lets two windows' worth through together.
+constexpr double windowsInOneBurst = 2;
 /// After more limits were suspected and models overthrown than this, the last of a budget is better
 /// spent on finding a pace that holds.
 constexpr int upsetsToLoseHope = 3;
 constexpr double shareForPace = 0.3;
+/// The very last is spent so in any case, unless an answer is near.
+constexpr double lastShareForPace = 0.1;
 
 /// Two limits are likelier than one that fits only if something else had just used it, or that has
 /// a window hardly longer than a request takes.
@@ -34,13 +39,50 @@ bool isStrained(const Diagnosis& diagnosis, const Conditions& conditions)
            }));
 }
 
-bool isRunningOut(Trace trace, const Conditions& conditions)
+/// Whether more got through than an advertised limit allows, wherever its windows lie: all that it
+/// holds, and all that comes back meanwhile.
+bool wasExceeded(const ProbedLimit& told, Trace trace)
 {
-    const auto isLow = [](double left, double used) { return left < shareForPace * (left + used); };
+    if (told.rate.empty())
+        return false;
+    double used = 0;
+    Instant last;
+    for (const auto& seen : trace) {
+        if (!seen.accepted())
+            continue;
+        used =
+            std::max(used - told.rate.high * toSeconds(seen.sent - std::exchange(last, seen.sent)),
+                     0.0) +
+            told.costPerCall;
+        if (used > windowsInOneBurst * told.capacity.high + told.costPerCall)
+            return true;
+    }
+    return false;
+}
+
+double shareToKeep(int upsets, const Diagnosis& diagnosis)
+{
+    if (upsets > upsetsToLoseHope)
+        return shareForPace;
+    return areOneRule(diagnosis.candidates) && isNear(diagnosis.likeliest(), diagnosis.blur)
+               ? 0
+               : lastShareForPace;
+}
+
+/// The budget of which less than `share` would be left for the next plan.
+std::optional<ProbeEnding> budgetRunningOut(Trace trace, const Conditions& conditions,
+                                            const ProbePlan& next, double share)
+{
+    const auto start = next.empty() ? conditions.start : next.front().at;
+    const auto isLow = [=](double left, double used) { return left < share * (left + used); };
     const auto refusals = std::ranges::count_if(trace, &Observation::refused);
-    return isLow(conditions.refusalsLeft, static_cast<double>(refusals)) ||
-           isLow(conditions.requestsLeft, static_cast<double>(trace.size())) ||
-           isLow(toSeconds(conditions.deadline - conditions.start), toSeconds(conditions.start));
+    if (isLow(conditions.refusalsLeft, static_cast<double>(refusals)))
+        return ProbeEnding::RefusalBudget;
+    if (isLow(conditions.requestsLeft, static_cast<double>(trace.size())))
+        return ProbeEnding::RequestBudget;
+    if (isLow(toSeconds(conditions.deadline - start), toSeconds(start)))
+        return ProbeEnding::TimeBudget;
+    return std::nullopt;
 }
 
 } // namespace
@@ -63,6 +105,9 @@ Round LimitSearch::nextRound(Trace trace, const Conditions& conditions, ProbeFin
         if (entry.found)
             findings.limits.push_back(*entry.found);
     }
+    if (std::erase_if(findings.advertised,
+                      [&](const ProbedLimit& told) { return wasExceeded(told, trace); }) > 0)
+        findings.quotasAreTrue = false;
     findings.incomplete = (gaveUp_ || findings.limits.size() < entries_.size()) &&
                           std::ranges::any_of(trace, &Observation::refused);
     findings.othersUseQuota = !trace.empty() && trace.front().refused();
@@ -81,6 +126,7 @@ Round LimitSearch::plan(Trace trace, const Conditions& conditions, ProbeFindings
             if (auto round = inquire(index, trace, conditions, findings))
                 return std::move(*round);
         } else if (explainsWhatWasSetAside(trace)) {
+            findings.diagnosis = lastSettled_;
             return hold(trace, conditions, findings);
         } else {
             gaveUp_ = ProbeEnding::NothingFits;
@@ -104,24 +150,28 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
     const bool isEmpty = move.state == Inquiry::State::NothingFits;
     if (isEmpty || (isStrained(findings.diagnosis, conditions) &&
                     entry.strainedRounds++ < strainedRoundsToSplit)) {
-        if (const auto first = firstOfTwoLimits(inquiry.evidenceIn(trace, others), isEmpty)) {
+        if (const auto first =
+                firstOfTwoLimits(inquiry.evidenceIn(trace, others), findings.diagnosis)) {
             entry.room = first;
-            inquiry.askForProof();
-            suspectAnother();
+            inquiry.standBack();
+            suspectAnother(streaksOf(trace).back().first);
             return std::nullopt;
         }
     }
     switch (move.state) {
     case Inquiry::State::Searching:
-        if (inquiry.upsets() + suspected_ > upsetsToLoseHope && isRunningOut(trace, conditions)) {
-            gaveUp_ = ProbeEnding::NothingFits;
+        if (horizon_ > 0s)
+            gaveUp_ =
+                budgetRunningOut(trace, conditions, move.round.plan,
+                                 shareToKeep(inquiry.upsets() + suspected_, findings.diagnosis));
+        if (gaveUp_)
             break;
-        }
         findings.stage = ProbeStage::Search;
         return std::move(move.round);
     case Inquiry::State::Testing: findings.stage = ProbeStage::Test; return std::move(move.round);
     case Inquiry::State::Settled:
         entry.room = sureRoomOf(entry.found.emplace(probedLimitOf(findings.diagnosis)));
+        lastSettled_ = findings.diagnosis;
         reopenContradicted(index, trace);
         if (dropDisproved(entry.room.value_or(SureRoom{})))
             findings.quotasAreTrue = false;
@@ -136,13 +186,26 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
         break;
     case Inquiry::State::NothingThere:
         // The first of two was only earlier use, or the second in disguise.
-        if (entry.room)
-            entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
-        else
-            gaveUp_ = ProbeEnding::NothingFits;
+        // Or the second was a stray refusal, which the first has to be rid of.
+        if (!entry.room) {
+            if (index == 0 || entries_[index - 1].found || !entries_[index - 1].inquiry)
+                gaveUp_ = ProbeEnding::NothingFits;
+            else
+                entries_[index - 1].inquiry->beginAgain(trace);
+        }
+        entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
         setAside_ = trace.size();
         break;
-    case Inquiry::State::NothingToLearn: gaveUp_ = ProbeEnding::NothingToLearn; break;
+    case Inquiry::State::NothingToLearn:
+        // A limit that is only suspected may be what keeps it from the tests that it needs.
+        if (index > 0 && !entries_[index - 1].found && !std::exchange(hasSwapped_, true)) {
+            entry.room = sureRoomOf(findings.diagnosis.candidates);
+            inquiry.giveWay();
+            std::swap(entry, entries_[index - 1]);
+        } else {
+            gaveUp_ = ProbeEnding::NothingToLearn;
+        }
+        break;
     }
     return std::nullopt;
 }
@@ -230,12 +293,13 @@ void LimitSearch::reviewHold(Trace trace, ProbeFindings& findings)
         findings.held = held;
 }
 
-void LimitSearch::suspectAnother()
+void LimitSearch::suspectAnother(std::size_t from)
 {
     if (++suspected_ > mostSuspected)
         gaveUp_ = ProbeEnding::NothingFits;
     else
-        entries_.push_back({Inquiry(Random(static_cast<std::uint64_t>(random_.between(0, 1e9))))});
+        entries_.push_back(
+            {Inquiry(Random(static_cast<std::uint64_t>(random_.between(0, 1e9))), from)});
 }
 
 std::vector<SureRoom> LimitSearch::sureRoomsBut(std::optional<std::size_t> index) const

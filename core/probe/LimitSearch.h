@@ -35,7 +35,8 @@ private:
     void reopenContradicted(std::size_t settled, Trace trace);
     bool dropDisproved(SureRoom measured);
     bool explainsWhatWasSetAside(Trace trace) const;
-    void suspectAnother();
+    /// Its refusals begin at this place in the trace, at the earliest.
+    void suspectAnother(std::size_t from = 0);
     std::vector<SureRoom> sureRoomsBut(std::optional<std::size_t> index) const;
 
     Random random_;
@@ -43,6 +44,8 @@ private:
     std::vector<Entry> entries_;
     int suspected_ = 0;
     int crowdedHolds_ = 0;
+    bool hasSwapped_ = false;
+    Diagnosis lastSettled_;
     /// The refusals among this many first observations may have been fitted by no limit.
     std::size_t setAside_ = 0;
     /// Where in the trace the hold under way began.

@@ -22,12 +22,22 @@ std::string culpritText(const ProbeResult& result)
                                        : describeResult(*result.culprit);
 }
 
+std::string adviceOnRequests(const ProbeResult& result)
+{
+    constexpr std::uint64_t usualCapacities = 6;
+    const auto needed = usualCapacities * result.extent.acceptedBeforeRefusal;
+    const bool wouldHelp = result.verdict == ProbeVerdict::Inconclusive &&
+                           result.extent.refusals > 0 && needed > result.extent.requests;
+    return wouldHelp ? fmt::format(" A limit of this size needs about {}.", grouped(needed)) : "";
+}
+
 /// Empty where the answer speaks for itself.
 std::string endingSentence(const ProbeResult& result)
 {
     const auto culprit = culpritText(result);
     switch (result.ending) {
-    case ProbeEnding::RequestBudget: return "The budget of requests ran out.";
+    case ProbeEnding::RequestBudget:
+        return "The budget of requests ran out." + adviceOnRequests(result);
     case ProbeEnding::CostBudget:
         return "The probe had spent as much of the API's quota as it may.";
     case ProbeEnding::RefusalBudget: return "The budget of refusals ran out.";

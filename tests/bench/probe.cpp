@@ -128,7 +128,7 @@ bool score(Scores& scores, const Quirks& quirks, const ProbeResult& result, cons
     scores.add("requests", cost.requests);
     if (truth.front().lockOut)
         scores.add("lock-outs", cost.lockOuts);
-    return marks.named && marks.close;
+    return marks.named && marks.close && !marks.wrong;
 }
 
 void runScenario(const ProbeScenario& scenario, std::uint64_t firstSeed, std::uint64_t cases,

@@ -24,6 +24,9 @@ void dropMimics(std::vector<Candidate>& candidates, Trace trace)
 {
     if (candidates.empty() || !limitsConcurrency(candidates.back().algorithm))
         return;
+    // A full queue refuses at a steady number in flight too.
+    if (const auto queueing = findQueueing(trace); queueing && !queueing->maybeJustBusy)
+        return candidates.pop_back();
     const double latency = toSeconds(latencyQuantile(trace, Admission::Accepted, 1));
     const bool wellTested = candidates.back().capacity.width() <= 1 &&
                             streaksOf(trace).size() >= streaksToTrustConcurrency;
@@ -135,6 +138,14 @@ Diagnosis assumingLockOut(Trace trace, const FitEffort& effort)
 
 } // namespace
 
+std::vector<Observation> withExcusedInDoubt(Trace trace)
+{
+    auto doubted = copyOf(trace);
+    for (auto& seen : doubted)
+        seen.admission = seen.admission == Admission::Excused ? Admission::Unknown : seen.admission;
+    return doubted;
+}
+
 Diagnosis diagnosePlainly(Trace trace, const FitEffort& effort)
 {
     return fitted(copyOf(trace), Assumption::Nothing, {.longestTravel = longestTravelIn(trace)},
@@ -152,6 +163,9 @@ Diagnosis diagnose(Trace trace, const FitEffort& effort)
     auto plain = diagnosePlainly(trace, effort);
     if (plain.fitsUnspent())
         return plain;
+    if (std::ranges::count(trace, Admission::Excused, &Observation::admission) > 0) {
+        return diagnose(withExcusedInDoubt(trace), effort);
+    }
     // Earlier use can explain away a lock-out or two, and each further one is dear.
     auto later = effort;
     later.triesQuickBuckets = false;

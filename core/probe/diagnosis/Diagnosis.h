@@ -46,7 +46,10 @@ struct Diagnosis {
     }
 };
 
-/// Refusals that another limit may have caused are to be given as Admission::Unknown.
+/// A limit that stands ahead of another in a chain may have counted what that one refused.
+std::vector<Observation> withExcusedInDoubt(Trace trace);
+
+/// Refusals that another limit may have caused are to be excused.
 Diagnosis diagnose(Trace trace, const FitEffort& effort = {});
 /// The same, with no assumption tried.
 Diagnosis diagnosePlainly(Trace trace, const FitEffort& effort = {});

@@ -7,7 +7,9 @@ namespace ratescope {
 namespace {
 
 /// A few unlikely candidates are very slow, and keeping under those too would hide any other limit.
-constexpr double shareOfCandidatesKept = 0.9;
+constexpr double shareOfCandidatesKept = 0.75;
+/// The candidates are a sample, which stops short of the slowest that fits.
+constexpr double beyondCandidates = 1.06;
 /// Arrivals are allowed to be later than this share of the answers were.
 constexpr double usualDelays = 0.9;
 
@@ -22,6 +24,23 @@ SureRoom sureRoomFor(const LimiterSpec& rule, double calls, Duration window)
 {
     const auto whole = std::max(1U, static_cast<std::uint32_t>(calls));
     return {whole, remembersTwoWindows(rule) ? 2 * window : window, window};
+}
+
+/// The most that `valueOf` gives for all but the least likely limiters.
+template <class ValueOf>
+double usualMost(std::span<const Candidate> candidates, ValueOf valueOf)
+{
+    std::vector<std::pair<double, double>> values;
+    double left = 0;
+    for (const auto& candidate : candidates) {
+        left += shareOfCandidatesKept * candidate.weight();
+        for (const auto& hypothesis : candidate.hypotheses)
+            values.emplace_back(valueOf(hypothesis.spec), hypothesis.weight);
+    }
+    std::ranges::sort(values);
+    return std::find_if(values.begin(), values.end() - 1,
+                        [&](const auto& value) { return (left -= value.second) <= 0; })
+        ->first;
 }
 
 /// No limiter remembers a call for longer than its memory, however many came.
@@ -49,26 +68,16 @@ SureRoom sureRoomOf(const ProbedLimit& known)
 
 SureRoom sureRoomOf(std::span<const Candidate> candidates)
 {
-    const auto& likeliest = *std::ranges::max_element(candidates, {}, &Candidate::weight);
-    const double calls = likeliest.capacity.low;
     if (limitsConcurrency(candidates.back().algorithm))
         return sureRoomFor(candidates.back().best.spec, candidates.back().capacity.low, 0s);
-
-    std::vector<std::pair<Duration, double>> windows;
-    double left = 0;
-    for (const auto& candidate : candidates) {
-        left += shareOfCandidatesKept * candidate.weight();
-        for (const auto& hypothesis : candidate.hypotheses) {
-            const auto& spec = hypothesis.spec;
-            const double share = hasRate(spec.algorithm) ? calls / spec.capacity : 1;
-            windows.emplace_back(scaled(refillTime(spec), share), hypothesis.weight);
-        }
-    }
-    std::ranges::sort(windows);
-    const auto kept = std::find_if(windows.begin(), windows.end() - 1, [&](const auto& window) {
-        return (left -= window.second) <= 0;
+    const auto& likeliest = *std::ranges::max_element(candidates, {}, &Candidate::weight);
+    const double calls =
+        -usualMost(candidates, [](const LimiterSpec& spec) { return -1.0 * spec.capacity; });
+    const double seconds = usualMost(candidates, [&](const LimiterSpec& spec) {
+        const bool scales = hasRate(spec.algorithm) || spec.capacity < calls;
+        return toSeconds(refillTime(spec)) * (scales ? calls / spec.capacity : 1);
     });
-    return sureRoomFor(likeliest.best.spec, calls, kept->first);
+    return sureRoomFor(likeliest.best.spec, calls, fromSeconds(beyondCandidates * seconds));
 }
 
 std::vector<Observation> blamedBeyond(std::span<const SureRoom> others, Trace trace)
@@ -95,7 +104,7 @@ std::vector<Observation> blamedBeyond(std::span<const SureRoom> others, Trace tr
             // Counting goes by when requests can have arrived, so it is preferred where it will do.
             const bool wasEven = limit.memory > limit.window && evenAt <= seen.sent;
             if (seen.refused() && !wasEven && wasFull(limit, seen))
-                seen.admission = Admission::Unknown;
+                seen.excuse();
             evenAt = evenlyOverAt(evenAt, seen.sent, limit.window / limit.calls, limit.memory);
         }
     }

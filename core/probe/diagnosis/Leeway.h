@@ -23,7 +23,7 @@ SureRoom sureRoomOf(const ProbedLimit& known);
 SureRoom sureRoomOf(std::span<const Candidate> candidates);
 
 /// The trace as evidence of one more limit: a refusal that any of these others could have caused
-/// tells nothing, not even whether it was counted.
+/// is excused.
 std::vector<Observation> blamedBeyond(std::span<const SureRoom> others, Trace trace);
 
 /// Keeps requests within the sure room of some limits, so that a refusal is none of theirs.

@@ -7,6 +7,8 @@ namespace {
 
 /// A shorter one is the time that a refusal takes to come back.
 constexpr Duration shortestLockOut = 50ms;
+/// Nobody sets one of under a second, and it would excuse the refusals of a second limit.
+constexpr Duration shortestSetting = 950ms;
 
 LockOut lockOutIn(Trace trace, bool restarts)
 {
@@ -35,7 +37,8 @@ std::vector<LockOut> lockOutsIn(Trace trace)
     if (ways[1].caused.size() > ways[0].caused.size())
         std::swap(ways[0], ways[1]);
     std::erase_if(ways, [](const LockOut& way) {
-        return way.longest == forever || std::ranges::none_of(way.caused, [](const auto& refusal) {
+        return way.longest == forever || way.longest < shortestSetting ||
+               std::ranges::none_of(way.caused, [](const auto& refusal) {
                    return refusal.second >= shortestLockOut;
                });
     });

@@ -26,6 +26,8 @@ constexpr double windowsToRepeat = 2.5;
 /// mistaken for the window's end, or for a smooth refill.
 constexpr double harmlessLockOut = 0.04;
 constexpr double harmlessLockOutIfSmooth = 0.5;
+/// Polls would not have kept up a lock-out of this share of the whole.
+constexpr double harmlessRestart = 0.15;
 
 Alignment likelierAlignment(const Candidate& candidate)
 {
@@ -119,6 +121,16 @@ bool mayHideLockOut(const Diagnosis& diagnosis)
     const auto quickest = quickestRecovery(diagnosis.explained);
     return quickest > scaled(window, harmless) + fromSeconds(2 * diagnosis.blur) &&
            longestStreak(diagnosis.explained) < quickest;
+}
+
+bool isRestartUntested(const Diagnosis& diagnosis, Trace trace)
+{
+    if (!diagnosis.lockOut)
+        return false;
+    const auto from = diagnosis.restarts ? &Streak::first : &Streak::last;
+    const double share = diagnosis.restarts ? 1 + harmlessRestart : harmlessRestart;
+    return toSeconds(quickestRecovery(trace, from)) >
+           share * diagnosis.lockOut->high + 4 * diagnosis.blur;
 }
 
 bool areOneRule(std::span<const Candidate> candidates)

@@ -26,6 +26,10 @@ bool spansWindows(const Diagnosis& diagnosis);
 /// Whether every wait was as long, so that the first candidate's window may really be a lock-out.
 bool mayHideLockOut(const Diagnosis& diagnosis);
 
+/// Whether the polls so far could have made a lock-out seem to restart, or seem not to. One that
+/// does must be seen to end in silence, and one that does not, just after a refusal.
+bool isRestartUntested(const Diagnosis& diagnosis, Trace trace);
+
 /// With room for one request, a bucket, a log and a window opened by a request are one rule.
 bool areOneRule(std::span<const Candidate> candidates);
 

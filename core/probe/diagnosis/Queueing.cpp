@@ -7,6 +7,8 @@ namespace {
 constexpr Duration overtaking = 20ms;
 /// Fewer answers show no rate.
 constexpr std::size_t shortestBacklog = 4;
+/// One can be spoilt by a gap in which the queue ran empty.
+constexpr std::size_t backlogsTried = 2;
 /// Three quarters of the answers must keep time to within these shares of a turn and of the whole.
 constexpr double errorInTurns = 0.35;
 constexpr double errorInLengths = 0.01;
@@ -19,37 +21,26 @@ constexpr double timerError = 0.002;
 /// Work that takes this share of a turn may be all that sets the pace.
 constexpr double busyShare = 0.7;
 
-/// The longest run of answers, in the order asked, in which each request was already waiting when
-/// the last was answered.
-std::span<const Observation> longestBacklog(std::span<const Observation> answered,
-                                            Duration unhindered)
+/// Runs of answers, in the order asked, in which each request was already waiting when the last was
+/// answered. The longest come first.
+std::vector<Trace> backlogsIn(Trace answered, Duration unhindered)
 {
-    std::span<const Observation> longest;
+    std::vector<Trace> backlogs;
     std::size_t first = 0;
     for (std::size_t i = 1; i <= answered.size(); ++i) {
         if (i < answered.size() && answered[i].sent + unhindered < answered[i - 1].ended &&
             answered[i].sent + overtaking > answered[i - 1].sent)
             continue;
-        if (i - first > longest.size())
-            longest = answered.subspan(first, i - first);
+        if (i - first >= shortestBacklog)
+            backlogs.push_back(answered.subspan(first, i - first));
         first = i;
     }
-    return longest;
+    std::ranges::stable_sort(backlogs, std::greater(), &Trace::size);
+    return backlogs;
 }
 
-} // namespace
-
-std::optional<Queueing> findQueueing(Trace trace)
+std::optional<Queueing> queueingIn(Trace backlog, Duration unhindered)
 {
-    std::vector<Observation> answered;
-    std::ranges::copy_if(trace, std::back_inserter(answered),
-                         [](const Observation& seen) { return !seen.refused(); });
-    std::ranges::sort(answered, {}, &Observation::ended);
-    const auto unhindered = latencyQuantile(trace, Admission::Accepted, 0);
-    const auto backlog = longestBacklog(answered, unhindered);
-    if (backlog.size() < shortestBacklog)
-        return std::nullopt;
-
     const double turns = static_cast<double>(backlog.size() - 1);
     const double length = toSeconds(backlog.back().ended - backlog.front().ended);
     const double turn = length / turns;
@@ -70,6 +61,22 @@ std::optional<Queueing> findQueueing(Trace trace)
     return Queueing{.rate = {turns / (length + error), turns / (length - error)},
                     .longestDelay = delay,
                     .maybeJustBusy = toSeconds(unhindered) > busyShare * turn};
+}
+
+} // namespace
+
+std::optional<Queueing> findQueueing(Trace trace)
+{
+    std::vector<Observation> answered;
+    std::ranges::copy_if(trace, std::back_inserter(answered), &Observation::mayHaveBeenServed);
+    std::ranges::sort(answered, {}, &Observation::ended);
+    const auto unhindered = latencyQuantile(trace, Admission::Accepted, 0);
+    const auto backlogs = backlogsIn(answered, unhindered);
+    for (const auto backlog : std::span(backlogs).first(std::min(backlogs.size(), backlogsTried))) {
+        if (const auto queueing = queueingIn(backlog, unhindered))
+            return queueing;
+    }
+    return std::nullopt;
 }
 
 } // namespace ratescope

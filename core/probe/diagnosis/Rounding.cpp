@@ -32,6 +32,12 @@ Rounded roundedWithin(Range range)
     return {middle};
 }
 
+/// Few people choose 700 a minute.
+bool beginsOddly(double value)
+{
+    return value / std::pow(10.0, std::floor(std::log10(value))) > 6.5;
+}
+
 Range times(Range range, double factor)
 {
     return {range.low * factor, range.high * factor};
@@ -61,7 +67,7 @@ Rate roundestRateIn(Range perSecond)
     for (const double unit : secondsInUnits) {
         const auto other = roundedWithin(times(perSecond, unit));
         // A longer unit has to be clearly rounder, or there would be three chances for a fluke.
-        if (other.value >= 1 && other.digits + 0.5 < best.digits)
+        if (other.value >= 1 && other.digits + (beginsOddly(other.value) ? 1 : 0.5) < best.digits)
             best = {other.value / unit, other.digits};
     }
     return {best.value};

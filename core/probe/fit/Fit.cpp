@@ -22,28 +22,21 @@ constexpr double mostStepsInTrace = 120;
 /// Steps that an earlier fit found are looked for this much beyond its range.
 constexpr double beyondKnownStep = 1.02;
 
-std::vector<Family> familiesOf(Algorithm algorithm)
+std::vector<Family> familiesOf(Algorithm algorithm, bool partlySpent)
 {
     const auto& description = descriptionOf(algorithm);
     std::vector<Family> families;
+    if (limitsConcurrency(algorithm))
+        return families;
     for (const auto alignment : {Alignment::Clock, Alignment::FirstRequest}) {
         for (const bool counts : {false, true}) {
             if ((alignment == Alignment::Clock && !description.hasBoundaries) ||
                 (counts && !description.canCountRefusals()))
                 continue;
-            for (const bool partlySpent : {false, true})
-                families.push_back({algorithm, alignment, counts, partlySpent});
+            families.push_back({algorithm, alignment, counts, partlySpent});
         }
     }
     return families;
-}
-
-/// With earlier use to excuse its first windows, a counter fits far too much. So does a bucket in
-/// debt from the start, which could be of any size.
-bool fitsTooMuch(const Family& family)
-{
-    return family.partlySpent && (descriptionOf(family.algorithm).mimicsOthers ||
-                                  (hasRate(family.algorithm) && family.countsRefusals));
 }
 
 void widen(Candidate& candidate, const Family& family, const Region& region)
@@ -123,13 +116,11 @@ bool addSurvivors(Candidate& candidate, const Family& family, const Evidence& ev
     auto [regions, witnesses] = searchFamily(family, evidence, effort.detail, random);
     if (witnesses.empty())
         return false;
-    // Most are the fresh ones over again, with nothing spent.
-    if (family.partlySpent && candidate.fitsUnspent)
-        witnesses.resize((witnesses.size() + 2) / 3);
     candidate.fitsUnspent |= !family.partlySpent;
     for (const auto& region : regions)
         widen(candidate, family, region);
     for (const auto& [point, weight] : witnesses) {
+        widen(candidate, family, point);
         auto& added = candidate.hypotheses.emplace_back(
             hypothesisAt(point, drawCapacity(point.capacity, random), family, evidence));
         added.weight = weight * priorOf(family, point.capacity, refillTime(added.spec));
@@ -137,20 +128,17 @@ bool addSurvivors(Candidate& candidate, const Family& family, const Evidence& ev
     return true;
 }
 
-Candidate fitTimed(Algorithm algorithm, const Evidence& evidence, const FitEffort& effort,
-                   Random& random)
+void addFamilies(Candidate& candidate, bool partlySpent, const Evidence& evidence,
+                 const FitEffort& effort, Random& random)
 {
-    Candidate candidate{.algorithm = algorithm};
-    const bool mimics = descriptionOf(algorithm).mimicsOthers;
-    for (auto family : familiesOf(algorithm)) {
-        if (fitsTooMuch(family))
-            continue;
+    const bool mimics = descriptionOf(candidate.algorithm).mimicsOthers;
+    for (auto family : familiesOf(candidate.algorithm, partlySpent)) {
+        family.leastWindow = effort.leastWindow;
         // A counter for a single request fits too much, unless its windows follow the clock.
         if (mimics && candidate.capacity.low > 1 && family.alignment == Alignment::FirstRequest)
             family.leastCapacity = 2;
         addSurvivors(candidate, family, evidence, effort, random);
     }
-    return candidate;
 }
 
 void addSteps(Candidate& bucket, const Evidence& evidence, const FitEffort& effort, Random& random)
@@ -211,18 +199,30 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
     for (const auto algorithm : allAlgorithms) {
         candidates.push_back(limitsConcurrency(algorithm)
                                  ? fitConcurrency(algorithm, evidence, candidates, random)
-                                 : fitTimed(algorithm, evidence, effort, random));
+                                 : Candidate{algorithm});
+        addFamilies(candidates.back(), false, evidence, effort, random);
     }
     const auto fits = [](const Candidate& candidate) { return !candidate.hypotheses.empty(); };
     const auto fitsAbruptly = [&](const Candidate& candidate) {
         return fits(candidate) && !descriptionOf(candidate.algorithm).refillsSmoothly;
     };
+    // Earlier use excuses so much that it is supposed only when it has to be, and last of all for
+    // a counter. The tests of a model begin after a rest, which would bring it to light.
+    const auto supposeEarlierUse = [&](bool ofMimics) {
+        if (std::ranges::any_of(candidates, fits))
+            return;
+        for (auto& candidate : candidates) {
+            if (descriptionOf(candidate.algorithm).mimicsOthers == ofMimics)
+                addFamilies(candidate, true, evidence, effort, random);
+        }
+    };
+    supposeEarlierUse(false);
     for (auto& bucket : candidates) {
         if (!hasRate(bucket.algorithm))
             continue;
         // Steps can pass for a window for a long time, but a window never passes a test for steps.
         const bool looksCloser = effort.detail >= FitEffort::thorough || !effort.knownStep.empty();
-        if (std::ranges::none_of(candidates, fitsAbruptly) && (!fits(bucket) || looksCloser))
+        if (std::ranges::none_of(candidates, fitsAbruptly) && (!bucket.fitsUnspent || looksCloser))
             addSteps(bucket, evidence, effort, random);
         if (std::ranges::none_of(candidates, fits) && effort.triesQuickBuckets) {
             for (const bool spent : {false, true})
@@ -231,14 +231,7 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
                              evidence, effort, random);
         }
     }
-    if (std::ranges::none_of(candidates, &Candidate::fitsUnspent)) {
-        for (auto& candidate : candidates) {
-            for (const auto& family : familiesOf(candidate.algorithm)) {
-                if (fitsTooMuch(family))
-                    addSurvivors(candidate, family, evidence, effort, random);
-            }
-        }
-    }
+    supposeEarlierUse(true);
     std::erase_if(candidates, std::not_fn(fits));
     std::ranges::for_each(candidates, summarise);
     return candidates;

@@ -39,11 +39,13 @@ struct FitEffort {
     bool triesQuickBuckets = true;
     /// Where an earlier fit of the same limiter found its steps.
     Range knownStep = Range::nothing();
+    /// In seconds. Shorter windows are not tried.
+    double leastWindow = 0;
 };
 
 /// Every algorithm that could have produced the trace, in the order of Algorithm. The ranges
-/// allow for the whole of each request's delay, and for quota spent just before the trace
-/// (a sliding counter's only if nothing fits without).
+/// allow for the whole of each request's delay and, if nothing fits without, for quota that was
+/// spent just before the trace.
 /// Nothing fits a trace that shows no lack of room.
 std::vector<Candidate> fitLimiters(Trace trace, const Reading& reading = {},
                                    const FitEffort& effort = {});

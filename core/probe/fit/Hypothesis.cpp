@@ -23,7 +23,7 @@ std::unique_ptr<Limiter> replay(const Hypothesis& hypothesis, Trace trace, Advan
     for (const auto& seen : trace) {
         if (seen.refused() && resetByRefusal)
             limiter->handleLockOut(seen.ended);
-        if (seen.refused() && !spec.countsRefusals)
+        if (!seen.mayHaveBeenServed() && !spec.countsRefusals)
             continue;
         auto arrival = std::max(now, seen.sent);
         if (seen.accepted()) {

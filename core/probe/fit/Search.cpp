@@ -38,6 +38,9 @@ constexpr double weightAfterFailedDive = 0.125;
 /// too little to count as detail.
 constexpr double finest = 2e-5;
 constexpr double tooCoarse = 0.25;
+/// An error in the period adds up over a trace's windows. But beyond this many they count for less,
+/// or a short period's phase would never be halved, and the first few windows rule nothing out.
+constexpr double windowsInFull = 10;
 /// A gain known to within a factor of e is as coarse as a period that is this many windows out.
 constexpr double weightOfGain = 2;
 
@@ -146,7 +149,8 @@ private:
                 std::max(all.period.low, evidence_.firstShortage / refillBeyondShortage);
         } else {
             all.period.low =
-                std::clamp(blursInWindow * evidence_.blur, all.period.low, alwaysTried);
+                std::max(family_.leastWindow,
+                         std::clamp(blursInWindow * evidence_.blur, all.period.low, alwaysTried));
         }
         if (family_.partlySpent && description_.mimicsOthers)
             all.period.high = evidence_.span / windowsToSeeCounter;
@@ -158,7 +162,8 @@ private:
     std::array<double, 3> coarseness(const Region& region) const
     {
         const bool accumulates = hasBoundaries(family_);
-        const double windows = accumulates ? std::max(1.0, evidence_.span / region.period.low) : 1;
+        const double all = accumulates ? std::max(1.0, evidence_.span / region.period.low) : 1;
+        const double windows = std::min(all, std::sqrt(all * windowsInFull));
         const double phase = std::min(region.firstEnd.high, evidence_.span) -
                              std::min(region.firstEnd.low, evidence_.span);
         const bool phaseMatters = hasPhase(family_) && accumulates;

@@ -19,7 +19,9 @@ constexpr double marginInWindows = 0.005;
 constexpr int slowestBurst = 3;
 constexpr int fastestBurst = 6;
 /// A hasty burst has as many in flight as a ramp may have, but gives a quick server time to answer.
-constexpr int hastyInFlight = 32;
+constexpr std::uint32_t hastyInFlight = 32;
+/// They may all be refused, which must leave most of the budget.
+constexpr std::uint32_t refusalsPerHasty = 8;
 constexpr Duration shortestPatience = 2ms;
 
 /// Only a window that a request opens can be changed without moving its boundaries.
@@ -122,7 +124,9 @@ Duration patienceFor(const LimiterSpec& spec, const Conditions& conditions)
 
 Duration hastyPatience(const Conditions& conditions)
 {
-    return std::max(conditions.latency / hastyInFlight, shortestPatience);
+    return std::max(conditions.latency /
+                        std::clamp(conditions.refusalsLeft / refusalsPerHasty, 1U, hastyInFlight),
+                    shortestPatience);
 }
 
 Instant startWithRoom(const LimiterSpec& spec, const Conditions& conditions)

@@ -49,10 +49,17 @@ ProbePlan lockOutPolls(Trace trace, const Diagnosis& diagnosis, const Conditions
 {
     const auto length = diagnosis.lockOut.value_or(Range{});
     const auto margin = marginFor(fromSeconds(length.high), conditions);
-    if (spreadOf(length) <= lockOutSpread || fromSeconds(length.width()) < 4 * margin)
-        return {};
     const auto streak = streaksOf(trace).back();
     const auto began = trace[diagnosis.restarts ? streak.last : streak.first].sent;
+    const bool isKnown =
+        spreadOf(length) <= lockOutSpread || fromSeconds(length.width()) < 4 * margin;
+    const auto end = began + fromSeconds(length.high) + margin;
+    if (isRestartUntested(diagnosis, trace) && diagnosis.restarts)
+        return pollsAt({end}, std::nullopt);
+    if (isRestartUntested(diagnosis, trace) && isKnown)
+        return pollsAt({began + fromSeconds(length.low) - margin, end}, std::nullopt);
+    if (isKnown)
+        return {};
     std::vector<Instant> moments;
     for (int poll = 1; poll <= pollsInLockOut; ++poll)
         moments.push_back(began + fromSeconds(length.low + length.width() * poll / pollsInLockOut));

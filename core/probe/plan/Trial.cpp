@@ -12,8 +12,12 @@ namespace {
 /// A rest goes on for this long after all room is back. A bucket shows its size only by
 /// overflowing, and a window that follows the clock only by being opened late.
 constexpr Range extraRest{0.15, 0.4};
+/// And for at least so many requests' worth, where there is room for few.
+constexpr double extraTurns = 1.3;
 /// From the first requests to the drain.
 constexpr Range pauseBeforeDrain{0.5, 0.8};
+/// From the drain's end to the recovery.
+constexpr double leastWait = 0.25;
 /// No start is put off by more than this for doubt about the rate.
 constexpr double mostDoubt = 0.2;
 
@@ -123,7 +127,8 @@ private:
         const auto& description = descriptionOf(candidate_.algorithm);
         auto at = rehearsal_.roomAt();
         if (start == TrialStart::AfterRest)
-            at = rehearsal_.fullAt() + doubt_ + part(extraRest);
+            at = rehearsal_.fullAt() + doubt_ +
+                 std::max(part(extraRest), scaled(window_, extraTurns / subject_.spec.capacity));
         else if (at > rehearsal_.now())
             at += doubt_;
         // A bucket that was partly spent may be far larger than it has yet shown.
@@ -166,17 +171,22 @@ private:
         const auto& spec = subject_.spec;
         const auto& description = descriptionOf(spec.algorithm);
         const auto now = rehearsal_.now();
-        const auto draining =
-            spec.capacity * std::min(conditions_.latency, patienceFor(spec, conditions_));
+        auto drained = rehearsal_;
+        drained.play({ProbeStep::Kind::Burst, now,
+                      static_cast<std::uint32_t>(rehearsal_.roomAt(now)) + 1,
+                      patienceFor(spec, conditions_)});
+        const auto draining = drained.now() - now;
         const auto expiry = description.resetsAtOnce()    ? rehearsal_.fullAt()
                             : description.refillsSmoothly ? now + window_ / spec.capacity
                                                           : now + window_;
         const auto latest = expiry - doubt_ - draining;
         auto at = now + scaled(latest - now,
                                random_.between(pauseBeforeDrain.low, pauseBeforeDrain.high));
+        // Polls must have time to show that the wait is as long as foreseen.
+        at = std::min(at, latest - scaled(window_, leastWait));
         if (likeWaits_) {
             const auto late = latest - scaled(*likeWaits_, shorterWait);
-            at = expiry - late < scaled(*likeWaits_, 2 * shorterWait) ? late : now;
+            at = expiry - late - draining < scaled(*likeWaits_, 2 * shorterWait) ? late : now;
         }
         // A long hint would forbid the polls.
         return std::max({now, at, conditions_.hintEnd ? latest - longHint / 2 : now});

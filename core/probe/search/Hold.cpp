@@ -12,6 +12,24 @@ constexpr double closeEnough = 1.15;
 constexpr int mostHolds = 7;
 /// The rest after a refusal, in the longest waits seen.
 constexpr double restAfterRefusal = 1.5;
+constexpr double mostOfTimeForRest = 0.2;
+/// The first pace is this share of the busiest, which had a burst in it.
+constexpr double shareOfBusiest = 0.7;
+
+/// The most that got through in any stretch of that length, a second.
+double busiestPace(Trace trace, Duration length)
+{
+    std::vector<Instant> accepted;
+    for (const auto& seen : trace) {
+        if (seen.accepted())
+            accepted.push_back(seen.sent);
+    }
+    std::ptrdiff_t most = 0;
+    for (auto first = accepted.begin(); first != accepted.end(); ++first)
+        most = std::max(most, std::lower_bound(first, accepted.end(), *first + length) - first);
+    return static_cast<double>(most) /
+           toSeconds(std::min(length, trace.back().ended - trace.front().sent) + 1s);
+}
 
 } // namespace
 
@@ -33,9 +51,7 @@ std::optional<HeldPace> paceHeldIn(Trace hold)
 ProbePlan PaceSearch::nextPlan(Trace trace, const Conditions& conditions, Duration horizon)
 {
     if (holds_ == 0) {
-        // What got through while it was being pressed and rested in turns.
-        pace_ = static_cast<double>(std::ranges::count_if(trace, &Observation::accepted)) /
-                toSeconds(conditions.start - trace.front().sent + 1s);
+        pace_ = shareOfBusiest * busiestPace(trace, horizon);
     } else if (const auto held = paceHeldIn(trace.subspan(from_))) {
         bracket_.low = pace_;
         // One that was cut short says less than a slower one that lasted.
@@ -51,8 +67,9 @@ ProbePlan PaceSearch::nextPlan(Trace trace, const Conditions& conditions, Durati
         return {};
     from_ = trace.size();
     const bool rests = pace_ < bracket_.high && (holds_ == 1 || endsInRefusal(trace));
-    const auto at = conditions.start + scaled(longestWait(trace), rests ? restAfterRefusal : 0);
-    return {holdStep(at, fromSeconds(1 / pace_), horizon, conditions)};
+    const auto rest = std::min(scaled(longestWait(trace), rests ? restAfterRefusal : 0),
+                               scaled(conditions.deadline - conditions.start, mostOfTimeForRest));
+    return {holdStep(conditions.start + rest, fromSeconds(1 / pace_), horizon, conditions)};
 }
 
 } // namespace ratescope

@@ -24,6 +24,10 @@ constexpr double narrowEscape = 8;
 constexpr double measurableSpread = 0.4;
 /// And from this one on, it is known how long a bucket must rest to overflow.
 constexpr double spreadToOverflow = 0.1;
+/// A limit that allows this many times the pace of another cannot be the one that holds a job back.
+constexpr double clearlyFaster = 1.15;
+/// A limit proves itself within twice the calls that first met it, and this many more.
+constexpr std::uint32_t proofBesides = 8;
 /// What one more trial usually takes.
 constexpr std::uint32_t refusalsOfTrial = 3;
 constexpr double windowsOfTrial = 2.3;
@@ -91,6 +95,27 @@ bool leadsWithWindow(const Diagnosis& diagnosis)
             std::ranges::none_of(diagnosis.candidates, isRival));
 }
 
+/// One that does not needs no fine measuring.
+bool setsThePace(const Candidate& candidate, const Conditions& conditions)
+{
+    return candidate.rate.empty() ||
+           candidate.rate.low * toSeconds(conditions.leeway.steadyGap()) < clearlyFaster;
+}
+
+/// Until it has been left to fill, a partly spent bucket or counter looks like a smaller one, or
+/// like a window with room for a request or two.
+bool needsRest(const Candidate& candidate)
+{
+    return descriptionOf(candidate.algorithm).refillsSmoothly || candidate.capacity.low <= 2;
+}
+
+/// People choose whole seconds, so another window is more often a coincidence.
+bool isOdd(const Candidate& candidate)
+{
+    return hasWindow(candidate.algorithm) &&
+           std::floor(candidate.window.high) < candidate.window.low;
+}
+
 /// A trial ends by asking for more than has come back.
 bool followsRecovery(Trace evidence)
 {
@@ -118,15 +143,33 @@ bool canAffordTrial(Trace evidence, const Diagnosis& diagnosis, Instant now)
 std::vector<Observation> Inquiry::evidenceIn(Trace trace, std::span<const SureRoom> others) const
 {
     auto evidence = blamedBeyond(others, trace);
-    for (auto& seen : std::span(evidence).first(setAside_))
-        seen.admission = seen.refused() ? Admission::Unknown : seen.admission;
+    for (auto& seen : std::span(evidence).first(notOurs_))
+        seen.excuse();
+    evidence.erase(evidence.begin(), evidence.begin() + static_cast<std::ptrdiff_t>(setAside_));
     return evidence;
+}
+
+void Inquiry::giveWay()
+{
+    idlePlans_ = 0;
+    leastDoubt_ = unbounded;
+    recoveryDue_ = never;
+    if (favourite_)
+        favourite_->trials = 0;
+}
+
+void Inquiry::standBack()
+{
+    giveWay();
+    isLater_ = false;
+    proof_ = Proof::Wanted;
 }
 
 void Inquiry::beginAgain(Trace trace)
 {
     const int upsets = upsets_ + 1;
     *this = Inquiry(random_);
+    isLater_ = false;
     upsets_ = upsets;
     setAside_ = trace.size();
 }
@@ -137,15 +180,15 @@ Inquiry::Move Inquiry::nextMove(Trace trace, std::span<const SureRoom> others,
     conditions.leeway = Leeway(others, trace);
     const auto evidence = evidenceIn(trace, others);
     auto opening = openingMove(trace, evidence, others, conditions);
-    sizeBefore_ = trace.size();
+    sizeBefore_ = evidence.size();
     if (opening)
         return std::move(*opening);
     Move move;
     // A quick search can miss a limiter that fits, so the last word goes to a thorough one.
     for (const auto before = *this; const auto effort : {FitEffort::quick, FitEffort::thorough}) {
         *this = before;
-        auto diagnosis =
-            diagnose(evidence, {.detail = effort, .seed = trace.size(), .knownStep = knownStep_});
+        isStrict_ |= effort == FitEffort::thorough && move.state == State::Settled;
+        auto diagnosis = diagnosisOf(evidence, others, effort);
         if (!diagnosis.candidates.empty())
             knownStep_ = diagnosis.candidates.front().step;
         move = moveFor(evidence, diagnosis, measured(conditions, diagnosis));
@@ -154,6 +197,27 @@ Inquiry::Move Inquiry::nextMove(Trace trace, std::span<const SureRoom> others,
             break;
     }
     return move;
+}
+
+Diagnosis Inquiry::diagnosisOf(Trace evidence, std::span<const SureRoom> others,
+                               std::size_t detail) const
+{
+    FitEffort effort{.detail = detail, .seed = evidence.size(), .knownStep = knownStep_};
+    // A window that is no longer than that of a smaller limit would have shown beside it.
+    for (const auto& other : isLater_ ? others : std::span<const SureRoom>())
+        effort.leastWindow = std::max(effort.leastWindow, toSeconds(other.window));
+    auto diagnosis = diagnose(isStrict_ ? withExcusedInDoubt(evidence)
+                                        : std::vector(evidence.begin(), evidence.end()),
+                              effort);
+    // The doubt is to widen the answer's intervals, and not to revive its rivals.
+    const auto isRival = [&](const Candidate& other) {
+        return favourite_ && other.algorithm != favourite_->kind.algorithm;
+    };
+    if (isStrict_ &&
+        std::ranges::count(evidence, Admission::Excused, &Observation::admission) > 0 &&
+        !areOneRule(diagnosis.candidates) && !std::ranges::all_of(diagnosis.candidates, isRival))
+        std::erase_if(diagnosis.candidates, isRival);
+    return diagnosis;
 }
 
 /// Until the first recovery there is nothing to fit.
@@ -182,11 +246,19 @@ std::optional<Inquiry::Move> Inquiry::openingMove(Trace trace, Trace evidence,
         at += scaled(longestWait(trace), random_.between(restInWaits.low, restInWaits.high));
     if (others.empty())
         return send({{ProbeStep::Kind::Ramp, at, countless}});
-    // As much as the others allow, and as fast.
-    proof_ = Proof::Sought;
-    const auto calls = std::ranges::max(others, {}, &SureRoom::calls).calls;
-    return send({{ProbeStep::Kind::Burst, std::max(at, conditions.leeway.opensAt(calls)), calls,
-                  hastyPatience(conditions)}});
+    // A shorter limit shows in one ramp while the others have room. A longer one showed within the
+    // time so far, and must again under as much as the others allow.
+    if (std::exchange(proof_, Proof::Sought) == Proof::Wanted) {
+        const auto burst = static_cast<std::uint32_t>(streaksOf(trace).front().first);
+        const auto calls = 2 * burst + proofBesides;
+        return send(
+            {{ProbeStep::Kind::Ramp, std::max(at, conditions.leeway.opensAt(calls)), calls}});
+    }
+    return send({{ProbeStep::Kind::Ramp,
+                  at,
+                  countless,
+                  {},
+                  std::min(at - trace.front().sent, (conditions.deadline - at) / 3)}});
 }
 
 Inquiry::Move Inquiry::moveFor(Trace evidence, const Diagnosis& diagnosis,
@@ -294,7 +366,7 @@ Inquiry::Move Inquiry::narrow(Trace evidence, const Diagnosis& diagnosis,
     const auto& first = diagnosis.candidates.front();
     const bool near = all(isNear);
     const bool stalled = idlePlans_ >= (near ? mostIdlePlansWhenNear : mostIdlePlans);
-    if (all(isTight) || (near && stalled))
+    if (all(isTight) || (near && (stalled || !setsThePace(first, conditions))))
         return conclude(evidence, diagnosis, conditions);
     if (stalled)
         return {State::NothingToLearn};
@@ -317,16 +389,21 @@ Inquiry::Move Inquiry::conclude(Trace evidence, const Diagnosis& diagnosis,
                                 const Conditions& conditions)
 {
     const auto& first = diagnosis.candidates.front();
-    const bool affordable = canAffordTrial(evidence, diagnosis, conditions.start);
+    const bool matters = setsThePace(first, conditions);
+    const bool affordable = matters && canAffordTrial(evidence, diagnosis, conditions.start);
     // One test more where it can mimic other rules or needs an excuse, and where tests are cheap.
     const bool mimics = descriptionOf(first.algorithm).mimicsOthers;
     const bool suspect = mimics || favourite_->kind.stepped || setAside_ > 0 || upsets_ > 1 ||
-                         diagnosis.assumption == Assumption::Rounding;
-    const int wanted = 1 + (suspect || hasTimeForTrial(evidence, diagnosis, conditions.start)) +
-                       (suspect && affordable);
+                         diagnosis.assumption == Assumption::Rounding ||
+                         first.countsRefusals == true;
+    const int wanted =
+        1 + (suspect || (matters && hasTimeForTrial(evidence, diagnosis, conditions.start))) +
+        (suspect && affordable) +
+        (isOdd(first) && matters && hasTimeForTrial(evidence, diagnosis, conditions.start));
     const bool tested = favourite_->passed >= wanted && spansWindows(diagnosis) &&
-                        (favourite_->wasRested || !mimics);
-    if (!tested || (mayHideLockOut(diagnosis) && !locksOutByCounting(first.best.spec))) {
+                        (favourite_->wasRested || !needsRest(first));
+    if (!tested || isRestartUntested(diagnosis, evidence) ||
+        (mayHideLockOut(diagnosis) && !locksOutByCounting(first.best.spec))) {
         if (favourite_->trials >= mostTrials)
             return {State::NothingToLearn};
         return {
@@ -345,11 +422,9 @@ Inquiry::Move Inquiry::conclude(Trace evidence, const Diagnosis& diagnosis,
 
 TrialStart Inquiry::startOfTrial(Trace evidence, const Diagnosis& diagnosis, Instant now) const
 {
-    // Until it has been left to empty, a partly spent counter looks like a smaller one.
-    const bool needsRest = descriptionOf(diagnosis.likeliest().algorithm).mimicsOthers &&
-                           !(favourite_ && favourite_->wasRested);
-    return needsRest || hasTimeForTrial(evidence, diagnosis, now) ? TrialStart::AfterRest
-                                                                  : TrialStart::AtOnce;
+    const bool isDue = needsRest(diagnosis.likeliest()) && !(favourite_ && favourite_->wasRested);
+    return isDue || hasTimeForTrial(evidence, diagnosis, now) ? TrialStart::AfterRest
+                                                              : TrialStart::AtOnce;
 }
 
 ProbePlan Inquiry::trial(const Diagnosis& diagnosis, const Conditions& conditions, TrialStart start)
@@ -375,11 +450,12 @@ ProbePlan Inquiry::trial(const Diagnosis& diagnosis, const Conditions& condition
 ProbePlan Inquiry::freshStart(const Diagnosis& diagnosis, const Conditions& conditions)
 {
     auto plan = trial(diagnosis, conditions, TrialStart::AfterRest);
-    const auto span = conditions.start - diagnosis.explained.front().sent;
+    const auto& evidence = diagnosis.explained;
+    const auto span = conditions.start - evidence[streaksOf(evidence).front().first].sent;
     const auto rest = plan.front().at - conditions.start;
     // Too little may be known yet to say how long a full rest is. Or rests of the usual length
     // have not helped, as a rival has a multiple of the window.
-    const bool overlong = rest > 3 * span + 2s && !needsToOverflow(diagnosis);
+    const bool overlong = rest > 2 * span + 2s && !needsToOverflow(diagnosis);
     if (!overlong && idlePlans_ <= idlePlansToFreshStart)
         return plan;
     prediction_.reset();

@@ -7,7 +7,11 @@ namespace ratescope {
 /// The search for one limit, from its first refusal to the tests of its last model.
 class Inquiry {
 public:
-    explicit Inquiry(const Random& random) : random_(random) {}
+    /// The refusals among the first `notOurs` observations may be any limit's.
+    explicit Inquiry(const Random& random, std::size_t notOurs = 0)
+        : random_(random), notOurs_(notOurs)
+    {
+    }
 
     enum class State : std::uint8_t {
         Searching,
@@ -34,9 +38,12 @@ public:
     /// The trace with only those refusals that this limit has to explain.
     std::vector<Observation> evidenceIn(Trace trace, std::span<const SureRoom> others) const;
 
-    /// The next move is to show that this limit refuses at all while the others have room.
-    void askForProof() { proof_ = Proof::Wanted; }
-    /// Sets aside every refusal so far, and begins again after a rest.
+    /// Another limit is looked at first, and this one then has a new allowance of plans.
+    void giveWay();
+    /// The same, for one that had not been suspected. This one must then show that it refuses at
+    /// all while the others have room.
+    void standBack();
+    /// Sets aside all so far, and begins again after a rest.
     void beginAgain(Trace trace);
     bool hasBegunAgain() const { return setAside_ > 0; }
     /// How often the only explanation left was overthrown.
@@ -70,7 +77,7 @@ private:
         LimiterSpec estimate;
         /// Set if they were narrow enough for anything within them to count as foreseen.
         std::optional<std::pair<Range, Range>> capacityAndRate;
-        /// Where in the trace the trial begins.
+        /// Where in the evidence the trial begins.
         std::size_t from = 0;
 
         bool cameTrue(const Candidate& lone, double blur) const;
@@ -79,6 +86,8 @@ private:
     static Kind kindOf(const Candidate& candidate, const Diagnosis& diagnosis);
     std::optional<Move> openingMove(Trace trace, Trace evidence, std::span<const SureRoom> others,
                                     const Conditions& conditions);
+    Diagnosis diagnosisOf(Trace evidence, std::span<const SureRoom> others,
+                          std::size_t detail) const;
     Move moveFor(Trace evidence, const Diagnosis& diagnosis, const Conditions& conditions);
     Move narrow(Trace evidence, const Diagnosis& diagnosis, const Conditions& conditions);
     Move conclude(Trace evidence, const Diagnosis& diagnosis, const Conditions& conditions);
@@ -88,11 +97,16 @@ private:
     void noteProgress(Trace evidence, const Diagnosis& diagnosis);
 
     Random random_;
-    /// How many of the trace's first observations count only if they were accepted.
+    std::size_t notOurs_;
+    /// How many of the trace's first observations are left out.
     std::size_t setAside_ = 0;
     int upsets_ = 0;
+    /// The other limits showed before this one.
+    bool isLater_ = true;
+    /// Near the end, it is left open whether this limit counts what the others refuse.
+    bool isStrict_ = false;
     Proof proof_ = Proof::NotWanted;
-    /// Of the trace before the last plan.
+    /// Of the evidence before the last plan.
     std::size_t sizeBefore_ = 0;
     Range knownStep_ = Range::nothing();
     /// When the last plan had a poll that was sure to be accepted.
