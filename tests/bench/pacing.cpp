@@ -1,5 +1,6 @@
 // `learned` beside `aws-adaptive` on simulated limiters.
-// usage: bench_pacing [FIRST_SEED [CASES [SUITE]]]; naming a suite also prints each case.
+// usage: bench_pacing [FIRST_SEED [CASES [SUITE]]]; naming a suite also prints each case, and a
+// single case also prints its attempts.
 
 #include "core/limits/LimitText.h"
 #include "core/sim/BestPossible.h"
@@ -125,8 +126,8 @@ Case limitedInFlight(Random& random, std::uint64_t index)
     c.world.api.limit.rule = {.algorithm = Algorithm::Concurrency,
                               .capacity = static_cast<std::uint32_t>(logBetween(random, 2, 12))};
     c.traffic = {.calls = 2000, .concurrency = 16};
-    // A request holds its place for the second half of its latency only.
-    c.best = toSeconds(c.world.api.latency) / 2 * c.traffic.calls / c.world.api.limit.rule.capacity;
+    // A client cannot see for what part of its latency a request holds its place.
+    c.best = toSeconds(c.world.api.latency) * c.traffic.calls / c.world.api.limit.rule.capacity;
     return c;
 }
 
@@ -156,7 +157,24 @@ struct Result {
     std::uint64_t refusals = 0;
     double excess = 0;
     std::string label;
+    std::vector<Attempt> attempts;
 };
+
+/// A line for each run of attempts that left close together and fared alike.
+void printAttempts(std::vector<Attempt> attempts)
+{
+    std::ranges::stable_sort(attempts, {}, &Attempt::sent);
+    const auto close = (attempts.back().sent - attempts.front().sent) / std::ssize(attempts) * 3;
+    for (auto first = attempts.begin(); first != attempts.end();) {
+        auto last = std::adjacent_find(first, attempts.end(), [&](const auto& a, const auto& b) {
+            return a.status != b.status || b.sent - a.sent > close;
+        });
+        last -= last == attempts.end() ? 1 : 0;
+        fmt::print("{:.3f} to {:.3f} s: {} x {}\n", toSeconds(first->sent), toSeconds(last->sent),
+                   last - first + 1, first->status);
+        first = last + 1;
+    }
+}
 
 using Trial = Result (*)(const Policy&, std::uint64_t seed);
 
@@ -168,7 +186,7 @@ Result oneLimit(const Policy& policy, std::uint64_t seed)
     const auto result = runIn(c.world, c.traffic, policy, seed);
     return {result.lost, result.refusals, result.seconds / bestSeconds(c, seed) - 1,
             fmt::format("{} {:.0f}ms x{}", formatLimit(c.world.api.limit),
-                        toMilliseconds(c.world.api.latency), c.traffic.concurrency)};
+                        toMilliseconds(c.world.api.latency), c.traffic.concurrency), result.attempts};
 }
 
 /// Whole seconds, but for one in five.
@@ -213,6 +231,24 @@ PacedSetup stacked(Random& random, std::uint64_t /*seed*/)
     const double count = quick * logBetween(random, 1.5, std::min(0.7 * window, 12.0));
     const auto first = drawRule(random, quick, 1);
     return jobOn(first + "; " + drawRule(random, count, window), count, random);
+}
+
+/// Two windows in a chain of middlewares, as in limiters.py, for a job of just over four windows.
+PacedSetup chained(Random& random, std::uint64_t /*seed*/)
+{
+    const double quick = std::round(random.between(6.0, 25.0));
+    const double window = oneOf(random, {4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 15.0, 20.0});
+    const double count =
+        std::max(2 * quick + 1, std::round(quick * window * random.between(0.35, 0.65)));
+    const auto* algorithm = oneOf(random, {"fixed-window", "fixed-window", "sliding-log"});
+    const auto* habit = algorithm[0] == 'f' && random.chance(0.4) ? "count-refusals,charge=always"
+                                                                 : "charge=reached";
+    const double calls = std::max(20 / window, 4.0) * count * random.between(1.05, 1.2);
+    return {.limits = fmt::format("{0}:limit={2},window=1s,{1}; {0}:limit={3},window={4}s,{1}",
+                                  algorithm, habit, quick, count, window),
+            .traffic = {.calls = static_cast<std::uint32_t>(calls), .concurrency = 16},
+            .latency = fromSeconds(logBetween(random, 0.0005, 0.004)),
+            .travel = 2ms};
 }
 
 PacedSetup stepped(Random& random, std::uint64_t /*seed*/)
@@ -281,7 +317,7 @@ Result severalLimits(const Policy& policy, std::uint64_t seed)
             make == lockingOut ? lockOutsIn(job) : static_cast<std::uint64_t>(job.refusals()),
             job.overBest(),
             fmt::format("{} {:.0f}ms, {} calls in {:.1f}s", setup.limits,
-                        toMilliseconds(setup.latency), setup.traffic.calls, job.seconds())};
+                        toMilliseconds(setup.latency), setup.traffic.calls, job.seconds()), job.run.attempts};
 }
 
 struct Tally {
@@ -302,7 +338,7 @@ struct Tally {
     }
 };
 
-constexpr std::array<std::pair<std::string_view, Trial>, 15> suites{{
+constexpr std::array<std::pair<std::string_view, Trial>, 16> suites{{
     {"six", oneLimit<modelOfReal>},
     {"loaded", oneLimit<loaded>},
     {"alone", oneLimit<alone>},
@@ -314,6 +350,7 @@ constexpr std::array<std::pair<std::string_view, Trial>, 15> suites{{
     {"unlimited", oneLimit<unlimited>},
     {"10/s+more", severalLimits<perSecondAndLonger>},
     {"stacked", severalLimits<stacked>},
+    {"chained", severalLimits<chained>},
     {"stepped", severalLimits<stepped>},
     {"costs", severalLimits<hiddenCosts>},
     {"quotas", severalLimits<advertisedCosts>},
@@ -343,7 +380,9 @@ int main(int argc, char** argv)
             std::string line;
             std::array<std::string, 2> labels;
             for (std::size_t side = 0; side < policies.size(); ++side) {
-                const auto [lost, refusals, excess, label] = trial(policies[side], seed);
+                const auto [lost, refusals, excess, label, attempts] = trial(policies[side], seed);
+                if (cases == 1 && side == 0)
+                    printAttempts(attempts);
                 tallies[side].lost += lost;
                 tallies[side].refusals += refusals;
                 tallies[side].excess.push_back(excess);

@@ -18,11 +18,18 @@ import subprocess
 import tempfile
 import time
 
-from limiters import COSTED_KINDS, KINDS, serving
+from limiters import COSTED_KINDS, KINDS, Rule, express_with, flask_with, flexible_with, serving
 
-ALL_KINDS = KINDS | COSTED_KINDS
-USUAL_KINDS = ["nginx-two-zones", "express-twice", "express-twice-headers", "flask-twice", "flexible-union",
-               "stepped-bucket", "haproxy", "flexible-lock-out", *COSTED_KINDS]
+# Common limits whose long waits make a wrong guess dear.
+ROUND_KINDS = {
+    "100-a-minute": lambda draw: flask_with([(10, 1), (100, 60)], "fixed-window"),
+    "60-in-20s": lambda draw: express_with([(10, 1), (60, 20)]),
+    "10s-lock-out": lambda draw: flexible_with("new RateLimiterMemory({ points: 10, duration: 1, blockDuration: 10 })",
+                                               [Rule("fixed-window", 10, 1, "lock-out=10s")]),
+}
+ALL_KINDS = KINDS | COSTED_KINDS | ROUND_KINDS
+USUAL_KINDS = [*ROUND_KINDS, "nginx-two-zones", "express-twice", "express-twice-headers", "flask-twice",
+               "flexible-union", "stepped-bucket", "haproxy", "flexible-lock-out", *COSTED_KINDS]
 CONCURRENCY = 16
 SHORTEST_JOB_S = 20
 SIMULATIONS = 20
