@@ -6,13 +6,19 @@ namespace {
 /// Room for this many calls is kept back while the belief is in doubt. They go as scouts, whose
 /// replies tell without a refusal whether room has come back.
 constexpr double scouts = 1;
+/// A scout is never refused, so it goes while the chance of no more room is still this high.
+constexpr double riskOfScout = 0.7;
+/// Where the belief sees room and the count does not, a request waits for so many calls' time.
+constexpr double gapsUntilCounted = 2;
 /// A request beyond what the headers vouch for goes at no more risk than this.
 constexpr double acceptedRisk = 0.01;
+/// It is heeded while no more than one request and this share of the others are refused.
+constexpr double refusalsBorne = 0.01;
 /// After its count has fallen by more than this job took, it is taken as shared for so many calls.
 constexpr std::uint64_t callsTakenAsShared = 300;
 /// A shared quota is spent this many times as fast as would just last until its reset. So it runs
 /// low but not out, and all who do the same get equal shares.
-constexpr double haste = 4;
+constexpr double haste = 8;
 /// The belief is heeded only where it gains this share of a window over the headers.
 constexpr double leastGain = 0.04;
 
@@ -56,21 +62,39 @@ Instant AdvertisedLimit::opensFor(const Vouched& vouched, const Timing& timing) 
         return {};
     if (learner_.limits().empty())
         return opens;
+    if (allowance >= amount)
+        return whenScoutGoes(allowance + amount, timing);
+
+    auto believed = outlookFor(amount, timing).whenRiskFallsTo(acceptedRisk);
+    // The count lags behind requests in flight, or else the belief has missed something.
+    if (believed <= lastSend_)
+        believed =
+            std::max(lastSend_ + fromSeconds(gapsUntilCounted * learner_.limits().front().gap),
+                     whenScoutGoes(2 * amount, timing));
+    // A reset promises room for one more request, but not for one of any cost.
+    if (countsCosts_ && believed > opens)
+        return std::max(opens, std::min(believed, lastSend_ + resetIn_));
+    const bool isTrusted =
+        refusals_ <= 1 + refusalsBorne * static_cast<double>(learner_.accepted());
+    return isTrusted && opens - believed > worthwhileGain() ? believed : opens;
+}
+
+Duration AdvertisedLimit::worthwhileGain() const
+{
     const auto& limit = learner_.limits().front();
-    const auto worthwhile = fromSeconds(leastGain * limit.gap * limit.capacity);
-    if (allowance < amount) {
-        const auto believed = outlookFor(amount, timing).whenRiskFallsTo(acceptedRisk);
-        // A belief that sees room where the count sees none has missed something.
-        return believed > lastSend_ && limit.flawless > 0.5 && !hasRefused_ &&
-                       opens - believed > worthwhile
-                   ? believed
-                   : opens;
-    }
-    // A scout that finds a new window has wasted its place in the old one.
-    const auto outlook = outlookFor(allowance + amount, timing);
-    const auto likely = outlook.whenRiskFallsTo(0.5);
-    const auto doubt = outlook.whenRiskFallsTo(acceptedRisk) - likely;
-    return doubt > std::max(fromSeconds(limit.gap), worthwhile) ? likely : Instant{};
+    return fromSeconds(leastGain * limit.gap * limit.capacity);
+}
+
+/// A scout that finds a new window has wasted its place in the old one, so it waits only while
+/// there is much doubt about when there is room for `amount`.
+Instant AdvertisedLimit::whenScoutGoes(double amount, const Timing& timing) const
+{
+    const auto outlook = outlookFor(amount, timing);
+    const auto early = outlook.whenRiskFallsTo(riskOfScout);
+    const auto doubt = outlook.whenRiskFallsTo(acceptedRisk) - early;
+    return doubt > std::max(fromSeconds(learner_.limits().front().gap), worthwhileGain())
+               ? std::min(early, resetAt_)
+               : Instant{};
 }
 
 void AdvertisedLimit::handleSend(Instant now, std::uint32_t slot, const Vouched& vouched,
@@ -91,9 +115,12 @@ bool AdvertisedLimit::handleReply(std::uint32_t slot, double amount, const Reply
         (isToBlame ? *expected_ >= 0
                    : quota->lacks(*expected_ - (quota->unit.empty() ? 0 : amount))))
         sharedUntil_ = learner_.accepted() + callsTakenAsShared;
-    if (quota)
-        resetIn_ = std::max(resetIn_, quota->reset.value_or(0s));
-    hasRefused_ = hasRefused_ || isToBlame;
+    if (quota && quota->reset) {
+        resetIn_ = std::max(resetIn_, *quota->reset);
+        resetAt_ = reply.ended + *quota->reset;
+    }
+    countsCosts_ = quota ? !quota->unit.empty() : countsCosts_;
+    refusals_ += isToBlame ? 1 : 0;
     if (said.refused()) {
         said.excuse = isToBlame ? 0 : 1;
     } else if (quota && quota->remaining && said.admission == Admission::Accepted) {

@@ -34,17 +34,21 @@ public:
 private:
     bool isShared() const;
     Outlook outlookFor(double amount, const Timing& timing) const;
+    Duration worthwhileGain() const;
+    Instant whenScoutGoes(double amount, const Timing& timing) const;
 
     Learner learner_;
     /// Its count has been seen to allow what the server allows.
     bool proven_ = false;
+    bool countsCosts_ = false;
     bool runsLow_ = false;
     std::optional<double> expected_;
     /// Until so many calls have been accepted, others are taken to use it too.
     std::uint64_t sharedUntil_ = 0;
-    /// As the latest reply gave it.
+    /// The longest that a reply has given, and the latest.
     Duration resetIn_{};
-    bool hasRefused_ = false;
+    Instant resetAt_ = never;
+    int refusals_ = 0;
     Instant lastSend_;
 };
 

@@ -64,7 +64,6 @@ BelievedLimit Belief::gist(const std::function<double(const Measure&)>& perCall,
         capacities.emplace_back(std::max(guess.threshold().low() / amount, 1.0), weight);
         gist.lockedOut += guess.lockOuts() > 0 ? weight : 0;
         gist.lockedOutTwice += guess.lockOuts() > 1 ? weight : 0;
-        gist.flawless += guess.isFlawless() ? weight : 0;
     }
     gist.gap = quantileOf(std::move(gaps), hopeful);
     gist.capacity = quantileOf(std::move(capacities), 0.5);

@@ -12,8 +12,6 @@ struct BelievedLimit {
     /// The chances that it has locked the client out, and that it has done so twice.
     double lockedOut = 0;
     double lockedOutTwice = 0;
-    /// The chance that it has explained every response.
-    double flawless = 0;
 };
 
 } // namespace ratescope::learned

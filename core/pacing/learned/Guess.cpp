@@ -25,6 +25,8 @@ constexpr double chanceOfStrayRefusal = 1e-4;
 constexpr double dearestMargin = 0.03;
 /// Where room keeps until it is taken, a wider margin is free: this share of a request's time.
 constexpr double freeMargin = 0.15;
+/// A window on the clock ends no later for being entered late, so its room keeps for this share.
+constexpr double keptOnClock = 0.3;
 /// The range of capacities is asked at this many points.
 constexpr int levels = 3;
 /// A lock-out has no latest end, so the most careful point has it over with this chance.
@@ -100,13 +102,17 @@ bool Guess::addOpenings(const Question& question, double weight, Outlook& outloo
     const bool isSharp = !locked && spread <= (hasRate_ || shape.measure.unit ? amount / 4 : 1);
     const int count = isSharp ? 1 : levels;
 
+    // Within a wide range, one request beyond what has been seen to fit is a small risk.
+    const double room = isSharp || locked ? 0 : threshold_.chanceOfRoom(used + amount);
+    const double roomNow = room < 1 ? room : 0;
+
     bool settled = !limitsConcurrency_;
-    for (int level = 0; level < count; ++level) {
-        const double doubt = static_cast<double>(level) / levels;
+    for (int level = 0; level < count + (roomNow > 0 ? 1 : 0); ++level) {
+        const double doubt = level == count ? 1 - roomNow / 2 : (1 - roomNow) * level / levels;
         const double capacity = level == 0 ? threshold_.low() : threshold_.quantile(doubt);
         const double spare = capacity - amount + 1e-6;
         Opening opening{.at = from,
-                        .weight = weight / count,
+                        .weight = weight * (level == count ? roomNow : (1 - roomNow) / count),
                         .share = std::min(std::max(capacity - used, amount) / capacity, 1.0),
                         .fullAt = emptyAt,
                         .jumps = resetsAtOnce_ || limitsConcurrency_,
@@ -121,6 +127,10 @@ bool Guess::addOpenings(const Question& question, double weight, Outlook& outloo
                 opening.at = pendingSince + fromSeconds(threshold_.low() / rate(latency)) + margin;
                 settled = false;
             }
+        }
+        if (resetsAtOnce_ && shape.spec.alignment == Alignment::Clock && opening.at > from) {
+            opening.share = 0;
+            opening.fullAt = opening.at + scaled(shape.spec.window, keptOnClock);
         }
         if (locked)
             opening.at = std::max(opening.at, lockOut_->endsBy(surestEnd - doubt) + margin);
@@ -248,12 +258,9 @@ double Guess::sawNoRoom(const Mark& mark, double beyond, double excuse)
     return likelihood * threshold_.sawNoRoom(need, excuse);
 }
 
-double Guess::weighHint(const Mark& mark)
+double Guess::weighHint(const Mark& mark) const
 {
-    if (agreesWithHint(mark))
-        return 1;
-    ++wrongHints_;
-    return chanceOfWrongHint;
+    return agreesWithHint(mark) ? 1 : chanceOfWrongHint;
 }
 
 /// Servers hint at when the request would fit, or at when all of the limit is back.

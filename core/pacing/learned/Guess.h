@@ -32,7 +32,6 @@ public:
     int lockOuts() const;
     /// It has had to suppose that the limit changed, or that a refusal had no cause.
     bool isStrained() const { return threshold_.contradictions() > 0 || strays_ > 0; }
-    bool isFlawless() const { return !isStrained() && wrongHints_ == 0 && mistimed_ == 0; }
     /// The chance that it has no room for this request.
     double chanceOfRefusal(const Mark& mark) const;
     /// The capacity from which on the latest refusal cannot have been this limit's.
@@ -50,7 +49,7 @@ public:
 private:
     double needAt(Instant at, const Mark& mark) const;
     Duration marginFor(const Question& question) const;
-    double weighHint(const Mark& mark);
+    double weighHint(const Mark& mark) const;
     double sawInFlight(const Mark& mark, double excuse);
     double sawSuccess(const Mark& mark);
     double sawRefusal(const Mark& mark, double excuse);
@@ -66,7 +65,6 @@ private:
     /// Successes in a row with more in flight than it allows.
     int lucky_ = 0;
     int strays_ = 0;
-    int wrongHints_ = 0;
     bool hasRate_;
     bool refillsSmoothly_;
     bool resetsAtOnce_;

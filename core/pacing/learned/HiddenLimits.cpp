@@ -1,7 +1,5 @@
 #include "core/pacing/learned/HiddenLimits.h"
 
-#include "core/pacing/learned/Stakes.h"
-
 namespace ratescope::learned {
 namespace {
 
@@ -10,6 +8,8 @@ constexpr double gambleRisk = 0.05;
 constexpr double daringRisk = 0.8;
 /// A limit that is all back within so many latencies may be one on concurrency.
 constexpr double latenciesOfBriefLimit = 3;
+/// For how many latencies the spacing of a burst may wait for a reply.
+constexpr int latenciesAwaited = 4;
 /// In calls, how long the steady pace first takes over.
 constexpr std::uint64_t shortestSteadySpell = 400;
 /// Of the first burst, the share that is taken to have been saved up before the job began.
@@ -35,15 +35,14 @@ HiddenLimits::Plan HiddenLimits::planFor(const Load& load, const Timing& timing,
     // A job that outlasts its size is taken to be half done.
     const auto done = static_cast<double>(learner_.accepted());
     const Stakes stakes(limits, done > calls_ ? 2 * done : calls_, done);
-    Plan plan{.at = lastSend_ + std::max(stakes.spacing(timing.latency(), usualGap()),
-                                         closed ? 0s : guard_.gap()),
-              .stands = !gamble_};
+    Plan plan{.at = lastSend_ + leastGap(stakes, timing, closed),
+              .stands = !gamble_ && learner_.inFlight() == 0};
     const auto earliest = plan.at;
     for (std::size_t index = 0; index < limits.size(); ++index) {
         Outlook outlook(plan.at);
         plan.stands &= learner_.addOpenings(index, load, timing, outlook);
         const Terms terms{stakes.priceOfRefusal(), credits_[index],
-                          stakes.foresight(limits[index], closed)};
+                          stakes.foresight(limits[index], closed), !closed};
         auto departure = gamble_ ? Departure{outlook.whenRiskFallsTo(gambleRisk), terms.credit}
                                  : outlook.departure(terms);
         if (index == 0 && !closed && wantsTest(timing)) {
@@ -67,13 +66,31 @@ HiddenLimits::Plan HiddenLimits::planFor(const Load& load, const Timing& timing,
     return plan;
 }
 
+Duration HiddenLimits::leastGap(const Stakes& stakes, const Timing& timing, bool closed) const
+{
+    // One request at a time is as careful as can be.
+    const auto spacing = learner_.inFlight() == 0
+                             ? 0s
+                             : std::min(stakes.spacing(usualGap()),
+                                        latenciesAwaited * (timing.latency() + timing.slack()));
+    if (!closed)
+        return std::max(spacing, guard_.gap());
+    return isBrief(timing) ? spacing : std::max(spacing, stakes.pauseAfterRefusal());
+}
+
+bool HiddenLimits::isBrief(const Timing& timing) const
+{
+    const auto& limit = learner_.limits().front();
+    return limit.gap * limit.capacity < latenciesOfBriefLimit * toSeconds(timing.latency());
+}
+
 bool HiddenLimits::wantsTest(const Timing& timing) const
 {
     // Tests that overlap would all be refused by a limit on what is in flight.
-    const auto& limit = learner_.limits().front();
-    if (gamble_ && limit.gap * limit.capacity < latenciesOfBriefLimit * toSeconds(timing.latency()))
+    if (gamble_ && isBrief(timing))
         return false;
-    return !guard_.forbidsTests() && tests_.isDue(lastSend_, limit.gap, usualGap());
+    return !guard_.forbidsTests() &&
+           tests_.isDue(lastSend_, learner_.limits().front().gap, usualGap());
 }
 
 double HiddenLimits::usualGap() const
@@ -115,6 +132,8 @@ void HiddenLimits::handleReply(std::uint32_t slot, const Load& load, const Reply
         tests_.handleSurprise();
     if (!firstBurst_ && learner_.accepted() > 0)
         firstBurst_ = learner_.accepted();
+    if (steady_ || learner_.isStrained())
+        tests_.handleTurmoil();
     tests_.handleRefusal(reply.ended, said, learner_.inFlight());
     guard_.handleRefusal(reply.sent);
 }

@@ -4,6 +4,7 @@
 #include "core/pacing/learned/LockOutGuard.h"
 #include "core/pacing/learned/LongestWait.h"
 #include "core/pacing/learned/RaiseTests.h"
+#include "core/pacing/learned/Stakes.h"
 #include "core/pacing/learned/SteadyPace.h"
 
 namespace ratescope::learned {
@@ -41,6 +42,8 @@ public:
 private:
     /// Seconds between two calls, as the job has gone so far.
     double usualGap() const;
+    Duration leastGap(const Stakes& stakes, const Timing& timing, bool closed) const;
+    bool isBrief(const Timing& timing) const;
     bool wantsTest(const Timing& timing) const;
     void handleSuccess(const Reply& reply);
 

@@ -6,6 +6,8 @@ namespace {
 constexpr std::uint64_t mostSamplesKept = 30'000;
 /// A belief is fitted anew when this little of it still stands.
 constexpr double wornOut = 0.2;
+/// A refusal that was thought less likely than this may come from a further limit.
+constexpr double unexpected = 0.15;
 /// One that has stood for so many requests keeps only its best guesses, which makes it cheap.
 constexpr std::uint64_t longStanding = 1500;
 constexpr std::size_t guessesOfLongStanding = 4;
@@ -144,6 +146,7 @@ void Learner::observe(std::uint64_t number)
         if (sinceFit_ == longStanding)
             belief.keepOnly(guessesOfLongStanding);
     }
+    surprised_ = surprised_ || (said.refused() && least < unexpected);
     ++sinceFit_;
     surprises_.handleRequest(said.refused(), least, limits_.front().capacity);
     if (said.refused() || least < 1 - Outlook::harmlessRisk)
@@ -169,6 +172,7 @@ Thought Learner::startRefit(const Timing& timing)
         history_.forgetBefore(*change, limits_.front().capacity);
     RefitInput input{
         .mostLimits = only_ ? 1 : mostLimits, .work = budget_.forSearch(), .seed = history_.end()};
+    input.surprised = std::exchange(surprised_, false);
     meanAmounts_.clear();
     for (const auto& clues :
          only_ ? std::vector{*only_} : measuresWorthTrying(history_, settled_)) {
@@ -192,6 +196,7 @@ void Learner::finishRefit(RefitResult result)
     fitting_ = false;
     sinceFit_ = 0;
     const bool strained = std::ranges::any_of(result.limits, &Fit::strained);
+    strained_ = strained;
     budget_.spend(result.work, strained);
     surprises_.handleFit(settled_, strained);
     beliefs_.clear();

@@ -1,13 +1,13 @@
 #include "core/pacing/learned/Outlook.h"
 
+#include <limits>
+#include <span>
+
 namespace ratescope::learned {
 namespace {
 
-/// A wait is stretched by up to this factor to reach a likelier moment.
-constexpr double longestStretch = 1.3;
-/// The more, the less an early moment is preferred to a likelier late one.
-constexpr double patience = 0.6;
-constexpr double mostAddedCost = 5;
+/// A further try is considered only where it has at least this chance more than the one before.
+constexpr double leastChanceGained = 0.01;
 /// If refusals lock out, a request takes no more risk than this, and cuts a wait that is nearly
 /// sure to do to no less than this share.
 constexpr double riskOfLockOut = 0.3;
@@ -71,49 +71,42 @@ double Outlook::costAt(Instant at, double price) const
     return cost;
 }
 
-/// Without credit, so that every wait pays for itself.
-Instant Outlook::whenAffordable(const Terms& terms) const
+/// The first of the series of tries that costs least in refusals and waste together. It works back
+/// from the last opening, where nothing more is to be paid.
+Instant Outlook::firstOfBestTries(const Terms& terms) const
 {
-    const auto surplusAt = [&](Instant at) {
-        return terms.foresight * wasteAt(at) + harmlessRisk * terms.price - costAt(at, terms.price);
+    struct Try {
+        /// The openings since the try before. It goes at the last of them.
+        std::span<const Opening> passed;
+        /// The least that is still to pay once the try before has been refused.
+        double rest = std::numeric_limits<double>::infinity();
     };
-    const auto first = std::ranges::partition_point(
-        openings_, [&](const Opening& opening) { return surplusAt(opening.at) < 0; });
-    if (first == openings_.begin())
-        return first->at;
-    // Between two openings the cost stands still while the waste grows.
-    const auto before = std::prev(first)->at;
-    const double lacking = -surplusAt(before);
-    const double gained = terms.foresight * (wasteAt(first->at) - wasteAt(before));
-    return gained > lacking ? before + scaled(first->at - before, lacking / gained) : first->at;
-}
-
-/// Round windows make the risk fall in steps, and a request is best sent just after a large one.
-Instant Outlook::likeliestNear(Instant at, const Terms& terms) const
-{
-    const auto origin = openings_.front().at;
-    const auto wait = at - origin + 1us;
-    const auto latest = origin + scaled(wait, longestStretch);
-    // Going sooner must not add more cost than the time that it may save.
-    const double dearest = costAt(at, terms.price) + mostAddedCost * terms.foresight * wasteAt(at);
-    double cost = costAt(from_ - 1us, terms.price);
-    auto best = at;
+    boost::container::small_vector<Try, 24> tries;
+    const std::span<const Opening> all(openings_.data(), openings_.size());
     double gained = 0;
-    double bestYield = 0;
-    for (const auto& opening : openings_) {
-        if (opening.at > latest)
-            break;
-        // Room that keeps is no reason to choose this very moment.
-        const double urgency = wasteUntil(opening.at + wait, opening) / toSeconds(wait);
-        gained += opening.weight * (terms.price * urgency + opening.penalty);
-        const double yield = gained / (toSeconds(opening.at - origin) + patience * toSeconds(wait));
-        cost -= opening.weight * (terms.price + opening.penalty);
-        if (yield > bestYield && cost <= dearest + harmlessRisk * terms.price) {
-            bestYield = yield;
-            best = opening.at;
+    for (std::size_t begin = 0, end = 1; end <= all.size(); ++end) {
+        gained += all[end - 1].weight;
+        if (end < all.size() && (gained < leastChanceGained || all[end].at == all[end - 1].at))
+            continue;
+        tries.push_back({all.subspan(begin, end - begin)});
+        begin = end;
+        gained = 0;
+    }
+
+    auto first = from_;
+    for (auto next = tries.size(); next-- > 0;) {
+        const auto at = tries[next].passed.back().at;
+        double cost = next + 1 < tries.size() ? tries[next + 1].rest + costAt(at, terms.price) : 0;
+        for (auto from = next + 1; from-- > 0;) {
+            for (const auto& opening : tries[from].passed)
+                cost += terms.foresight * opening.weight * wasteUntil(at, opening);
+            if (cost <= tries[from].rest) {
+                tries[from].rest = cost;
+                first = from == 0 ? at : first;
+            }
         }
     }
-    return best;
+    return first;
 }
 
 /// The one that is expected to save most time for its cost.
@@ -144,9 +137,10 @@ Departure Outlook::departure(const Terms& terms) const
     const auto creditAfter = [&](Instant at) {
         return terms.credit + terms.foresight * wasteAt(at) - costAt(at, terms.price);
     };
-    const auto usual = likeliestNear(whenAffordable(terms), terms);
+    const auto usual = firstOfBestTries(terms);
     const auto cautious = whenLockOutIsUnlikely();
-    const auto gamble = std::max(bestGambleBefore(usual, terms), cautious);
+    const auto gamble =
+        std::max(terms.mayGamble ? bestGambleBefore(usual, terms) : usual, cautious);
     const auto at = std::max(creditAfter(gamble) >= 0 ? gamble : usual, cautious);
     // No more is saved up than one refusal costs.
     return {at, std::clamp(creditAfter(at), 0.0, costAt(from_ - 1us, terms.price)), riskAt(at)};

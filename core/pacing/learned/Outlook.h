@@ -26,6 +26,8 @@ struct Terms {
     double credit = 0;
     /// How many times a wasted second counts, since what is not found out now is wasted again.
     double foresight = 1;
+    /// Credit is for waits that recur, not for one behind a closed door.
+    bool mayGamble = true;
 };
 
 struct Departure {
@@ -52,17 +54,16 @@ public:
     double riskAt(Instant at) const;
     Instant whenRiskFallsTo(double risk) const;
 
-    /// Weighs refusals against time, as in renting or buying: while a request is held back, the
-    /// limit that may be going unused builds up credit, and the request leaves about when the
-    /// credit covers the price of a refusal times its risk. So the two losses stay in balance.
+    /// Weighs refusals against time. The limit that may go unused meanwhile builds up credit, which
+    /// pays for an earlier try once it covers the price of a refusal times its risk. So a small
+    /// waste is not repeated for ever.
     Departure departure(const Terms& terms) const;
 
 private:
     double wasteAt(Instant at) const;
     double costAt(Instant at, double price) const;
-    Instant whenAffordable(const Terms& terms) const;
+    Instant firstOfBestTries(const Terms& terms) const;
     Instant whenLockOutIsUnlikely() const;
-    Instant likeliestNear(Instant at, const Terms& terms) const;
     Instant bestGambleBefore(Instant at, const Terms& terms) const;
 
     Instant from_;

@@ -41,6 +41,14 @@ public:
             interval_ = std::min(interval_, afterSurprise);
     }
 
+    /// Comes before a refusal while no belief fits. The limit is likely shared, and nothing but a
+    /// test shows that the others have left, so tests start afresh and become rare more slowly.
+    void handleTurmoil()
+    {
+        interval_ = shortest;
+        growth_ = growthAfterTurmoil;
+    }
+
     void handleSuccess() { ++successes_; }
 
     /// `inFlight` are the other requests that are still out.
@@ -53,7 +61,10 @@ public:
             interval_ = std::max(interval_ / 4, shortest);
             patience_ = leastPatience;
         } else if (underWay_) {
-            (successes_ < interval_ ? patience_ : interval_) *= 2;
+            if (successes_ < interval_)
+                patience_ *= 2;
+            else
+                interval_ = static_cast<std::uint32_t>(interval_ * growth_);
             interval_ = std::min(interval_, longest);
             patience_ = std::min(patience_, interval_);
         }
@@ -65,6 +76,7 @@ private:
     /// Tests go between so many times as fast as the usual pace.
     static constexpr double leastHaste = 1.4;
     static constexpr double mostHaste = 4;
+    static constexpr double growthAfterTurmoil = 1.2;
     static constexpr double lag = 3;
     static constexpr int hintsUntested = 6;
     // In successes.
@@ -78,6 +90,8 @@ private:
     /// Both in successes since the last refusal.
     std::uint32_t interval_ = 120;
     std::uint32_t patience_ = leastPatience;
+    /// Of the interval, after a test that finds nothing.
+    double growth_ = 2;
     std::uint32_t successes_ = 0;
     std::uint32_t daringSent_ = 0;
     bool underWay_ = false;

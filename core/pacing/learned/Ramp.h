@@ -3,6 +3,8 @@
 #include "core/pacing/learned/Timing.h"
 #include "core/retry/Traffic.h"
 
+#include <limits>
+
 namespace ratescope::learned {
 
 /// Few requests are in flight at first, as all of them are refused when a limit is met. Successes
@@ -24,7 +26,7 @@ private:
     static constexpr Duration growthTime = 250ms;
     static constexpr double mostSuccessesForEach = 16;
     static constexpr double fewestSuccessesForEach = 0.02;
-    /// A job under this size loses only a moment to any ramp.
+    /// A job under this size loses only a moment to any ramp, so only the time decides.
     static constexpr std::uint32_t longJob = 5000;
     /// Of the time of a long job that meets no limit.
     static constexpr double shareSpentRamping = 0.065;
@@ -32,7 +34,7 @@ private:
     static double slowestFor(const Traffic& traffic)
     {
         if (!traffic.duration && traffic.calls < longJob)
-            return mostSuccessesForEach;
+            return std::numeric_limits<double>::infinity();
         const double rounds =
             std::max(traffic.calls, 2 * longJob) / static_cast<double>(traffic.concurrency);
         const double growth = std::pow(traffic.concurrency + 1.0, 1 / (shareSpentRamping * rounds));

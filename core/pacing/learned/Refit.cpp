@@ -43,7 +43,7 @@ public:
         // Each takes the refusals that it explains best, and leaves the rest to the next.
         Stack found;
         while (found.size() + 1 < input_.mostLimits && best.size() >= found.size() + 1 &&
-               isStrained()) {
+               (isStrained() || (input_.surprised && found.empty() && best.size() == 1))) {
             found.push_back(search_.fit(excuses(found, found.size(), excuseOfUnfound), survivors_,
                                         input_.work));
             consider(withOneMore(found));

@@ -12,6 +12,8 @@ struct RefitInput {
     std::size_t mostLimits = 1;
     /// About how many marks one search for fresh shapes may replay.
     std::int64_t work = 0;
+    /// The beliefs did not expect the latest refusal, so a further limit may explain it best.
+    bool surprised = false;
     std::uint64_t seed = 0;
 };
 

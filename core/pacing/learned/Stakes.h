@@ -19,34 +19,43 @@ public:
     double priceOfRefusal() const { return priceInShortJob * std::sqrt(jobSeconds()); }
 
     /// How many times a second counts that is wasted under this limit. What is not found out now
-    /// is wasted again in each later window, which is not so of a wait behind a closed door.
+    /// is wasted again in each later window. A wait behind a closed door is repeated less often.
     double foresight(const BelievedLimit& limit, bool closed) const
     {
         // Time that is lost to a limit which does not bind can mostly be made up.
         const double binding = limit.gap / limits_.front().gap;
         if (closed)
-            return binding;
+            return binding * foresightWhenClosed;
         const bool mayHideFasterLimit = limit.lockedOut > Outlook::possibleLockOut &&
                                         limit.lockedOutTwice < limit.lockedOut / 2;
         return binding * std::clamp(std::sqrt(left_ / limit.capacity), 1.0, mostForesight) *
                (mayHideFasterLimit ? gainBehindLockOut : 1);
     }
 
-    /// Even a burst is spread a little, so that a surprise does not catch all of it. One request
-    /// for each latency is as careful as can be.
-    Duration spacing(Duration latency, double usualGap) const
+    /// Even a burst is spread a little, so that a surprise does not catch all of it.
+    Duration spacing(double usualGap) const
     {
         double spacing = limits_.front().gap;
         for (const auto& limit : limits_)
             spacing = std::min(
                 {spacing, spreadOfWindow * limit.gap, spreadOfJob * jobSeconds() / limit.capacity});
-        return std::min(fromSeconds(std::max(spacing, usualGap / densestBurst)), latency);
+        return fromSeconds(std::max(spacing, usualGap / densestBurst));
+    }
+
+    /// Right after a refusal, odd guesses may see room again. One try after a pause that costs less
+    /// than a refusal does away with several of them.
+    Duration pauseAfterRefusal() const
+    {
+        return fromSeconds(std::min(priceOfRefusal(), longestPause * limits_.front().gap));
     }
 
 private:
     /// Of a job that takes one second.
     static constexpr double priceInShortJob = 0.04;
-    static constexpr double mostForesight = 2;
+    static constexpr double mostForesight = 3;
+    static constexpr double foresightWhenClosed = 2;
+    /// In calls' worth of the limit.
+    static constexpr double longestPause = 3;
     /// A lock-out that is taken for a window slows the job several times over.
     static constexpr double gainBehindLockOut = 3;
     /// A burst may take this share of its limit's window, and of the job's time.

@@ -3,15 +3,17 @@
 namespace ratescope::learned {
 namespace {
 
-/// As shares of the base rate: where a cycle begins, and what it adds in the time that the last one
-/// took. Beyond that it speeds up ever faster, since someone may have left.
+/// As shares of the base rate: where a cycle begins, and what it adds in its planned time.
+/// Beyond that it speeds up ever faster, since someone may have left.
 constexpr double firstShare = 0.9;
 constexpr double growthInCycle = 0.2;
-constexpr double growthBeyondCycle = 0.5;
+/// In natural logarithms.
+constexpr double growthBeyondCycle = 2;
+constexpr double mostGrowth = 7;
 /// In calls. The first cycle is quick, as its rate is only a guess.
 constexpr double firstCycle = 10;
 constexpr double shortestCycle = 25;
-constexpr double longestCycle = 200;
+constexpr double longestCycle = 50;
 /// Cycles grow longer while they achieve the same rate, within this share.
 constexpr double sameRate = 0.06;
 constexpr double cycleGrowth = 1.5;
@@ -36,8 +38,8 @@ double SteadyPace::rateAt(Instant at) const
 {
     const double cycles = std::max(toSeconds(at - reopenedAt_), 0.0) / cycleTime_;
     const double beyond = std::max(cycles - 1, 0.0);
-    return base_ *
-           (firstShare + growthInCycle * cycles + growthBeyondCycle * beyond * beyond * beyond);
+    return base_ * (firstShare + growthInCycle * cycles) *
+           std::exp(std::min(growthBeyondCycle * beyond * beyond, mostGrowth));
 }
 
 Instant SteadyPace::nextAfter(Instant lastSend) const
@@ -76,7 +78,7 @@ void SteadyPace::reopen(Instant at)
     const bool repeats = std::abs(achieved / std::exchange(lastAchieved_, achieved) - 1) < sameRate;
     cycleCalls_ = std::clamp(repeats ? cycleCalls_ * cycleGrowth : cycleCalls_ / cycleGrowth,
                              shortestCycle, longestCycle);
-    cycleTime_ = std::max(std::sqrt(seconds * cycleTime_), cycleCalls_ / base_);
+    cycleTime_ = cycleCalls_ / base_;
     countingSince_ = at;
 }
 

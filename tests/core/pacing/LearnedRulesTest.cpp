@@ -66,8 +66,8 @@ private Q_SLOTS:
     {
         const learned::Ramp ramp({.calls = 400, .concurrency = 16});
         QVERIFY(ramp.allows(0, 0, {}));
-        QVERIFY(!ramp.allows(1, 15, timingOf({1ms})));
-        QVERIFY(ramp.allows(1, 16, timingOf({1ms})));
+        QVERIFY(!ramp.allows(1, 24, timingOf({10ms})));
+        QVERIFY(ramp.allows(1, 25, timingOf({10ms})));
         QVERIFY(ramp.allows(4, 4, timingOf({1s})));
     }
 
@@ -81,6 +81,17 @@ private Q_SLOTS:
         QCOMPARE(door.nextTry(), Instant{24'250ms});
         door.handleRefusal(Instant{25s}, Instant{25s}, hintedBetween(40s, 41s), false);
         QCOMPARE(door.nextTry(), Instant{40s});
+    }
+
+    void hintsThatKeepFailingNoLongerShortenAWait()
+    {
+        learned::ClosedDoor door;
+        for (const auto at : {0s, 100s, 200s}) {
+            door.handleRefusal(Instant{at}, Instant{at}, hintedBetween(at + 1s, at + 2s), false);
+            QVERIFY(door.nextTry() <= Instant{at + 2s});
+        }
+        door.handleRefusal(Instant{300s}, Instant{300s}, hintedBetween(301s, 302s), false);
+        QCOMPARE(door.nextTry(), Instant{330'050ms});
     }
 
     void onlyALaterRequestOpensTheDoor()
@@ -122,6 +133,20 @@ private Q_SLOTS:
         QCOMPARE(waits, 10);
     }
 
+    void creditIsNotSpentBehindAClosedDoor()
+    {
+        const auto outlook = outlookOf({{1s, 0.5}, {2s, 0.5}});
+        QCOMPARE(outlook.departure({.price = 10, .credit = 10}).at, Instant{1s});
+        QCOMPARE(outlook.departure({.price = 10, .credit = 10, .mayGamble = false}).at,
+                 Instant{2s});
+    }
+
+    void anUnlikelyWindowIsTriedIfTheNextIsFarOff()
+    {
+        QCOMPARE(outlookOf({{20s, 0.1}, {30s, 0.9}}).departure({.price = 0.5}).at, Instant{20s});
+        QCOMPARE(outlookOf({{20s, 0.1}, {22s, 0.9}}).departure({.price = 0.5}).at, Instant{22s});
+    }
+
     void aTryComesJustAfterALargeStep()
     {
         const auto outlook =
@@ -142,17 +167,23 @@ private Q_SLOTS:
         const learned::Stakes stakes(limits, 400, 0);
         QCOMPARE(learned::Stakes(limits, 1600, 0).priceOfRefusal(), 2 * stakes.priceOfRefusal());
         QCOMPARE(stakes.foresight(limits[0], false), 2.0);
-        QCOMPARE(stakes.foresight(limits[0], true), 1.0);
-        QCOMPARE(stakes.foresight(limits[1], true), 0.1);
+        QCOMPARE(stakes.foresight(limits[0], true), 2.0);
+        QCOMPARE(stakes.foresight(limits[1], true), 0.2);
         QCOMPARE(learned::Stakes(limits, 400, 350).foresight(limits[0], false), 1.0);
     }
 
     void aBurstIsSpreadAsFarAsThatIsCheap()
     {
         const std::array limits{learned::BelievedLimit{.gap = 0.1, .capacity = 100}};
-        QCOMPARE(learned::Stakes(limits, 400, 0).spacing(1s, 0.1), 8ms);
-        QCOMPARE(learned::Stakes(limits, 40'000, 0).spacing(1s, 0.1), 50ms);
-        QCOMPARE(learned::Stakes(limits, 40'000, 0).spacing(3ms, 0.1), 3ms);
+        QCOMPARE(learned::Stakes(limits, 400, 0).spacing(0.1), 8ms);
+        QCOMPARE(learned::Stakes(limits, 40'000, 0).spacing(0.1), 50ms);
+    }
+
+    void thePauseAfterARefusalIsShortAndCostsLessThanAnother()
+    {
+        const std::array limits{learned::BelievedLimit{.gap = 0.1, .capacity = 100}};
+        QCOMPARE(learned::Stakes(limits, 250, 0).pauseAfterRefusal(), 200ms);
+        QCOMPARE(learned::Stakes(limits, 40'000, 0).pauseAfterRefusal(), 300ms);
     }
 
     void raiseTestsThatFindNothingBecomeRare()
@@ -177,6 +208,11 @@ private Q_SLOTS:
         tests.handleSurprise();
         refusedAfter(0);
         QCOMPARE(successesUntilDue(), 40);
+        tests.handleTurmoil();
+        refusedAfter(0);
+        QCOMPARE(successesUntilDue(), 15);
+        refusedAfter(1);
+        QCOMPARE(successesUntilDue(), 18);
     }
 
     void aPaceThatLagsIsTestedSoon()

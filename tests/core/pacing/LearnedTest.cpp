@@ -123,6 +123,29 @@ private Q_SLOTS:
         QVERIFY2(job.refusals() <= 4 && job.overBest() < 0.08, told(job));
     }
 
+    void aResetIsNoPromiseOfRoomForADearerCall()
+    {
+        const auto job =
+            learnOn({.limits = "token-bucket:capacity=20000,rate=400/s,unit=tokens,hint=ietf",
+                     .demands = tenfoldCosts(100, 17)});
+        QVERIFY2(job.refusals() == 0 && job.overBest() < 0.03, told(job));
+    }
+
+    void scoutsFindAWindowThatIsShorterThanItsRoundedReset()
+    {
+        const auto result =
+            learn(limitedBy("sliding-log:limit=80,window=1s,hint=x-ratelimit"), 1600);
+        QVERIFY2(result.refusals == 0 && result.seconds < 23, told(result));
+    }
+
+    void clientsWhoseRefusalsCountDoNotKeepEachOtherOut()
+    {
+        auto world = limitedBy("sliding-counter:limit=15,window=55s,count-refusals,hint=seconds");
+        world.clients = 4;
+        const auto result = learn(world, 100);
+        QVERIFY2(result.lost == 0, told(result));
+    }
+
     void itStartsFromTheKnownLimitsAndLearnsTheRest()
     {
         const auto all = learnOn({.limits = "10/s,lock-out=10s", .known = "10/s"});

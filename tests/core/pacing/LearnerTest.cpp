@@ -71,6 +71,33 @@ private Q_SLOTS:
         QVERIFY(threshold.high() > 1000);
     }
 
+    void oneMoreThanHasFittedIsASmallRiskUntilSomethingIsRefused()
+    {
+        learned::Guess guess({.spec = {.algorithm = Algorithm::FixedWindow, .window = 1min}});
+        for (int call = 0; call < 100; ++call)
+            guess.observe({}, 0);
+        learned::Outlook outlook({});
+        guess.addOpenings({}, 1, outlook);
+        QVERIFY(outlook.riskAt({}) > 0 && outlook.riskAt({}) < 0.01);
+    }
+
+    void roomInAWindowOnTheClockIsNotLostByALateTry()
+    {
+        const auto departureFor = [](Alignment alignment) {
+            learned::Guess guess({.spec = {.algorithm = Algorithm::FixedWindow,
+                                           .window = 20s,
+                                           .alignment = alignment}});
+            guess.observe({}, 0);
+            guess.observe({.said = {Admission::Refused}}, 0);
+            learned::Outlook outlook({});
+            guess.addOpenings({}, 0.5, outlook);
+            outlook.add({.at = Instant{25s}, .weight = 0.5});
+            return outlook.departure({.price = 1}).at;
+        };
+        QVERIFY(departureFor(Alignment::FirstRequest) < Instant{21s});
+        QCOMPARE(departureFor(Alignment::Clock), Instant{25s});
+    }
+
     void aLockOutIsExpectedToLastAsLongAsBefore()
     {
         learned::LockOut lockOut(learned::Penalty::LocksOut);
@@ -141,7 +168,7 @@ private Q_SLOTS:
         QVERIFY(budget.forSearch() < learned::WorkBudget(1000).forSearch());
         budget.spend(900'000, false);
         QVERIFY(budget.allowsFit());
-        budget.spend(450'000, true);
+        budget.spend(150'000, true);
         QVERIFY(!budget.allowsFit());
         for (int refusal = 0; refusal < 10; ++refusal)
             budget.handleRefusal();
