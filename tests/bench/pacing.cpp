@@ -186,7 +186,8 @@ Result oneLimit(const Policy& policy, std::uint64_t seed)
     const auto result = runIn(c.world, c.traffic, policy, seed);
     return {result.lost, result.refusals, result.seconds / bestSeconds(c, seed) - 1,
             fmt::format("{} {:.0f}ms x{}", formatLimit(c.world.api.limit),
-                        toMilliseconds(c.world.api.latency), c.traffic.concurrency), result.attempts};
+                        toMilliseconds(c.world.api.latency), c.traffic.concurrency),
+            result.attempts};
 }
 
 /// Whole seconds, but for one in five.
@@ -242,13 +243,28 @@ PacedSetup chained(Random& random, std::uint64_t /*seed*/)
         std::max(2 * quick + 1, std::round(quick * window * random.between(0.35, 0.65)));
     const auto* algorithm = oneOf(random, {"fixed-window", "fixed-window", "sliding-log"});
     const auto* habit = algorithm[0] == 'f' && random.chance(0.4) ? "count-refusals,charge=always"
-                                                                 : "charge=reached";
+                                                                  : "charge=reached";
     const double calls = std::max(20 / window, 4.0) * count * random.between(1.05, 1.2);
     return {.limits = fmt::format("{0}:limit={2},window=1s,{1}; {0}:limit={3},window={4}s,{1}",
                                   algorithm, habit, quick, count, window),
             .traffic = {.calls = static_cast<std::uint32_t>(calls), .concurrency = 16},
             .latency = fromSeconds(logBetween(random, 0.0005, 0.004)),
             .travel = 2ms};
+}
+
+/// As nginx's two zones in limiters.py.
+PacedSetup twoBuckets(Random& random, std::uint64_t /*seed*/)
+{
+    const auto whole = [&](double low, double high) {
+        return std::round(random.between(low, high));
+    };
+    const std::array numbers{whole(25, 40), whole(8, 16), whole(5, 10), whole(40, 70)};
+    return {.limits = fmt::format(
+                "token-bucket:rate={}/s,capacity={}; token-bucket:rate={}/s,capacity={}",
+                numbers[0], numbers[1], numbers[2], numbers[3]),
+            .traffic = {.calls = static_cast<std::uint32_t>(4.5 * numbers[3]), .concurrency = 16},
+            .latency = 1ms,
+            .travel = 1ms};
 }
 
 PacedSetup stepped(Random& random, std::uint64_t /*seed*/)
@@ -317,7 +333,8 @@ Result severalLimits(const Policy& policy, std::uint64_t seed)
             make == lockingOut ? lockOutsIn(job) : static_cast<std::uint64_t>(job.refusals()),
             job.overBest(),
             fmt::format("{} {:.0f}ms, {} calls in {:.1f}s", setup.limits,
-                        toMilliseconds(setup.latency), setup.traffic.calls, job.seconds()), job.run.attempts};
+                        toMilliseconds(setup.latency), setup.traffic.calls, job.seconds()),
+            job.run.attempts};
 }
 
 struct Tally {
@@ -338,7 +355,7 @@ struct Tally {
     }
 };
 
-constexpr std::array<std::pair<std::string_view, Trial>, 16> suites{{
+constexpr std::array<std::pair<std::string_view, Trial>, 17> suites{{
     {"six", oneLimit<modelOfReal>},
     {"loaded", oneLimit<loaded>},
     {"alone", oneLimit<alone>},
@@ -351,6 +368,7 @@ constexpr std::array<std::pair<std::string_view, Trial>, 16> suites{{
     {"10/s+more", severalLimits<perSecondAndLonger>},
     {"stacked", severalLimits<stacked>},
     {"chained", severalLimits<chained>},
+    {"buckets", severalLimits<twoBuckets>},
     {"stepped", severalLimits<stepped>},
     {"costs", severalLimits<hiddenCosts>},
     {"quotas", severalLimits<advertisedCosts>},

@@ -54,4 +54,6 @@ int main()
     measure("default", "token-bucket:rate=2000/s,capacity=1000", 10'000, 5);
     for (const auto clients : {100U, 1000U})
         measure("learned", "token-bucket:rate=200/s,capacity=100", clients, 100);
+    // Each has the same share as each of the hundred.
+    measure("learned", "token-bucket:rate=2000/s,capacity=1000", 1000, 100);
 }

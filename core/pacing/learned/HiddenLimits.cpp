@@ -132,7 +132,7 @@ void HiddenLimits::handleReply(std::uint32_t slot, const Load& load, const Reply
         tests_.handleSurprise();
     if (!firstBurst_ && learner_.accepted() > 0)
         firstBurst_ = learner_.accepted();
-    if (steady_ || learner_.isStrained())
+    if (steady_)
         tests_.handleTurmoil();
     tests_.handleRefusal(reply.ended, said, learner_.inFlight());
     guard_.handleRefusal(reply.sent);

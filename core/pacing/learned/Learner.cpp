@@ -9,7 +9,7 @@ constexpr double wornOut = 0.2;
 /// A refusal that was thought less likely than this may come from a further limit.
 constexpr double unexpected = 0.15;
 /// One that has stood for so many requests keeps only its best guesses, which makes it cheap.
-constexpr std::uint64_t longStanding = 1500;
+constexpr std::uint64_t longStanding = 600;
 constexpr std::size_t guessesOfLongStanding = 4;
 /// So many requests count when learning starts afresh.
 constexpr std::uint64_t freshSamples = 200;
@@ -196,7 +196,6 @@ void Learner::finishRefit(RefitResult result)
     fitting_ = false;
     sinceFit_ = 0;
     const bool strained = std::ranges::any_of(result.limits, &Fit::strained);
-    strained_ = strained;
     budget_.spend(result.work, strained);
     surprises_.handleFit(settled_, strained);
     beliefs_.clear();

@@ -49,8 +49,6 @@ public:
         return surprises_.areTooMany() ||
                (stale_ && !budget_.allowsFit() && surprises_.areRecent());
     }
-    /// Whether the last fit had to suppose that a limit changed.
-    bool isStrained() const { return strained_; }
     /// Only recent requests count from now on.
     void startAfresh();
 
@@ -91,7 +89,6 @@ private:
     std::uint64_t revision_ = 0;
     std::uint64_t sinceFit_ = 0;
     bool stale_ = false;
-    bool strained_ = false;
     bool surprised_ = false;
     bool fitting_ = false;
     Surprises surprises_;

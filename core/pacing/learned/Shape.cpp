@@ -30,6 +30,13 @@ constexpr int stepSizes = 12;
 constexpr double stepSizeRatio = 0.25;
 constexpr int phasesOfStep = 6;
 
+/// Of buckets that count calls, those with a round rate: a whole number for each second, or a
+/// multiple of five for each minute. A bucket adds up any error in its rate, so only an exact one
+/// holds for a long job.
+constexpr double roundRateShare = 0.35;
+constexpr double perMinuteShare = 0.25;
+constexpr int roundRates = 60;
+
 constexpr std::array<std::pair<Penalty, double>, 2> penaltyShares{
     {{Penalty::LocksOut, 0.15}, {Penalty::LocksOutAnew, 0.05}}};
 /// A lock-out much shorter than its limit's window changes little.
@@ -58,12 +65,16 @@ public:
                 shapes.push_back(kind);
             return;
         }
-        addGrid(kind, hasWindow(algorithm) ? 1 - roundShare : 1 - steppedShare);
+        const bool mayBeRound = !variant.countsRefusals && !clues_.measure.unit;
+        addGrid(kind, hasWindow(algorithm) ? 1 - roundShare
+                                           : 1 - steppedShare - (mayBeRound ? roundRateShare : 0));
         if (hasWindow(algorithm)) {
             for (const auto& [length, share] : roundSpans)
                 add(kind, toSeconds(length), 1, roundShare * share, 0);
         } else if (!variant.countsRefusals) {
             addSteps(kind);
+            if (mayBeRound)
+                addRoundRates(kind);
         }
         if (clues_.window > 1ms && clues_.window <= maxWindow && clues_.limit >= 1)
             add(kind, toSeconds(clues_.window.value_or(1s)), clues_.limit.value_or(1),
@@ -124,9 +135,32 @@ private:
         double under = oddSpansUnder(refill);
         for (int step = 0; step < steps; ++step, refill *= ratio) {
             const double before = std::exchange(under, oddSpansUnder(refill * ratio));
-            const double rarity =
-                clues_.burstCalls > 3 ? std::pow(std::min(refill / blink, 1.0), 2) : 1;
-            add(kind, refill, clues_.burst, share * (under - before) * rarity, gridStep);
+            add(kind, refill, clues_.burst, share * (under - before) * rarityOf(refill), gridStep);
+        }
+    }
+
+    double rarityOf(double refill) const
+    {
+        return clues_.burstCalls > 3 ? std::pow(std::min(refill / blink, 1.0), 2) : 1;
+    }
+
+    /// Every doubling is about as likely, and every fifth number stands for its neighbours too.
+    void addRoundRates(const Shape& kind)
+    {
+        constexpr int rounder = 5;
+        const auto weightOf = [](int count) {
+            return (count % rounder == 0 ? rounder : 1.0) / count;
+        };
+        double total = 0;
+        for (int count = 1; count <= roundRates; ++count)
+            total += weightOf(count);
+        for (int count = 1; count <= roundRates; ++count) {
+            for (const auto& [rate, share] : {std::pair(1.0 * count, 1 - perMinuteShare),
+                                              std::pair(rounder * count / 60.0, perMinuteShare)}) {
+                const double refill = std::min(clues_.burst / rate, longestRefill);
+                add(kind, refill, refill * rate,
+                    roundRateShare * share * weightOf(count) / total * rarityOf(refill), 0);
+            }
         }
     }
 

@@ -29,8 +29,8 @@ constexpr double waitGrowth = 0.6;
 } // namespace
 
 SteadyPace::SteadyPace(Instant now, double rate)
-    : base_(rate), best_(rate), lastAchieved_(rate), cycleCalls_(shortestCycle),
-      cycleTime_(firstCycle / rate), reopenedAt_(now), countingSince_(now)
+    : base_(rate), lastAchieved_(rate), cycleCalls_(shortestCycle), cycleTime_(firstCycle / rate),
+      reopenedAt_(now), countingSince_(now)
 {
 }
 

@@ -23,7 +23,7 @@ private:
 
     double base_;
     /// The best rate achieved of late.
-    double best_;
+    double best_ = 0;
     double lastAchieved_;
     /// The least that the next cycle is planned to have.
     double cycleCalls_;

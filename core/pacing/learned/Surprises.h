@@ -67,7 +67,7 @@ public:
 
 private:
     static constexpr double surprising = 0.02;
-    static constexpr double tooMany = 2;
+    static constexpr double tooMany = 2.5;
     static constexpr double leftWhenExplained = 0.5;
     static constexpr double forgivenByFit = 0.3;
     /// One is forgiven after so many requests, or two windows' worth if that is more.

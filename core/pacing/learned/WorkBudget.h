@@ -34,7 +34,7 @@ private:
     static constexpr std::int64_t searchesSaved = 60;
     static constexpr std::int64_t perRequest = 20;
     static constexpr std::int64_t refusalsPerSearch = 20;
-    static constexpr std::int64_t vainFitsCount = 6;
+    static constexpr std::int64_t vainFitsCount = 2;
 
     std::int64_t forSearch_;
     std::int64_t left_;

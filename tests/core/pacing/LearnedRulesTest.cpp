@@ -151,7 +151,7 @@ private Q_SLOTS:
     {
         const auto outlook =
             outlookOf({{900ms, 0.02}, {1s, 0.4}, {1200ms, 0.02}, {1400ms, 0.02}, {60s, 0.54}});
-        QCOMPARE(outlook.departure({.price = 0.3}).at, Instant{1s});
+        QCOMPARE(outlook.departure({.price = 0.2}).at, Instant{1s});
     }
 
     void whereRefusalsLockOutAWaitIsOnlyHalved()
@@ -272,7 +272,7 @@ private Q_SLOTS:
         QCOMPARE(limit.opensFor({.allowance = 10}, {}), Instant{});
         limit.expect(98);
         hear(10);
-        QCOMPARE(limit.opensFor({.allowance = 10}, {}), Instant{1s});
+        QCOMPARE(limit.opensFor({.allowance = 10}, {}), Instant{500ms});
     }
 };
 

@@ -168,7 +168,7 @@ private Q_SLOTS:
         QVERIFY(budget.forSearch() < learned::WorkBudget(1000).forSearch());
         budget.spend(900'000, false);
         QVERIFY(budget.allowsFit());
-        budget.spend(150'000, true);
+        budget.spend(450'000, true);
         QVERIFY(!budget.allowsFit());
         for (int refusal = 0; refusal < 10; ++refusal)
             budget.handleRefusal();
