@@ -25,9 +25,9 @@ void Passage::begin()
         });
 }
 
-void Passage::answer(DemoApi::Judgement judgement)
+void Passage::answer(DemoApi::Judgement&& judgement)
 {
-    auto& [answer, advertised, response] = judgement;
+    auto [answer, advertised, response] = std::move(judgement);
     if (stations_.upstream && answer.status == 200) {
         relay_ = new Relay(*stations_.upstream, visit_, {std::move(advertised), answer.dropped},
                            [this, isDelayed = answer.delay > 0s](WireResult result) {

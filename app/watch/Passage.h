@@ -27,7 +27,7 @@ public:
     void abort(Fault fault, const std::string& problem = {});
 
 private:
-    void answer(DemoApi::Judgement judgement);
+    void answer(DemoApi::Judgement&& judgement);
     void end(WireResult result);
     void tellClient(const WireResult& result);
 

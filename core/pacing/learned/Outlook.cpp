@@ -1,5 +1,7 @@
 #include "core/pacing/learned/Outlook.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include <limits>
 #include <span>
 
@@ -44,9 +46,9 @@ double Outlook::riskAt(Instant at) const
 
 Instant Outlook::whenRiskFallsTo(double risk) const
 {
-    for (auto opening = openings_.rbegin(); opening != openings_.rend(); ++opening) {
-        if ((risk -= opening->weight) < 0)
-            return opening->at;
+    for (const auto& opening : boost::adaptors::reverse(openings_)) {
+        if ((risk -= opening.weight) < 0)
+            return opening.at;
     }
     return from_;
 }

@@ -59,10 +59,10 @@ private Q_SLOTS:
 
     void aClientThatIgnoresTheHintIsFoundOut()
     {
+        const QString program = "(async () => { for (const id of 'abb') await (await "
+                                "fetch(process.env.RATESCOPE_URL + '/' + id)).text(); })()";
         const auto result =
-            watch({"demo", "--limit", "1/h,hint=seconds", "--json", "--", "node", "-e",
-                   "(async () => { for (const id of 'abb') await (await "
-                   "fetch(process.env.RATESCOPE_URL + '/' + id)).text(); })()"});
+            watch({"demo", "--limit", "1/h,hint=seconds", "--json", "--", "node", "-e", program});
         QCOMPARE(result.exitCode, 1);
         QCOMPARE(result.json()["calls"], 2);
         QCOMPARE(result.json()["failed"], 1);

@@ -51,8 +51,7 @@ private Q_SLOTS:
              {"fixed-window:limit=100,window=1m,align=first",
               "fixed-window:limit=40,window=10s,align=clock", "sliding-log:limit=25,window=6s",
               "sliding-counter:limit=30,window=5s", "token-bucket:rate=5/s,capacity=20",
-              "fixed-window:limit=10,window=1s,align=first; "
-              "fixed-window:limit=100,window=20s,align=first",
+              "fixed-window:limit=10,window=1s; fixed-window:limit=100,window=20s,align=first",
               "sliding-log:limit=10,window=1s; sliding-log:limit=30,window=6s",
               "token-bucket:rate=500/s,capacity=30000,unit=tokens"}) {
             for (const auto* hint : {"ietf", "x-ratelimit"})
