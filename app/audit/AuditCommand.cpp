@@ -85,6 +85,9 @@ ExitCode auditTypedCommand(const AuditOptions& options)
     if (!junit.isEmpty())
         writeFile(junit, junitReport("audit", elapsed, auditChecks(audit)));
     if (!save.isEmpty() && audit.policy) {
+        if (kindOfFile(save) == FileKind::Profile)
+            fmt::print(stderr, "The client's policy replaces the one in {}.\n",
+                       printable(options.save));
         saveAuditedPolicy(*audit.policy, save);
         if (audit.wasCutShort)
             fmt::print(stderr,

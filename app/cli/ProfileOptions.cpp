@@ -331,9 +331,10 @@ void ProfileOptions::makeLimitsKnown(Profile& profile) const
 {
     if (!hasLimit())
         return;
-    profile.found = {};
-    if (isDemoJob(profile.requests))
+    if (isDemoJob(profile.requests)) {
+        profile.found = {};
         return;
+    }
     if (profile.policy.pacing != Pacing::Known && profile.policy.pacing != Pacing::Learned)
         throw InputError("--limit", "needs the target demo, or a policy that paces by it, as in "
                                     "--policy known");
@@ -341,7 +342,7 @@ void ProfileOptions::makeLimitsKnown(Profile& profile) const
     checkLimitsToPaceBy(limits, profile);
     for (auto& limit : limits)
         limit.source = LimitSource::Typed;
-    profile.found.limit = std::move(limits);
+    profile.found = {.limit = withOtherKnownLimits(limits, profile)};
 }
 
 std::uint64_t ProfileOptions::seed() const

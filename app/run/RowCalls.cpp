@@ -53,6 +53,10 @@ RowCalls::RowCalls(Profile profile, const Resolution& variables, const QDir& bas
       fields_(fieldsByVariable(profile_))
 {
     RowFile file(profile_, base, nullptr, only_);
+    if (file.columns().empty())
+        throw InputError(printable(profile_.traffic.rows),
+                         "fills no variable, so every row would send the same. Put a column's "
+                         "name in the request within two pairs of braces, as in {{id}}");
     const auto carries = carriesAuth(profile_, variables);
     for (const auto index : requestsInJob(profile_.requests)) {
         const auto& request = profile_.requests[index];

@@ -2,6 +2,8 @@
 
 #include "app/sim/SimulatedProfile.h"
 #include "app/sim/SimulatedRows.h"
+#include "core/profile/Requests.h"
+#include "core/provenance/KnownLimits.h"
 #include "core/sim/Simulation.h"
 
 #include <CLI/CLI.hpp>
@@ -36,9 +38,11 @@ Profile SimulationOptions::simulatedProfile() const
         std::move(simulated), profilePath(), atHand(),
         "Give one, as in --limit token-bucket:rate=20/s,capacity=11, or find it with `ratescope "
         "probe PROFILE --save`.");
-    if (hasUnmeasuredRequests(simulated))
-        fmt::print(stderr, "No limit is known for some of the job's requests. They are simulated "
-                           "with none, so the job may take longer.\n");
+    if (auto& given = simulated.simulation.limit;
+        given && hasLimit() && !isDemoJob(simulated.requests))
+        given = withOtherKnownLimits(*given, simulated);
+    if (const auto note = noteOnUnknownLimits(simulated); !note.empty())
+        fmt::print(stderr, "{}\n", note);
     return withRowsRead(std::move(simulated), profilePath(), atHand());
 }
 

@@ -16,10 +16,11 @@ struct NamedPeriod {
     std::string_view noun;
 };
 
-inline constexpr std::array<NamedPeriod, 4> namedPeriods{{{1s, "s", "a", "second"},
+inline constexpr std::array<NamedPeriod, 5> namedPeriods{{{1s, "s", "a", "second"},
                                                           {1min, "min", "a", "minute"},
                                                           {1h, "h", "an", "hour"},
-                                                          {24h, "day", "a", "day"}}};
+                                                          {24h, "day", "a", "day"},
+                                                          {744h, "month", "a", "month"}}};
 
 /// Null if that length has no name.
 constexpr const NamedPeriod* namedPeriodOf(Duration length)

@@ -27,6 +27,9 @@ constexpr std::array timeUnits{
     TimeUnit{" m min mins minute minutes ", 60},
     TimeUnit{" h hr hrs hour hours ", 3600},
     TimeUnit{" d day days ", 86400},
+    TimeUnit{" week weeks ", 7 * 86400},
+    // The longest, so that a monthly quota is never taken to renew too soon.
+    TimeUnit{" month months ", 31 * 86400},
 };
 
 std::optional<double> secondsIn(std::string_view unit)

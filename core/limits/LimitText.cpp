@@ -132,17 +132,29 @@ std::string shortFormOf(const LimiterSpec& rule)
                        period ? std::string(period->symbol) : formatDuration(rule.window));
 }
 
-/// "100/min", "40 per 6s", "20rps", "30000 tokens/min"
-Limit readShortForm(std::string_view text)
+/// Writes out a count that begins the text as "30k" or "1.5M".
+std::string withFullCount(std::string_view text)
 {
+    static const RE2 shortened(R"(([\d.]+) ?([kKM])\b(.*))");
+    std::string count;
+    std::string factor;
+    std::string rest;
+    if (!RE2::FullMatch(std::string(text), shortened, &count, &factor, &rest))
+        return std::string(text);
+    return formatNumber(parseNumber(count) * (factor == "M" ? 1e6 : 1e3)) + rest;
+}
+
+/// "100/min", "40 per 6s", "20rps", "30k tokens/min"
+Limit readShortForm(std::string_view typed)
+{
+    const auto text = withFullCount(typed);
     static const RE2 parts(R"((?i)([\d.]*)(?: +([a-z][\w-]+) *(/|\bper ))?(.*))");
     std::string count;
     std::string noun;
     std::string per;
     std::string period;
-    RE2::FullMatch(std::string(text), parts, &count, &noun, &per, &period);
-    const double rate =
-        parseRate(per.empty() ? std::string(text) : count + " " + per + period).perSecond;
+    RE2::FullMatch(text, parts, &count, &noun, &per, &period);
+    const double rate = parseRate(per.empty() ? text : count + " " + per + period).perSecond;
     const double amount = parseNumber(count);
     // Half a request a second is one in two seconds.
     const bool fraction = amount > 0 && amount < 1;

@@ -4,11 +4,15 @@
 #include "core/limits/LimitText.h"
 #include "core/probe/Report.h"
 #include "core/probe/diagnosis/Precision.h"
+#include "core/probe/diagnosis/Trace.h"
 
 #include <fmt/format.h>
 
 namespace ratescope {
 namespace {
+
+/// Refusals that have lasted less long may be any ordinary limit's.
+constexpr Duration shortestShutOut = 5s;
 
 /// Of such calls, a window holds only whole ones.
 Range callsPerSecond(const ProbedLimit& found, Range rate)
@@ -147,6 +151,22 @@ std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
     return found;
 }
 
+std::optional<Duration> timeWithoutRecovery(const ProbeResult& result)
+{
+    const auto streaks = streaksOf(result.trace);
+    if (streaks.size() != 1 || streaks.front().recovery ||
+        streaks.front().length(result.trace) < shortestShutOut)
+        return std::nullopt;
+    return streaks.front().length(result.trace);
+}
+
+std::span<const Candidate> openCandidatesOf(const ProbeResult& result)
+{
+    if (result.verdict == ProbeVerdict::Limited || timeWithoutRecovery(result))
+        return {};
+    return result.diagnosis.candidates;
+}
+
 std::vector<Adoptable> adoptablesOf(const ProbeResult& result)
 {
     if (result.verdict != ProbeVerdict::Inconclusive || result.ending == ProbeEnding::Running)
@@ -160,7 +180,7 @@ std::vector<Adoptable> adoptablesOf(const ProbeResult& result)
     };
     if (const auto& held = result.fastestHeld; held && held->pace >= slowestRate)
         offer("The fastest pace held: " + describeRate(held->pace), limitOfPace(held->pace));
-    for (const auto& candidate : result.diagnosis.candidates)
+    for (const auto& candidate : openCandidatesOf(result))
         offer(titleOf(candidate.algorithm) + ": " + describeNumbers(candidate),
               {estimateOf(candidate)});
     return all;

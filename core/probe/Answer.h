@@ -20,6 +20,11 @@ Limits modelsOf(const ProbeResult& result);
 /// What to keep in the profile: the same limits, each with its source, intervals and tested span.
 std::optional<FoundLimit> foundLimitOf(const ProbeResult& result);
 
+/// How long the API went on refusing, if it never accepted again after the first refusal.
+std::optional<Duration> timeWithoutRecovery(const ProbeResult& result);
+/// The models worth listing for want of an answer. Before any recovery, they would be made up.
+std::span<const Candidate> openCandidatesOf(const ProbeResult& result);
+
 /// What an inconclusive probe leaves to choose from: each candidate, and the fastest pace that was
 /// held. Each comes with the limits that were found.
 struct Adoptable {

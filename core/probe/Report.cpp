@@ -137,7 +137,7 @@ Sentences limitSentences(const ProbeResult& result)
     }
     for (const auto& found : result.advertised)
         sentences.push_back("Advertised, but not tested: " + describeLimit(found.limit) + ".");
-    for (const auto& candidate : isLimited ? std::vector<Candidate>() : result.diagnosis.candidates)
+    for (const auto& candidate : openCandidatesOf(result))
         sentences.push_back(
             fmt::format("{}: {}.", titleOf(candidate.algorithm), describeNumbers(candidate)));
     if (!result.unmeasured.empty())
@@ -273,6 +273,12 @@ std::string headlineOf(const ProbeResult& result)
     if (extent.refusals == 0)
         return fmt::format("{}nothing was refused, at up to {} a second.", opening,
                            grouped(extent.mostInOneSecond));
+    if (const auto shut = timeWithoutRecovery(result); shut && !isRunning) {
+        return fmt::format("{}refusals began after {}, and had not ended {} later. That may be a "
+                           "longer limit, such as an hourly or daily quota, or a ban.",
+                           opening, counted(extent.acceptedBeforeRefusal, "request"),
+                           describeDuration(*shut));
+    }
     if (candidates.empty()) {
         return fmt::format("{}refusals began after {}, but no model fits them.", opening,
                            counted(extent.acceptedBeforeRefusal, "request"));
@@ -290,7 +296,7 @@ std::vector<std::string> detailsOf(const ProbeResult& result)
         std::ranges::transform(result.checks, std::back_inserter(details), describeCheck);
     details.push_back(holdSentence(result));
     std::ranges::move(complicationsOf(result), std::back_inserter(details));
-    if (result.checks.empty())
+    if (result.checks.empty() || !std::ranges::all_of(result.checks, &LimitCheck::passed))
         details.push_back(headerSentence(result));
     details.push_back(endingSentence(result));
     std::erase(details, "");

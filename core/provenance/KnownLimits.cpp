@@ -1,5 +1,6 @@
 #include "core/provenance/KnownLimits.h"
 
+#include "core/pacing/known/KeptLimit.h"
 #include "core/profile/Job.h"
 #include "core/profile/Requests.h"
 #include "core/provenance/Provenance.h"
@@ -14,6 +15,22 @@ Limits knownLimits(const Profile& profile)
         return {};
     return isDemoJob(profile.requests) ? profile.demo.limits()
                                        : profile.simulation.limit.value_or(Limits());
+}
+
+Limits withOtherKnownLimits(const Limits& given, const Profile& profile)
+{
+    auto all = given;
+    for (auto own : tightestLimitsIn(ownFoundLimit(profile))) {
+        const auto standsIn = [&](const Limit& limit) {
+            return limit.unit == own.unit && isPace(limit.rule) == isPace(own.rule);
+        };
+        if (all.size() == maxLimits || std::ranges::any_of(given, standsIn))
+            continue;
+        if (std::ranges::count(given, own.name, &Limit::name) > 0)
+            own.name.clear();
+        all.push_back(std::move(own));
+    }
+    return all;
 }
 
 void checkKnownLimits(const Profile& profile)

@@ -8,6 +8,8 @@
 #include <boost/crc.hpp>
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace ratescope {
 namespace {
 
@@ -82,6 +84,11 @@ FoundLimit foundLimitFor(const Profile& profile, Resolution variables)
         return isSameTarget(found.measuredOn, provenanceOfSome(profile, places, variables));
     };
     if (found.measuredOn.request.empty() || (job.size() > 1 && wasMeasuredOn(job)))
+        return found;
+    // What holds for all the requests together holds for any few of them.
+    Places all(profile.requests.size());
+    std::iota(all.begin(), all.end(), 0);
+    if (all.size() > 1 && wasMeasuredOn(all))
         return found;
 
     // Requests that differ only in body or headers look alike, and then the name decides.

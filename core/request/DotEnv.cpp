@@ -7,6 +7,29 @@
 #include <re2/re2.h>
 
 namespace ratescope {
+namespace {
+
+/// Values that each repeat the last one could otherwise grow without bound.
+constexpr std::size_t mostBytesExpanded = 64 << 20;
+
+/// Fills in each ${NAME} that an earlier line has set. Any other may be part of a password.
+std::string expanded(const std::string& value, const Variables& earlier, std::size_t& bytesLeft)
+{
+    static const RE2 reference(R"((?s)(.*?)(\$\{(\w+)\}))");
+    std::string text;
+    re2::StringPiece rest(value);
+    for (std::string before, whole, name; RE2::Consume(&rest, reference, &before, &whole, &name);) {
+        const auto known = earlier.find(name);
+        const auto& filling = known == earlier.end() ? whole : known->second;
+        if (filling.size() > bytesLeft)
+            throw InputError("its values are over 64 MB once each ${NAME} is filled in");
+        bytesLeft -= filling.size();
+        text.append(before).append(filling);
+    }
+    return text.append(rest.data(), rest.size());
+}
+
+} // namespace
 
 Variables parseDotEnv(std::string_view text)
 {
@@ -17,6 +40,7 @@ Variables parseDotEnv(std::string_view text)
     std::string lines(utf8Text(text));
     RE2::GlobalReplace(&lines, lineBreak, "\n");
     Variables variables;
+    auto bytesLeft = mostBytesExpanded;
     re2::StringPiece rest(lines);
     while (!rest.empty()) {
         std::string name;
@@ -24,7 +48,8 @@ Variables parseDotEnv(std::string_view text)
         std::string singleQuoted;
         std::string bare;
         if (RE2::Consume(&rest, assignment, &name, &doubleQuoted, &singleQuoted, &bare))
-            variables[name] = jsonUnescaped(doubleQuoted).append(singleQuoted).append(bare);
+            variables[name] =
+                expanded(jsonUnescaped(doubleQuoted) + bare, variables, bytesLeft) + singleQuoted;
         else if (!RE2::Consume(&rest, blank))
             throw InputError(
                 fmt::format("line {}", 1 + std::count(lines.c_str(), rest.data(), '\n')),

@@ -43,10 +43,11 @@ std::vector<CheckResult> evaluate(const Checks& checks, const Totals& totals,
                         grouped(range->high)),
             first ? "it at request " + grouped(*first) : "no refusal");
     }
-    if (checks.hintOnEveryRefusal)
+    if (const auto refusals = totals.count(Outcome::Throttled); checks.hintOnEveryRefusal)
         add("hint-on-refusals", totals.refusalsWithoutHint == 0, "a hint on every refusal",
-            fmt::format("{} of {} without one", grouped(totals.refusalsWithoutHint),
-                        grouped(totals.count(Outcome::Throttled))));
+            refusals == 0 ? "no refusal, so no hint was tested"
+                          : fmt::format("{} of {} without one", grouped(totals.refusalsWithoutHint),
+                                        grouped(refusals)));
     return results;
 }
 

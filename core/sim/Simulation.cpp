@@ -62,21 +62,25 @@ std::string describeSimulatedLimit(const Profile& profile)
     const auto* owner =
         profile.simulation.limit || ownFoundLimit(profile).limit ? "" : "the demo API's ";
     return owner + describeLimits(limits) +
-           (hasUnmeasuredRequests(profile) ? " (no limit is known for the other requests)" : "");
+           (noteOnUnknownLimits(profile).empty() ? ""
+                                                 : " (no limit is known for the other requests)");
 }
 
-bool hasUnmeasuredRequests(const Profile& profile)
+std::string noteOnUnknownLimits(const Profile& profile)
 {
-    const auto found = ownFoundLimit(profile);
-    const bool probedWhole =
-        !found.summary.empty() && isSameTarget(found.measuredOn, provenanceOf(profile));
-    if (profile.simulation.limit || !found.limit || probedWhole)
-        return false;
-    return std::ranges::any_of(requestsInJob(profile.requests), [&](std::size_t index) {
+    const auto found = ownFoundLimit(profile).limit;
+    if (profile.simulation.limit || !found)
+        return {};
+    std::vector<std::string> uncovered;
+    for (const auto index : requestsInJob(profile.requests)) {
         const Demand demand{.names = namesOfRequest(profile.requests[index])};
-        return std::ranges::none_of(*found.limit,
-                                    [&](const Limit& limit) { return limit.covers(demand); });
-    });
+        if (std::ranges::none_of(*found, [&](const Limit& limit) { return limit.covers(demand); }))
+            uncovered.push_back(profile.requests[index].name);
+    }
+    return uncovered.empty()
+               ? ""
+               : fmt::format("No limit is known for {}. If there is one, the job may take longer.",
+                             fmt::join(uncovered, " or "));
 }
 
 bool knowsLatency(const Profile& profile)

@@ -26,8 +26,8 @@ bool knowsLimit(const Profile& profile);
 std::string whyNoLimit(const Profile& profile);
 /// "the demo API's 20 requests a second, in bursts of up to 11"
 std::string describeSimulatedLimit(const Profile& profile);
-/// Whether the job has a request that none of its known limits covers, and that no probe tried.
-bool hasUnmeasuredRequests(const Profile& profile);
+/// A sentence that names the job's requests which none of its known limits covers. Empty for none.
+std::string noteOnUnknownLimits(const Profile& profile);
 /// Whether the simulated latency was given or measured, or is the demo API's.
 bool knowsLatency(const Profile& profile);
 /// "with 6% errors", or empty.

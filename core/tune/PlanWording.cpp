@@ -3,6 +3,7 @@
 #include "core/base/Units.h"
 #include "core/limits/LimitWords.h"
 #include "core/pacing/known/KeptLimit.h"
+#include "core/profile/Requests.h"
 #include "core/provenance/Provenance.h"
 #include "core/tune/Candidates.h"
 
@@ -169,7 +170,44 @@ PlanLine testedLine(const Outlook& outlook, const Trial* trial)
     return {"Tested", fmt::format("{}", fmt::join(sentences, " "))};
 }
 
-PlanLine assumedLine(const Profile& profile)
+/// A probe saves the cost of its one sample, which the rows may not share.
+std::string noteOnFixedCosts(const Profile& profile, const Outlook& outlook)
+{
+    const auto job = requestsInJob(profile.requests);
+    if (profile.traffic.rows.empty() || job.size() != 1)
+        return {};
+    for (const auto& [unit, cost] : profile.requests[job.front()].costs) {
+        const auto countsIt = [&unit = unit](const LimitUse& use) {
+            return use.limit.unit == unit;
+        };
+        if (variablesIn(cost).empty() && std::ranges::any_of(outlook.limits, countsIt))
+            return fmt::format(
+                "Every row costs {} {}. If they differ, take the cost from a column, "
+                "as in {}={{{{size}}}}.",
+                cost, unit, unit);
+    }
+    return {};
+}
+
+std::string noteOnLimitsSetAside(const Profile& profile)
+{
+    if (!profile.simulation.limit)
+        return {};
+    Limits setAside;
+    for (const auto& own : knownLimitsIn(ownFoundLimit(profile))) {
+        const auto isIt = [&](const Limit& limit) {
+            return limit.rule == own.limit.rule || limit.rule == own.tightest;
+        };
+        if (std::ranges::none_of(*profile.simulation.limit, isIt))
+            setAside.push_back(own.limit);
+    }
+    return setAside.empty()
+               ? ""
+               : fmt::format("The simulated limits stand in for the profile's own: {}.",
+                             listedLimits(setAside, " and "));
+}
+
+PlanLine assumedLine(const Profile& profile, const Outlook& outlook)
 {
     std::vector<std::string> sentences;
     if (!knowsLatency(profile))
@@ -177,12 +215,10 @@ PlanLine assumedLine(const Profile& profile)
                                         "and the calls at once for replies in {}.",
                                         describeJobTime(simulatedApi(profile).latency),
                                         describeJobTime(cautiousLatency)));
-    if (hasUnmeasuredRequests(profile))
-        sentences.emplace_back("Requests that no known limit covers are taken to have none.");
-    if (const auto found = ownFoundLimit(profile).limit;
-        found && profile.simulation.limit && profile.simulation.limit != found)
-        sentences.push_back(fmt::format("The simulated limits stand in for the profile's own: {}.",
-                                        listedLimits(*found, " and ")));
+    sentences.push_back(noteOnUnknownLimits(profile));
+    sentences.push_back(noteOnFixedCosts(profile, outlook));
+    sentences.push_back(noteOnLimitsSetAside(profile));
+    std::erase(sentences, "");
     return {"Assumed", fmt::format("{}", fmt::join(sentences, " "))};
 }
 
@@ -205,7 +241,7 @@ std::vector<PlanLine> planLines(const Profile& profile, const Outlook& outlook, 
     addQuotaLines(lines, outlook);
     lines.push_back(boundsLine(profile.policy, trial ? trial->policy : profile.policy));
     lines.push_back(testedLine(outlook, trial));
-    lines.push_back(assumedLine(profile));
+    lines.push_back(assumedLine(profile, outlook));
     std::erase_if(lines, [](const PlanLine& line) { return line.text.empty(); });
     return lines;
 }

@@ -65,8 +65,8 @@ Html limitsSection(RunKind kind, const Profile& profile)
         const auto faults = describeSimulatedFaults(profile);
         notes.push_back("Nothing was sent: the API is a model" +
                         (faults.empty() ? "" : ", " + faults) + ".");
-        if (hasUnmeasuredRequests(profile))
-            notes.emplace_back("No limit is known for the job's other requests.");
+        if (auto note = noteOnUnknownLimits(profile); !note.empty())
+            notes.push_back(std::move(note));
     } else if (isModel) {
         notes.emplace_back("This is the built-in demo API.");
     }

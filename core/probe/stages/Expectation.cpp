@@ -99,7 +99,8 @@ ProbeSettings budgetsFor(std::span<const Expectation> expectations, ProbeSetting
     const auto time = longest > 0s ? 2 * longest + timeBeyondWindows : timeForConcurrency;
     if (requests > mostProbeRequests || time > 24h + timeBeyondWindows)
         throw InputError(formatLimit(expectations.back().limit),
-                         fmt::format("is too large to check within {} requests and a day",
+                         fmt::format("is too large to check within {} requests and a day, so "
+                                     "leave it out",
                                      grouped(mostProbeRequests)));
 
     const auto raise = [&](auto budget, auto needed, const char* key, const std::string& words) {

@@ -295,6 +295,17 @@ LimitCheck judgeRate(const Expectation& expected, Trace trace)
     Hearing hearing(expected, trace);
     if (const auto rule = hearing.confirmed())
         return passing(*rule, "");
+    // A slightly longer window could explain that too, so neither is claimed.
+    if (const auto& last = streaks.back(); streaks.size() > 1 && !last.recovery &&
+                                           Hearing(expected, trace.first(last.first)).confirmed())
+        return {
+            expected.limit,
+            {Difference::Unknown},
+            fmt::format("it kept to that limit for {}, and then refused the rest. If the API has "
+                        "a longer limit too, state both",
+                        counted(static_cast<std::uint64_t>(
+                                    std::ranges::count_if(trace, &Observation::accepted)),
+                                "request"))};
     if (const auto survivors = hearing.described(); !survivors.empty())
         return judgeDescribed(expected, survivors);
     hearing.doubtEndsOfBursts();

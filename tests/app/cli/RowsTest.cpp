@@ -56,6 +56,15 @@ private Q_SLOTS:
         QCOMPARE(server.requests()[1].body, "{\"t\":\"x\\\"\\ny\",\"n\":true}");
     }
 
+    void rowsThatFillNothingAreNotSent()
+    {
+        const ScriptedServer server({response(200)});
+        const auto result = withRows("id\n1\n2\n", {"run", server.url("/u/{id}")});
+        QCOMPARE(result.exitCode, 2);
+        VERIFY_CONTAINS(result.err, "fills no variable");
+        QCOMPARE(targetsOf(server), "");
+    }
+
     void aJsonNullStaysOneInAJsonBody()
     {
         const ScriptedServer server({response(200)});

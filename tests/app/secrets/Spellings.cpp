@@ -28,6 +28,61 @@ QList<Spelling> spelled(const std::array<QByteArrayList, 4>& byPart)
     return all;
 }
 
+QByteArrayList textsWithCredentials()
+{
+    const QByteArray part = "--b\r\nContent-Disposition: form-data; name=";
+    return {R"({"password":"<word>"})",
+            "{\"password\" :\n \"<word>\"}",
+            R"({"password":"a\"b\\<word>"})",
+            R"({"password":"\u0026\/<word>"})",
+            R"({"pass\u0077ord":"<word>"})",
+            R"({"API Key":"<word>"})",
+            R"({"password":{"value":"<word>"}})",
+            R"({"credentials":{"type":"x","inner":{"a":"<word>"}}})",
+            R"({"token":["a1","<word>"]})",
+            R"({"api_keys":["<word>"]})",
+            R"({"pin":<digits>})",
+            R"({"api_key":<digits>})",
+            R"([{"name":"password","value":"<word>"}])",
+            R"({"key":"password","value":{"stringValue":"<word>"}})",
+            R"({"value":{"arrayValue":{"values":[{"stringValue":"<word>"}]}},"key":"token"})",
+            R"({"name":{"S":"api_key"},"value":{"S":"<word>"}})",
+            R"({"key":"pin","value":{"intValue":<digits>}})",
+            R"({"fields":{"password":{"stringValue":"<word>"}}})",
+            part + "\"name\"\r\n\r\napi_key\r\n" + part + "\"value\"\r\n\r\n<word>\r\n--b--\r\n",
+            R"({"newPassword":"<word>","again":"<word>"})",
+            R"({"password":"a&<word>","link":"/x?p=a%26<word>"})",
+            R"({"note":"use <key> today"})",
+            R"({"input":"{\"password\":\"<word>\"}"})",
+            R"({"u":"https:\/\/h\/?token=a\/<word>"})",
+            R"({"env":"A=1\nDB_PASSWORD=<word>\nB=2"})",
+            R"({"blob":"eyJhbGciOiJkaXIifQ..AAAAAAAA.BBBBBBBB.<word>"})",
+            R"({"pem":"-----BEGIN PRIVATE KEY-----\n<word>\n-----END PRIVATE KEY-----\n"})",
+            R"x({"query":"mutation { login(password: \"<word>\") }"})x",
+            R"(mutation { login(password: """<word>""") })",
+            "{'password': '<word>'}",
+            "{user: ann, password: <word>}",
+            "['password' => '<word>']",
+            "<login><password><word></password></login>",
+            "<a><password><![CDATA[a<b<word>]]></password></a>",
+            R"(<wsse:Password Type="x">a&amp;<word></wsse:Password>)",
+            "<Password>\n  <Value><word></Value>\n</Password>",
+            R"(<login password="<word>"/>)",
+            R"(<p name="password" value="<word>"/>)",
+            R"(<p name="password"><word></p>)",
+            "<a>&lt;token&gt;<word>&lt;/token&gt;</a>",
+            "user: ann\npassword: <word>\n",
+            "db:\r\n  password: 'it''s <word>'\r\n",
+            "- token: open <word>\n",
+            "secret: |\n  first\n  <word>\nnext: 1\n",
+            "password:\n  value: <word>\n",
+            "[db]\npassword = <word>\n",
+            "A=1\nDB_PASSWORD=a#<word>\n",
+            "my password: <word> thanks",
+            "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\n<word>\r\n--b--\r\n",
+            "<key>"};
+}
+
 } // namespace
 
 QByteArrayList secretTraces()
@@ -111,60 +166,7 @@ QList<Spelling> credentialSpellings()
                                       "csrfmiddlewaretoken=<word>",
                                       "x=<key>%2B<word>%3D%3D",
                                       "payload=%7B%22token%22%3A%22a%26<word>%22%7D"};
-    static const QByteArrayList texts{
-        R"({"password":"<word>"})",
-        "{\"password\" :\n \"<word>\"}",
-        R"({"password":"a\"b\\<word>"})",
-        R"({"password":"\u0026\/<word>"})",
-        R"({"pass\u0077ord":"<word>"})",
-        R"({"API Key":"<word>"})",
-        R"({"password":{"value":"<word>"}})",
-        R"({"credentials":{"type":"x","inner":{"a":"<word>"}}})",
-        R"({"token":["a1","<word>"]})",
-        R"({"api_keys":["<word>"]})",
-        R"({"pin":<digits>})",
-        R"({"api_key":<digits>})",
-        R"([{"name":"password","value":"<word>"}])",
-        R"({"key":"password","value":{"stringValue":"<word>"}})",
-        R"({"value":{"arrayValue":{"values":[{"stringValue":"<word>"}]}},"key":"token"})",
-        R"({"name":{"S":"api_key"},"value":{"S":"<word>"}})",
-        R"({"key":"pin","value":{"intValue":<digits>}})",
-        R"({"fields":{"password":{"stringValue":"<word>"}}})",
-        "--b\r\nContent-Disposition: form-data; "
-        "name=\"name\"\r\n\r\napi_key\r\n--b\r\nContent-Disposition: form-data; "
-        "name=\"value\"\r\n\r\n<word>\r\n--b--\r\n",
-        R"({"newPassword":"<word>","again":"<word>"})",
-        R"({"password":"a&<word>","link":"/x?p=a%26<word>"})",
-        R"({"note":"use <key> today"})",
-        R"({"input":"{\"password\":\"<word>\"}"})",
-        R"({"u":"https:\/\/h\/?token=a\/<word>"})",
-        R"({"env":"A=1\nDB_PASSWORD=<word>\nB=2"})",
-        R"({"blob":"eyJhbGciOiJkaXIifQ..AAAAAAAA.BBBBBBBB.<word>"})",
-        R"({"pem":"-----BEGIN PRIVATE KEY-----\n<word>\n-----END PRIVATE KEY-----\n"})",
-        R"x({"query":"mutation { login(password: \"<word>\") }"})x",
-        R"(mutation { login(password: """<word>""") })",
-        "{'password': '<word>'}",
-        "{user: ann, password: <word>}",
-        "['password' => '<word>']",
-        "<login><password><word></password></login>",
-        "<a><password><![CDATA[a<b<word>]]></password></a>",
-        R"(<wsse:Password Type="x">a&amp;<word></wsse:Password>)",
-        "<Password>\n  <Value><word></Value>\n</Password>",
-        R"(<login password="<word>"/>)",
-        R"(<p name="password" value="<word>"/>)",
-        R"(<p name="password"><word></p>)",
-        "<a>&lt;token&gt;<word>&lt;/token&gt;</a>",
-        "user: ann\npassword: <word>\n",
-        "db:\r\n  password: 'it''s <word>'\r\n",
-        "- token: open <word>\n",
-        "secret: |\n  first\n  <word>\nnext: 1\n",
-        "password:\n  value: <word>\n",
-        "[db]\npassword = <word>\n",
-        "A=1\nDB_PASSWORD=a#<word>\n",
-        "my password: <word> thanks",
-        "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\n<word>\r\n--b--\r\n",
-        "<key>"};
-    return spelled({targets, headers, forms, texts});
+    return spelled({targets, headers, forms, textsWithCredentials()});
 }
 
 QList<Spelling> ordinarySpellings()

@@ -43,6 +43,8 @@ private Q_SLOTS:
         row("40 / 10 seconds", "40/10s");
         row("20rps", "20/s");
         row("500 RPM", "500/min");
+        row("30k tokens/min", "30000/min,unit=tokens");
+        row("1.5M per month", "1500000/month");
         row("0.5/s", "1/2s");
         row("5,000/hour", "5000/h");
         row("1,000,000 tokens per day", "1000000/day,unit=tokens");
@@ -71,7 +73,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf("sliding-log:limit=1,window=2"), "window: \"2\" needs a unit");
         VERIFY_CONTAINS(errorOf("concurrency:limit=1,window=2s"), "window: is not a parameter");
         VERIFY_CONTAINS(errorOf("100"), "needs a unit");
-        VERIFY_CONTAINS(errorOf("10k/min"), "is not a rate");
+        VERIFY_CONTAINS(errorOf("10/fortnight"), "is not a rate");
         VERIFY_CONTAINS(errorOf("1.000/min"), "ambiguous");
         VERIFY_CONTAINS(errorOf("2.5/s"), "5/2s");
         VERIFY_CONTAINS(errorOf("0/s"), "must be from 1");

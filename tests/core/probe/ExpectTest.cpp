@@ -46,6 +46,7 @@ private Q_SLOTS:
         add("10/s", "token-bucket:rate=10/s,capacity=21", "");
         add("100/min", "fixed-window:limit=10,window=1s; fixed-window:limit=100,window=1m", "");
         add("10/s; 30/6s", "fixed-window:limit=10,window=1s; fixed-window:limit=30,window=6s", "");
+        add("5/s", "fixed-window:limit=5,window=1s; fixed-window:limit=20,window=10s", "unknown");
         add("concurrency:limit=5", "concurrency:limit=5", "");
         add("100/min", "fixed-window:limit=90,window=1m", "lower");
         add("100/min", "fixed-window:limit=110,window=1m", "higher");

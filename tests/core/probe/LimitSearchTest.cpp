@@ -1,3 +1,4 @@
+#include "core/probe/Report.h"
 #include "core/probe/diagnosis/Rounding.h"
 #include "tests/support/ProbeScenarios.h"
 #include "tests/support/Test.h"
@@ -154,6 +155,13 @@ private Q_SLOTS:
         QCOMPARE(result.verdict, ProbeVerdict::Inconclusive);
         QCOMPARE(result.limits.size(), 1U);
         QVERIFY(result.incomplete && !result.held);
+    }
+
+    void anApiThatNeverRecoversLeavesNoModelToGoBy()
+    {
+        const auto result = searched(apiOf("fixed-window:limit=60,window=24h"), {.maxTime = 2min});
+        VERIFY_CONTAINS(headlineOf(result), "an hourly or daily quota");
+        QVERIFY(adoptablesOf(result).empty());
     }
 
     void limitsThatAreHandedOverAreOnlyHeld()

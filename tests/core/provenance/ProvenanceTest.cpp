@@ -3,6 +3,7 @@
 #include "core/base/Json.h"
 #include "core/limits/LimitText.h"
 #include "core/profile/file/ProfileFormat.h"
+#include "core/provenance/KnownLimits.h"
 #include "core/sim/Simulation.h"
 #include "tests/support/Test.h"
 
@@ -80,6 +81,28 @@ private Q_SLOTS:
         profile.requests.front() = {.method = method.toStdString(), .url = url.toStdString()};
         QCOMPARE(knowsLimit(profile), holds);
         QCOMPARE(knowsLimit(parseProfile(formatProfile(profile))), holds);
+    }
+
+    void theLimitsOfAJobHoldForAPartOfIt()
+    {
+        auto profile = probed({.requests = {{.name = "list", .url = "https://a.example/list"},
+                                            {.name = "find", .url = "https://a.example/find"}}});
+        profile.requests.front().share = 0;
+        QVERIFY(knowsLimit(profile));
+    }
+
+    void aGivenLimitStandsInOnlyForThoseOfItsKind()
+    {
+        const Profile profile{.found = {.limit = parseLimits("5/s; 900 tokens/min; 1000/day")}};
+        const auto sizesWith = [&](const char* given) {
+            QList<std::uint32_t> sizes;
+            for (const auto& limit : withOtherKnownLimits(parseLimits(given), profile))
+                sizes << limit.rule.capacity;
+            return sizes;
+        };
+        QCOMPARE(sizesWith("200/day"), (QList{200U, 5U, 900U}));
+        QCOMPARE(sizesWith("100/min"), (QList{100U, 900U, 1000U}));
+        QCOMPARE(sizesWith("50 tokens/s"), (QList{50U, 5U, 1000U}));
     }
 
     void anOriginFromOutsideTheProfileIsRemembered()

@@ -251,6 +251,8 @@ private Q_SLOTS:
                                        {"D", "x#y=z"},
                                        {"E", ""},
                                        {"F", "a\nb"}}));
+        QCOMPARE(parseDotEnv("A=x\nB=${A}/${Z}\nC='${A}'"),
+                 (Variables{{"A", "x"}, {"B", "x/${Z}"}, {"C", "${A}"}}));
         QCOMPARE(inputErrorOf([] { parseDotEnv("A=1\nhunter2\n"); }), "line 2: is not NAME=VALUE");
     }
 };

@@ -119,17 +119,25 @@ private Q_SLOTS:
         VERIFY_CONTAINS(lineFor(profile, "Tested"), "which is as long as the job");
     }
 
-    void onlyARequestThatNothingCoversOrTriedIsUnmeasured()
+    void itNamesTheRequestsThatNoLimitCovers()
     {
         auto profile = profileWith({"found.limit=10/s,on=search; 5/s,on=export"});
         profile.requests = {{.name = "search", .url = "http://localhost/search"},
                             {.name = "export", .url = "http://localhost/export"}};
-        QVERIFY(!hasUnmeasuredRequests(profile));
+        QCOMPARE(noteOnUnknownLimits(profile), "");
         profile.requests.push_back({.name = "list", .url = "http://localhost/list"});
-        QVERIFY(hasUnmeasuredRequests(profile));
-        profile.found.summary = "What a probe of the whole job found.";
+        profile.found.summary = "What a probe found before it was stopped.";
         profile.found.measuredOn = provenanceOf(profile);
-        QVERIFY(!hasUnmeasuredRequests(profile));
+        VERIFY_CONTAINS(lineFor(profile, "Assumed"), "No limit is known for list.");
+    }
+
+    void itSaysWhenEveryRowIsGivenOneCost()
+    {
+        auto profile = jobWithCosts("5000 tokens/s", {600, 600});
+        profile.traffic.rows = "tickets.csv";
+        QCOMPARE(lineFor(profile, "Assumed"), "");
+        profile.requests.front().costs["tokens"] = "600";
+        VERIFY_CONTAINS(lineFor(profile, "Assumed"), "Every row costs 600 tokens.");
     }
 };
 
