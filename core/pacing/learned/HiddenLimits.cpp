@@ -63,6 +63,8 @@ HiddenLimits::Plan HiddenLimits::planFor(const Load& load, const Timing& timing,
         plan.at = latest;
         plan.risk = 1;
     }
+    if (closed)
+        plan.at = std::max(guard_.whenToTry(plan.at, likeliestToLockOut()), earliest);
     return plan;
 }
 
@@ -76,6 +78,11 @@ Duration HiddenLimits::leastGap(const Stakes& stakes, const Timing& timing, bool
     if (!closed)
         return std::max(spacing, guard_.gap());
     return isBrief(timing) ? spacing : std::max(spacing, stakes.pauseAfterRefusal());
+}
+
+BelievedLimit HiddenLimits::likeliestToLockOut() const
+{
+    return std::ranges::max(learner_.limits(), {}, &BelievedLimit::lockedOut);
 }
 
 bool HiddenLimits::isBrief(const Timing& timing) const
@@ -144,9 +151,7 @@ void HiddenLimits::handleSuccess(const Reply& reply)
     if (learner_.limits().empty())
         return;
     const double burst = firstBurst_.value_or(1);
-    guard_.handleSuccess(reply.sent,
-                         std::ranges::max(learner_.limits(), {}, &BelievedLimit::lockedOut),
-                         learner_.history(), burst);
+    guard_.handleSuccess(reply.sent, likeliestToLockOut(), learner_.history(), burst);
     const auto accepted = learner_.accepted();
     if (steady_ && accepted >= steadyUntil_) {
         steady_.reset();

@@ -43,6 +43,7 @@ private:
     /// Seconds between two calls, as the job has gone so far.
     double usualGap() const;
     Duration leastGap(const Stakes& stakes, const Timing& timing, bool closed) const;
+    BelievedLimit likeliestToLockOut() const;
     bool isBrief(const Timing& timing) const;
     bool wantsTest(const Timing& timing) const;
     void handleSuccess(const Reply& reply);

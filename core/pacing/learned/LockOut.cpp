@@ -41,7 +41,9 @@ double LockOut::sawOpen(const Mark& success)
 double LockOut::heedHint(const Mark& refusal)
 {
     const auto& reopens = refusal.said.reopens;
-    return reopens ? narrow(reopens->earliest - since_, reopens->latest - since_) : 1;
+    const auto slack = 2 * refusal.slack;
+    return reopens ? narrow(reopens->earliest - since_ - slack, reopens->latest - since_ + slack)
+                   : 1;
 }
 
 double LockOut::narrow(Duration shortest, Duration longest)

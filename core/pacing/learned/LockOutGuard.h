@@ -19,7 +19,21 @@ public:
     /// The least time between two requests.
     Duration gap() const { return gap_; }
 
-    void handleRefusal(Instant sent) { stoppedAt_ = std::min(stoppedAt_, sent); }
+    /// A second lock-out that is simply sat out proves nothing, and the guard that follows is never
+    /// lifted. So one try comes early in it.
+    Instant whenToTry(Instant planned, const BelievedLimit& limit) const
+    {
+        if (isProven_ || stoppedAt_ >= planned || limit.lockedOutTwice < likely)
+            return planned;
+        return std::min(
+            planned, stoppedAt_ + std::max((planned - stoppedAt_) / partsOfLockOut, soonestProof));
+    }
+
+    void handleRefusal(Instant sent)
+    {
+        stoppedAt_ = std::min(stoppedAt_, sent);
+        isProven_ |= longStops_ > 0 && sent - stoppedAt_ >= soonestProof;
+    }
 
     /// `limit` is the one likeliest to lock out; `burst` calls came before the first refusal.
     void handleSuccess(Instant sent, const BelievedLimit& limit, const History& history,
@@ -46,6 +60,10 @@ public:
 private:
     static constexpr double likely = 0.5;
     static constexpr int mostLongStops = 4;
+    /// The try comes after one of so many parts, and after any refusal of an ordinary limit has
+    /// worn off.
+    static constexpr int partsOfLockOut = 4;
+    static constexpr Duration soonestProof = 1200ms;
     static constexpr double margin = 1.03;
     /// If it happens again all the same.
     static constexpr double slowdown = 1.1;
@@ -55,6 +73,7 @@ private:
     int longStops_ = 0;
     bool lastStopWasLong_ = false;
     bool forbidsTests_ = false;
+    bool isProven_ = false;
 };
 
 } // namespace ratescope::learned

@@ -107,13 +107,20 @@ private Q_SLOTS:
 
     void itIsLockedOutAtMostTwice()
     {
-        const auto job =
-            learnOn({.limits = "10/s,lock-out=10s", .traffic = {.calls = 300, .concurrency = 16}});
-        int lockOuts = 0;
-        int last = 200;
-        for (const auto& attempt : job.run.attempts)
-            lockOuts += std::exchange(last, attempt.status) == 200 && attempt.status == 429 ? 1 : 0;
-        QVERIFY2(lockOuts <= 2 && job.seconds() < 65, told(job));
+        // The calls take 30 s. The end of a lock-out is sought by waits that about double, so each
+        // may cost twice its length, and the window behind it has then to be found.
+        constexpr double mostSeconds = 30 + 2 * 20 + 10;
+        for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+            const auto job = learnOn({.limits = "10/s,lock-out=10s",
+                                      .traffic = {.calls = 300, .concurrency = 16},
+                                      .seed = seed});
+            int lockOuts = 0;
+            int last = 200;
+            for (const auto& attempt : job.run.attempts)
+                lockOuts +=
+                    std::exchange(last, attempt.status) == 200 && attempt.status == 429 ? 1 : 0;
+            QVERIFY2(lockOuts <= 2 && job.seconds() < mostSeconds, told(job));
+        }
     }
 
     void itKeepsToAdvertisedCostsThatVaryTenfold()

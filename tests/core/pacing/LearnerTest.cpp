@@ -2,19 +2,24 @@
 
 #include "core/limits/LimitSet.h"
 #include "core/limits/LimitText.h"
+#include "core/pacing/learned/LockOutGuard.h"
 #include "tests/support/Test.h"
 
 namespace ratescope::test {
 namespace {
 
-/// The likeliest shape of each limit behind a request every 70 ms for 12 s. They are in turn a
-/// cheap list, a dear list and a search.
-std::vector<learned::Shape> shapesFittedTo(const char* specs)
+/// The likeliest shape of each limit behind requests that are in turn a cheap list, a dear list and
+/// a search. As in a job, a refusal brings a pause, and fits follow each other as the history
+/// grows.
+std::vector<learned::Shape> shapesFittedTo(const char* specs, std::uint64_t seed = 0)
 {
+    constexpr int callsBetweenFits = 17;
     LimitSet server(parseLimits(specs));
     learned::History history;
+    std::vector<learned::Fit> limits;
+    Instant next;
     for (int call = 0; call < 170; ++call) {
-        const Instant at{call * 70ms};
+        const auto at = next;
         const bool isSearch = call % 3 == 2;
         const double cost = call % 3 == 1 ? 900 : 100;
         const auto verdict = server.judge(
@@ -23,12 +28,18 @@ std::vector<learned::Shape> shapesFittedTo(const char* specs)
                      .slack = 2ms,
                      .load = {isSearch, {cost}},
                      .said = {verdict.refusedBy ? Admission::Refused : Admission::Accepted}});
+        next += verdict.refusedBy ? 650ms : 70ms;
+        if ((call + 1) % callsBetweenFits != 0)
+            continue;
+        learned::RefitInput input{
+            .mostLimits = 3, .work = 300'000, .seed = seed * 1000 + history.end()};
+        for (const auto& clues : measuresWorthTrying(history, history.end()))
+            input.ledgers.push_back(ledgerOf(history, history.end(), clues));
+        std::ranges::transform(limits, std::back_inserter(input.survivors), &learned::Fit::shapes);
+        limits = refit(input).limits;
     }
-    learned::RefitInput input{.mostLimits = 3, .work = 400'000};
-    for (const auto& clues : measuresWorthTrying(history, history.end()))
-        input.ledgers.push_back(ledgerOf(history, history.end(), clues));
     std::vector<learned::Shape> shapes;
-    for (const auto& fit : refit(input).limits) {
+    for (const auto& fit : limits) {
         shapes.push_back(std::ranges::max_element(fit.guesses, {}, [](const auto& guess) {
                              return std::log(guess.shape.mass) + guess.score;
                          })->shape);
@@ -109,12 +120,26 @@ private Q_SLOTS:
         QVERIFY(lockOut.sawOpen({.at = Instant{23s}}) < 0.001);
     }
 
+    void aSecondLockOutIsTriedEarlyUntilARefusalProvesIt()
+    {
+        learned::LockOutGuard guard;
+        const learned::BelievedLimit limit{.gap = 0.1, .lockedOut = 1, .lockedOutTwice = 1};
+        guard.handleRefusal({});
+        guard.handleSuccess(Instant{20s}, {.gap = 0.1, .lockedOut = 1}, {}, 10);
+        guard.handleRefusal(Instant{30s});
+        QCOMPARE(guard.whenToTry(Instant{50s}, limit), Instant{35s});
+        guard.handleRefusal(Instant{35s});
+        QCOMPARE(guard.whenToTry(Instant{50s}, limit), Instant{50s});
+    }
+
     void twoLimitsAreToldApart()
     {
-        const auto shapes = shapesFittedTo("6/s; 20/5s");
-        QCOMPARE(shapes.size(), 2U);
-        QCOMPARE(std::lround(toSeconds(shapes[0].spec.window)), 1);
-        QCOMPARE(std::lround(toSeconds(shapes[1].spec.window)), 5);
+        for (std::uint64_t seed = 0; seed < 4; ++seed) {
+            const auto shapes = shapesFittedTo("6/s; 20/5s", seed);
+            QCOMPARE(shapes.size(), 2U);
+            QCOMPARE(std::lround(toSeconds(shapes[0].spec.window)), 1);
+            QCOMPARE(std::lround(toSeconds(shapes[1].spec.window)), 5);
+        }
     }
 
     void aLimitIsFoundInItsOwnMeasure()
