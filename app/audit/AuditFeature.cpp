@@ -49,6 +49,7 @@ private:
         connect(&content, &ClientPage::partChosen, this,
                 [this, usual = page().primary()](const QWidget* panel) {
                     page().setPrimary(panel == panel_ ? action_ : usual);
+                    page().clearNextStep();
                 });
     }
 
@@ -131,8 +132,10 @@ private:
     void compare()
     {
         auto& pane = *window_.page(PageId::Plan).content().findChild<ComparePane*>();
-        if (std::exchange(offered_, audits_) != audits_)
+        if (std::exchange(offered_, audits_) != audits_) {
+            pane.chooseUsualLanes();
             pane.offer({QString("Your client, audit %1").arg(audits_), policy_, nullptr}, true);
+        }
         window_.reveal(pane);
     }
 

@@ -97,7 +97,7 @@ std::string textReport(const RunInfo& info, const Summary& summary,
                 fmt::format("{} {}", name, describeDuration(totals.latency.percentile(share))));
         row("Latency", fmt::format("{}", fmt::join(parts, ", ")));
     }
-    row("Waits", describeDuration(totals.waitPerCall()) + " per call, on average");
+    row("Waits", describeDuration(totals.waitPerCall()) + " per call between attempts, on average");
     row("Seed", std::to_string(info.seed));
     if (!summary.byRequest.empty())
         text += "\n" + textTable(requestRows(summary), "  ");

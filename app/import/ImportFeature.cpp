@@ -10,6 +10,7 @@
 #include "core/import/Environments.h"
 #include "core/import/Scope.h"
 #include "core/import/Together.h"
+#include "core/request/Origin.h"
 #include "ui/editors/RequestBar.h"
 #include "ui/exchange/ImportDialog.h"
 #include "ui/theme/PlainText.h"
@@ -83,7 +84,7 @@ private:
                 return openDialog().setText(text);
             auto& notes = result.requests.front().notes;
             notes.insert(notes.end(), result.notes.begin(), result.notes.end());
-            if (document_.profile().requests.size() > 1)
+            if (belongsToOpenProfile(result.requests.front()))
                 window_.attempt([&] { replaceRequestOnShow(result.requests.front()); });
             else
                 take(result.requests);
@@ -91,6 +92,13 @@ private:
             // There the text can be mended, with the error beside it.
             openDialog().setText(text);
         }
+    }
+
+    /// A command for another server starts a profile of its own, unless it is part of a job.
+    bool belongsToOpenProfile(const ImportedRequest& pasted) const
+    {
+        return document_.profile().requests.size() > 1 ||
+               originIn(pasted.profile.requests.front().url) == originIn(document_.request().url);
     }
 
     void replaceRequestOnShow(const ImportedRequest& pasted)
@@ -101,7 +109,7 @@ private:
         document_.editList(
             "Paste request", [&](Profile& profile) { profile = job.profile; },
             document_.shownIndex());
-        window_.note(qt("The pasted command is now the request " + document_.request().name));
+        window_.note("The command has replaced the request on show");
         showNotes(job.notes);
     }
 

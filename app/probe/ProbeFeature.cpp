@@ -18,7 +18,6 @@
 #include <QStackedWidget>
 #include <QTabWidget>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace ratescope {
 namespace {
@@ -69,11 +68,8 @@ private:
     {
         setup_ = new ProbeSetup(document_);
         panel_ = new ProbePanel(run_);
-        results_ = new QWidget;
-        auto* column = new QVBoxLayout(results_);
-        column->setContentsMargins({});
-        column->addWidget(panel_);
-        column->addWidget(window_.runView().makePlace(RunView::Extent::Charts), 1);
+        results_ = splitter("probeResults", Qt::Vertical, panel_,
+                            window_.runView().makePlace(RunView::Extent::Charts), {150, 460}, 1);
         stage_ = new QStackedWidget;
         stage_->addWidget(setup_);
         stage_->addWidget(results_);

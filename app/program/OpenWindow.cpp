@@ -6,8 +6,20 @@
 #include "ui/editors/RequestBar.h"
 
 #include <QApplication>
+#include <QScreen>
 
 namespace ratescope {
+namespace {
+
+bool fitsScreen(const QWidget& window)
+{
+    // The title bar's height is not known until the window is shown.
+    constexpr QSize frame(0, 32);
+    const auto room = window.screen()->availableSize() - frame;
+    return window.size().boundedTo(room) == window.size();
+}
+
+} // namespace
 
 void openWindow(int& argc, char** argv, const std::string& path, Variables variables)
 {
@@ -27,7 +39,7 @@ void openWindow(int& argc, char** argv, const std::string& path, Variables varia
         bench.window.close();
     });
     bench.window.requestBar().focusUrl();
-    bench.window.show();
+    fitsScreen(bench.window) ? bench.window.show() : bench.window.showMaximized();
     QApplication::exec();
 }
 

@@ -7,6 +7,7 @@
 #include "app/window/Recordings.h"
 #include "app/window/RunController.h"
 #include "app/window/SecretsController.h"
+#include "core/provenance/Provenance.h"
 #include "ui/run/RunName.h"
 #include "ui/theme/PlainText.h"
 
@@ -32,12 +33,14 @@ std::vector<Entrant> entrantsFor(const std::vector<ComparePane::Contender>& cont
     return entrants;
 }
 
-ComparePane::Contender contenderOf(std::shared_ptr<RunStore> run)
+/// A lane has room for little, so a run names its profile only if that is not the open one.
+ComparePane::Contender contenderOf(std::shared_ptr<RunStore> run, const Profile& open)
 {
     const auto& info = run->info();
-    return {QString("%1 (%2), %3")
-                .arg(describeStart(info), qt(policyName(info.profile.policy)), subjectOf(info)),
-            std::nullopt, std::move(run)};
+    auto name = qt(policyName(info.profile.policy)) + " on " + describeStart(info);
+    if (!areOneSubject(info.profile, open))
+        name += ", " + subjectOf(info);
+    return {name, std::nullopt, std::move(run)};
 }
 
 } // namespace
@@ -77,7 +80,7 @@ void Comparing::rememberRun()
     const auto run = std::const_pointer_cast<RunStore>(run_.wholeRun());
     if (run->info().kind != RunKind::Live || run->rows().size() < 2)
         return;
-    recent_.push_back(contenderOf(run));
+    recent_.push_back(contenderOf(run, document_.profile()));
     if (pane_)
         pane_->offer(recent_.back(), false);
     if (recent_.size() <= recentRunsOffered)
@@ -117,7 +120,7 @@ void Comparing::load(const QStringList& paths)
         }
         return [this, runs] {
             for (const auto& run : runs)
-                pane_->offer(contenderOf(run), true);
+                pane_->offer(contenderOf(run, document_.profile()), true);
         };
     });
 }

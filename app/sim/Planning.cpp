@@ -20,10 +20,11 @@ public:
         constexpr auto menu = MainWindow::Menu::Run;
         window.addCommand(menu, "compare", "&Compare", Qt::CTRL | Qt::Key_K,
                           [this] { comparing_.open(); });
-        window.addCommand(menu, "tune", "&Tune", Qt::CTRL | Qt::Key_T, [this, &window] {
-            window.showPage(PageId::Plan);
-            view_->showTradeOff();
-        });
+        window.addCommand(menu, "tune", "Plan the job (&tune)", Qt::CTRL | Qt::Key_T,
+                          [this, &window] {
+                              window.showPage(PageId::Plan);
+                              view_->showTradeOff();
+                          });
         auto* use =
             window.addCommand(menu, "applyChoice", "Use this polic&y", Qt::CTRL | Qt::Key_U, [] {});
         explainWithShortcut(*use, "Put the chosen policy in the profile");

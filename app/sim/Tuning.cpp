@@ -171,7 +171,7 @@ private:
                            counted(planned.traffic.concurrency, "call"))));
         // Taking the answer does not change the question.
         asked_ = planned;
-        document_.edit("Tuned policy", [&](Profile& profile) { profile = planned; });
+        document_.edit("Planned policy", [&](Profile& profile) { profile = planned; });
         document_.endStep();
     }
 

@@ -26,12 +26,21 @@ QString outcomeIn(const RecordingFile& recording, RunKind kind)
               describeDuration(summary.elapsed) + ".");
 }
 
+QString mannerOf(const RunInfo& info)
+{
+    const auto& policy = info.profile.policy;
+    if (info.kind == RunKind::Probe)
+        return "A search for its limits";
+    if (info.kind != RunKind::Watched)
+        return "Policy: " + qt(describePolicy(policy));
+    return policy.pacing == Pacing::Off ? "A watch of your program"
+                                        : "A watch of your program, paced";
+}
+
 EntryList::Entry entryOf(const RecordingFile& recording, const RunInfo& info, const QString& path)
 {
     const auto& profile = info.profile;
-    auto manner = info.kind == RunKind::Probe     ? QString("A search for its limits")
-                  : info.kind == RunKind::Watched ? QString("A watch of your program")
-                                                  : "Policy: " + qt(describePolicy(profile.policy));
+    auto manner = mannerOf(info);
     if (!profile.name.empty())
         manner += " · " + qt(describeTarget(profile));
     return {subjectOf(info), manner + '\n' + outcomeIn(recording, info.kind), path,

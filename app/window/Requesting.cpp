@@ -177,7 +177,7 @@ private:
 
         FoundLimit advertised{.measuredOn = origin};
         setKnownLimits(advertised, limitsAdvertisedBy(read));
-        document_.setAdvertised(advertised);
+        document_.setAdvertised(advertised, read.costs);
         if (advertised.limit)
             conclude(qt("It advertises " + counted(advertised.limit->size(), "limit")),
                      window_.linkTo(PageId::Limits, "Adopt or measure them"));
@@ -195,10 +195,14 @@ private:
     /// A response says nothing of another request, or of one that has been edited since.
     void offerNextStep()
     {
-        if (!verdict_.isEmpty() && lastSent_ == sendingOf(document_))
-            page_.setNextStep(verdict_, next_);
-        else
+        if (verdict_.isEmpty() || lastSent_ != sendingOf(document_))
             page_.clearNextStep();
+        else if (const auto known = document_.limitsIn(document_.profile().found);
+                 !known.empty() && document_.offeredLimits().empty())
+            page_.setNextStep(qt(counted(known.size(), "limit") + " known"),
+                              window_.linkTo(PageId::Plan, "Plan the job"));
+        else
+            page_.setNextStep(verdict_, next_);
     }
 
     void forgetResponse()

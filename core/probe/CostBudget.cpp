@@ -34,12 +34,8 @@ void CostBudget::handleAnswer(const Attempt& attempt, const Demand& demand, cons
 
     double calls = mostProbeRequests;
     for (const auto& [unit, account] : accounts()) {
-        const auto byQuota =
-            account.largestQuota > 0 ? costBudgetInCapacities * account.largestQuota : unbounded;
         if (account.dearest > 0)
-            calls = std::min(
-                calls, (amountIn(settings_.maxCosts, unit).value_or(byQuota) - account.spent) /
-                           account.dearest);
+            calls = std::min(calls, (budgetFor(unit, account) - account.spent) / account.dearest);
     }
     for (const auto& track : tab.quotas.tracks()) {
         const auto& first = track.first();
@@ -67,6 +63,23 @@ std::map<std::string, CostBudget::Account> CostBudget::accounts() const
         }
     }
     return all;
+}
+
+double CostBudget::budgetFor(const std::string& unit, const Account& account) const
+{
+    return amountIn(settings_.maxCosts, unit)
+        .value_or(account.largestQuota > 0 ? costBudgetInCapacities * account.largestQuota
+                                           : unbounded);
+}
+
+Amounts CostBudget::allowed() const
+{
+    Amounts amounts;
+    for (const auto& [unit, account] : accounts()) {
+        if (const double budget = budgetFor(unit, account); budget < unbounded)
+            amounts.push_back({unit, budget});
+    }
+    return amounts;
 }
 
 Amounts CostBudget::spent() const

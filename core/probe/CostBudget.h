@@ -21,6 +21,8 @@ public:
     /// As if each cost as much as the dearest so far.
     std::uint32_t callsLeft() const { return callsLeft_; }
     Amounts spent() const;
+    /// Of the costs that have a budget.
+    Amounts allowed() const;
 
 private:
     struct Account {
@@ -36,6 +38,7 @@ private:
     };
 
     std::map<std::string, Account> accounts() const;
+    double budgetFor(const std::string& unit, const Account& account) const;
 
     ProbeSettings settings_;
     std::map<std::uint16_t, Tab> tabs_;

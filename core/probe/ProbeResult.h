@@ -23,6 +23,8 @@ struct ProbeExtent {
     std::uint64_t mostAtOnce = 0;
     Duration span{};
     Amounts spent;
+    /// What the budgets allow of the costs that have one.
+    Amounts allowed;
 };
 
 /// The calls a second that all the limits allow in the long run.

@@ -198,6 +198,7 @@ void Prober::think(Instant now)
             ending = findings.ending;
         auto result = resultOf(situation.attempts, findings, ending, situation.budget.settings());
         result.extent.spent = situation.budget.costs().spent();
+        result.extent.allowed = situation.budget.costs().allowed();
         // Only this part touches the prober, and it runs on the sending thread.
         return [this, now, stages, findings, result = std::move(result)](Instant then) {
             thinking_ = false;

@@ -1,6 +1,9 @@
 #include "core/provenance/OwnLimits.h"
 
+#include "core/base/Units.h"
 #include "core/limits/LimitText.h"
+#include "core/profile/Job.h"
+#include "core/profile/Requests.h"
 #include "core/provenance/Provenance.h"
 
 namespace ratescope {
@@ -64,6 +67,28 @@ std::vector<KnownLimit> withAdopted(std::vector<KnownLimit> own, KnownLimit adve
         fresh.name.clear();
     own.push_back(std::move(advertised));
     return own;
+}
+
+void adoptCosts(Profile& profile, const Limit& adopted, const Amounts& stated)
+{
+    const auto cost = amountIn(stated, adopted.unit);
+    if (!cost || costUnitsOf(profile.requests).size() >= maxCostUnits)
+        return;
+    for (auto& request : profile.requests) {
+        if (adopted.covers({.names = namesOfRequest(request)}))
+            request.costs.try_emplace(adopted.unit, formatNumber(*cost));
+    }
+}
+
+std::vector<KnownLimit> takenOver(const Profile& profile)
+{
+    auto limits = tightestLimitsIn(profile.found);
+    for (auto& limit : limits) {
+        std::erase_if(limit.on, [&](const std::string& name) {
+            return std::ranges::count(profile.requests, name, &Request::name) == 0;
+        });
+    }
+    return typedLimits(formatLimits(limits));
 }
 
 std::vector<KnownLimit> typedLimits(std::string_view text)

@@ -18,6 +18,13 @@ void setOwnLimits(Profile& profile, const std::vector<KnownLimit>& limits,
 /// advertise alike is taken to be shared, which is the cautious reading.
 std::vector<KnownLimit> withAdopted(std::vector<KnownLimit> own, KnownLimit advertised);
 
+/// Gives each request that an adopted limit covers the cost that a response stated, unless it has
+/// one of its own.
+void adoptCosts(Profile& profile, const Limit& adopted, const Amounts& stated);
+
+/// The limits that were found for another request, as if they had been typed for this job.
+std::vector<KnownLimit> takenOver(const Profile& profile);
+
 /// Those that a person wrote as SPECs: exact, and untested whatever the text says.
 /// Throws InputError.
 std::vector<KnownLimit> typedLimits(std::string_view text);

@@ -62,7 +62,7 @@ Figure figureOf(FigureKind kind, const Summary& summary, bool isOver)
     case FigureKind::Throttled:
         return {"Throttled", describeShare(totals.throttledShare()), totals.throttledShare()};
     case FigureKind::Wait:
-        return timeFigure("Wait per call",
+        return timeFigure("Retry wait",
                           totals.isOfProbe() ? std::nullopt : std::optional(totals.waitPerCall()));
     case FigureKind::Rate: return rateFigure(summary);
     case FigureKind::Latency:
@@ -85,7 +85,8 @@ std::string_view helpFor(FigureKind kind)
         "Calls that failed and, once the run is over, those left unfinished. In a probe, the "
         "requests that the limit refused",
         "Requests on the wire, retries included", "The share of attempts that a limit refused",
-        "How long a call waited between its attempts, on average",
+        "How long a call waited between its attempts, on average. Pacing holds a call before "
+        "it is sent, which is not counted here",
         "Calls that succeeded, a second; or the rate at which calls started, where that fell "
         "short of the rate asked for",
         "95% of responses took at most this long",

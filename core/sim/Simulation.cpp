@@ -48,7 +48,7 @@ std::string whyNoLimit(const Profile& profile)
     const auto& origin = profile.found.measuredOn.origin;
     if (!profile.found.limit)
         return "No limit is known for this request.";
-    return fmt::format("The profile's limit was measured on another request{}.",
+    return fmt::format("The profile's limits belong to another request{}.",
                        origin.empty() || origin.starts_with('#') ? ""
                                                                  : ", to " + printable(origin));
 }

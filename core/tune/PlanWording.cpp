@@ -153,7 +153,7 @@ PlanLine testedLine(const Outlook& outlook, const Trial* trial)
                 ? fmt::format("For {}. The job runs {} times as long, so it may meet a slower "
                               "limit that did not show.",
                               describeJobTime(*tested), describeNumber(std::ceil(times * 10) / 10))
-                : fmt::format("For {}, which is as long as the job.", describeJobTime(*tested)));
+                : fmt::format("For {}, which covers the whole job.", describeJobTime(*tested)));
     }
     for (const auto& [source, words] :
          {std::pair{LimitSource::Advertised, "Advertised, but untested"},

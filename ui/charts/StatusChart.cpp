@@ -27,6 +27,12 @@ std::vector<Look> statusLooksOf(const RunStore& run)
     return looksOf(keys);
 }
 
+/// It would be drawn as thousands a second.
+bool hasOneAttempt(const RunStore& run)
+{
+    return run.rows().size() == 1;
+}
+
 /// One step for each slice, at the line's mean over it. Gaps stay as they are.
 StatusChart::Steps averaged(const StatusChart::Steps& steps, Duration slice)
 {
@@ -65,7 +71,7 @@ TimeRange StatusChart::sliceAt(std::size_t index) const
 void StatusChart::fitValues()
 {
     chooseSlices();
-    layers_ = layersOf(store());
+    layers_ = hasOneAttempt(store()) ? std::vector<Layer>() : layersOf(store());
     auto most = std::ranges::max(stacksOf(layers_));
     ghostLayers_.clear();
     if (const auto* previous = ghost()) {
@@ -207,6 +213,11 @@ void StatusChart::paintPace(QPainter& painter) const
     painter.translate(0, width);
     painter.setPen(QPen(symbolOf(paceLook()).colour, width));
     painter.drawLines(segments);
+}
+
+QString StatusChart::emptyText() const
+{
+    return hasOneAttempt(store()) ? "One attempt has no rate." : "";
 }
 
 std::vector<LegendEntry> StatusChart::legend() const

@@ -21,7 +21,7 @@ protected:
     {
         return std::nullopt;
     }
-    QString emptyText() const override { return {}; }
+    QString emptyText() const override;
 
 private:
     struct Layer {

@@ -90,7 +90,7 @@ std::optional<QPointF> WaitsChart::positionOf(const Attempt& attempt) const
 
 QString WaitsChart::emptyText() const
 {
-    return store().rows().empty() ? "" : "No call waited here.";
+    return store().rows().empty() ? "" : "No call waited to retry here.";
 }
 
 } // namespace ratescope

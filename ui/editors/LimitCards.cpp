@@ -17,7 +17,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-#include <numeric>
+#include <fmt/format.h>
 
 namespace ratescope {
 namespace {
@@ -28,14 +28,15 @@ QString misfitOfLimit(const Limit& limit, const Profile& profile)
         checkLimitsFitJob({limit}, profile);
         return {};
     } catch (const InputError& error) {
-        return error.what();
+        return qt(capitalised(error.problem())) + ".";
     }
 }
 
 QString whyNoCards(const Profile& profile)
 {
     if (profile.found.limit)
-        return qt(whyNoLimit(profile)) + " Limits that you add here take its place.";
+        return qt(fmt::format("{} It knew {}.", whyNoLimit(profile),
+                              describeLimits(*profile.found.limit)));
     if (isDemoJob(profile.requests))
         return "None yet. The demo API's own is set on the Run page: see whether Find limits "
                "discovers it.";
@@ -46,7 +47,11 @@ QString whyNoCards(const Profile& profile)
 } // namespace
 
 LimitCards::LimitCards(ProfileDocument& document)
-    : document_(document), note_(paragraph({}, TextRole::Muted)), cards_(new QWidget),
+    : document_(document), note_(paragraph({}, TextRole::Muted)),
+      takeOver_(buttonFor(
+          {"Use them for this request",
+           [this] { attempt([this] { document_.setLimits(takenOver(document_.profile())); }); }})),
+      cards_(new QWidget),
       typing_(
           new LimitField("New limit", "Add",
                          [this](const auto& limits) { replace(shown_.own.size(), 0, limits); })),
@@ -60,6 +65,7 @@ LimitCards::LimitCards(ProfileDocument& document)
     cards_->layout()->setSpacing(gap - 2);
     addHeading("Known limits");
     add(note_);
+    add(takeOver_);
     add(cards_);
     addHeading("Type a limit");
     add(typing_);
@@ -71,11 +77,7 @@ LimitCards::LimitCards(ProfileDocument& document)
 
 LimitCards::Contents LimitCards::contents() const
 {
-    Contents now{document_.limitsIn(document_.profile().found),
-                 document_.limitsIn(document_.advertised())};
-    std::erase_if(now.offered, [&](const KnownLimit& offered) {
-        return withAdopted(now.own, offered) == now.own;
-    });
+    Contents now{document_.limitsIn(document_.profile().found), document_.offeredLimits()};
     for (const auto& known : now.own)
         now.misfits.push_back(misfitOfLimit(known.limit, document_.profile()));
     return now;
@@ -86,6 +88,7 @@ void LimitCards::refresh()
     const auto before = std::exchange(shown_, contents());
     note_->setText(whyNoCards(document_.profile()));
     note_->setVisible(shown_.own.empty() && shown_.offered.empty());
+    takeOver_->setVisible(shown_.own.empty() && document_.profile().found.limit);
     override_->setVisible(document_.profile().simulation.limit.has_value());
     if (before == shown_)
         return;
@@ -122,7 +125,9 @@ QWidget* LimitCards::makeCard(std::size_t index)
                                                 field->setVisible(field->isHidden());
                                                 field->edit(qt(text));
                                             }}));
-    made->addButton(iconButton(Icon::Remove, {"Remove " + name, [this, index] { remove(index); }}));
+    made->addButton(iconButton(Icon::Remove, {"Remove " + name, [this, index] {
+                                                  attempt([&] { replace(index, 1, {}); });
+                                              }}));
     return made;
 }
 
@@ -136,25 +141,18 @@ QWidget* LimitCards::makeOffer()
     auto* caveat =
         paragraph("They stay marked as untested: an API may enforce other limits than it states.",
                   TextRole::Muted);
-    auto* adopt = buttonFor({"Adopt", [this, caveat] {
-                                 try {
-                                     document_.setLimits(std::accumulate(shown_.offered.begin(),
-                                                                         shown_.offered.end(),
-                                                                         shown_.own, withAdopted));
-                                 } catch (const InputError& error) {
-                                     caveat->setText(error.what());
-                                 }
-                             }});
+    auto* adopt =
+        buttonFor({"Adopt", [this] { attempt([this] { document_.adoptAdvertised(); }); }});
     offer->layout()->addWidget(caveat);
     offer->layout()->addWidget(adopt);
     offer->layout()->setAlignment(adopt, Qt::AlignLeft);
     return offer;
 }
 
-void LimitCards::remove(std::size_t index)
+void LimitCards::attempt(const std::function<void()>& edit)
 {
     try {
-        replace(index, 1, {});
+        edit();
     } catch (const InputError& error) {
         // As when the .env file has been broken since the cards were made.
         note_->setText(error.what());

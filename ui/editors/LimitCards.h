@@ -30,13 +30,14 @@ private:
     void refresh();
     QWidget* makeCard(std::size_t index);
     QWidget* makeOffer();
-    void remove(std::size_t index);
+    void attempt(const std::function<void()>& edit);
     /// Puts `limits` in the place of `count` cards from `index` on. Throws InputError.
     void replace(std::size_t index, std::size_t count, const KnownLimits& limits);
 
     ProfileDocument& document_;
     Contents shown_;
     QLabel* note_;
+    QWidget* takeOver_;
     QWidget* cards_;
     QWidget* typing_;
     QWidget* override_;

@@ -119,10 +119,34 @@ void ProfileDocument::setLimits(const std::vector<KnownLimit>& limits)
     endStep();
 }
 
-void ProfileDocument::setAdvertised(FoundLimit advertised)
+void ProfileDocument::setAdvertised(FoundLimit limits, Amounts costs)
 {
-    advertised_ = std::move(advertised);
+    advertised_ = std::move(limits);
+    statedCosts_ = std::move(costs);
     Q_EMIT advertisedChanged();
+}
+
+std::vector<KnownLimit> ProfileDocument::offeredLimits() const
+{
+    auto offered = limitsIn(advertised_);
+    std::erase_if(offered, [own = limitsIn(profile_.found)](const KnownLimit& one) {
+        return withAdopted(own, one) == own;
+    });
+    return offered;
+}
+
+void ProfileDocument::adoptAdvertised()
+{
+    endStep();
+    edit("Limits", [this](Profile& profile) {
+        auto limits = limitsIn(profile_.found);
+        for (const auto& offered : offeredLimits()) {
+            limits = withAdopted(std::move(limits), offered);
+            adoptCosts(profile, offered.limit, statedCosts_);
+        }
+        setOwnLimits(profile, limits, aimingValues());
+    });
+    endStep();
 }
 
 void ProfileDocument::edit(const QString& what, const Change& change)

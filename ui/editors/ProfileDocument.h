@@ -45,8 +45,11 @@ public:
     /// An undo step of its own. Throws InputError.
     void setLimits(const std::vector<KnownLimit>& limits);
     /// What the last response to Send once stated. It is no part of the profile unless adopted.
-    const FoundLimit& advertised() const { return advertised_; }
-    void setAdvertised(FoundLimit advertised);
+    void setAdvertised(FoundLimit limits, Amounts costs);
+    /// Those of its limits that the profile does not know yet.
+    std::vector<KnownLimit> offeredLimits() const;
+    /// An undo step of its own. Throws InputError.
+    void adoptAdvertised();
 
     /// Edits in a row with the same `what` are one undo step, until endStep().
     /// If `change` throws, nothing has changed.
@@ -103,6 +106,7 @@ private:
     std::optional<Profile> saved_;
     OutsideValues outsideValues_;
     FoundLimit advertised_;
+    Amounts statedCosts_;
     QString path_;
     QUndoStack undo_;
     int step_ = 0;

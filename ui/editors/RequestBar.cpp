@@ -28,6 +28,14 @@ void retarget(Profile& profile, Request& request, const std::string& url)
         profile.name.clear();
 }
 
+/// Wherever in the text it is, since a command is never part of a URL. Negative if there is none.
+qsizetype startOfCommandIn(const QString& text)
+{
+    static const QRegularExpression command(R"(curl(\.exe)?\s+(\\\s+|\^\s+)?["'^$h-])",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return text.indexOf(command);
+}
+
 } // namespace
 
 RequestBar::RequestBar(ProfileDocument& document)
@@ -73,7 +81,7 @@ RequestBar::RequestBar(ProfileDocument& document)
             "URL", [this](Profile& profile) { nameAfterPath(profile, document_.shownIndex()); });
         document_.endStep();
     });
-    connect(url_, &QLineEdit::returnPressed, this, &RequestBar::returnPressed);
+    connect(url_, &QLineEdit::returnPressed, this, &RequestBar::handleReturn);
     connect(&document_, &ProfileDocument::requestChanged, this, &RequestBar::refresh);
     connect(&document_, &ProfileDocument::requestSwitched, this, [this] { showUrlProblem({}); });
     connect(choice_, &QComboBox::activated, this,
@@ -128,11 +136,8 @@ void RequestBar::showUrlProblem(const QString& problem)
 
 void RequestBar::handleUrlEdit(const QString& text)
 {
-    // Wherever in the field it landed, since a command is never part of a URL.
-    static const QRegularExpression command(R"(curl(\.exe)?\s+(\\\s+|\^\s+)?["'^$h-])",
-                                            QRegularExpression::CaseInsensitiveOption);
     const auto before = qt(document_.request().url);
-    const auto start = text.indexOf(command);
+    const auto start = startOfCommandIn(text);
     const bool typed = std::abs(text.size() - before.size()) == 1 &&
                        (text.startsWith(before) || before.startsWith(text));
     if (start < 0 || typed) {
@@ -144,6 +149,17 @@ void RequestBar::handleUrlEdit(const QString& text)
     const auto pasted = text.mid(start, url_->cursorPosition() - start);
     url_->setText(before);
     Q_EMIT commandPasted(pasted);
+}
+
+void RequestBar::handleReturn()
+{
+    const auto text = url_->text();
+    if (startOfCommandIn(text) != 0)
+        return Q_EMIT returnPressed();
+    // It was typed key by key, and so has stood in for the URL until now.
+    if (document_.undoStack().undoText() == "URL")
+        document_.undoStack().undo();
+    Q_EMIT commandPasted(text);
 }
 
 void RequestBar::refresh()

@@ -34,6 +34,7 @@ Q_SIGNALS:
 private:
     void addPathLock();
     void handleUrlEdit(const QString& text);
+    void handleReturn();
     void refresh();
     void listRequests();
 

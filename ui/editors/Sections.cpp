@@ -67,6 +67,11 @@ void ScrollingPanel::add(QWidget* widget)
     column_->insertWidget(column_->count() - 1, widget);
 }
 
+void ScrollingPanel::addGrowing(QWidget* widget)
+{
+    column_->insertWidget(column_->count() - 1, widget, 1);
+}
+
 void ScrollingPanel::addHeading(const QString& text)
 {
     auto* heading = plainLabel(text, TextRole::Heading);

@@ -35,6 +35,8 @@ public:
     ScrollingPanel();
 
     void add(QWidget* widget);
+    /// It takes the room that the others leave, while it is shown.
+    void addGrowing(QWidget* widget);
     void addHeading(const QString& text);
     Section* addSection(const QString& title, Section::ContentMaker makeContent);
 

@@ -73,7 +73,10 @@ QWidget* ProbePanel::makeMeters()
     auto* grid = new QGridLayout(meters);
     grid->setContentsMargins({});
     int row = 0;
-    for (const auto* name : {"Requests", "Refusals", "Time"}) {
+    for (const auto& [meter, name] : {std::pair(&requests_, "Requests"),
+                                      {&refusals_, "Refusals"},
+                                      {&time_, "Time"},
+                                      {&cost_, "Cost"}}) {
         auto* figure = plainLabel();
         figure->setObjectName(QString("budget ") + name);
         figure->setMinimumWidth(fontMetrics().horizontalAdvance("10,000 of 10,000"));
@@ -82,10 +85,10 @@ QWidget* ProbePanel::makeMeters()
         bar->setRange(0, 1000);
         bar->setTextVisible(false);
         bar->setFixedHeight(fontMetrics().height() / 2);
-        grid->addWidget(plainLabel(name, TextRole::Muted), row, 0);
+        *meter = {plainLabel(name, TextRole::Muted), bar, figure};
+        grid->addWidget(meter->title, row, 0);
         grid->addWidget(bar, row, 1);
-        grid->addWidget(figure, row, 2);
-        budgets_[static_cast<std::size_t>(row++)] = {figure, bar};
+        grid->addWidget(figure, row++, 2);
     }
     return meters;
 }
@@ -97,6 +100,7 @@ void ProbePanel::showWorking(const QString& text)
     activity_->hide();
     adopt_->hide();
     candidates_->reset();
+    showScarcestCost({});
     showBudgets();
 }
 
@@ -108,6 +112,8 @@ void ProbePanel::showResult(const ProbeResult& result)
         result.ending == ProbeEnding::Running && result.verdict == ProbeVerdict::Limited;
     activity_->setText(qt("Now " + activityOf(result) + ". Stop keeps this answer."));
     activity_->setVisible(hasFirstAnswer);
+
+    showScarcestCost(result.extent);
 
     adopt_->menu()->clear();
     for (const auto& [title, limits] : adoptablesOf(result)) {
@@ -136,19 +142,43 @@ void ProbePanel::showBudgets()
 
     const auto& allowed = run_.store().info().profile.probe;
     const auto& summary = run_.store().summary();
-    const auto showUse = [this](std::size_t index, double share, const std::string& used,
-                                const std::string& most) {
-        budgets_[index].first->setText(qt(used + " of " + most));
-        budgets_[index].second->setValue(static_cast<int>(std::ceil(std::min(share, 1.0) * 1000)));
+    const auto showCount = [](const Meter& meter, std::uint64_t used, std::uint32_t most) {
+        meter.show(static_cast<double>(used) / most, grouped(used), grouped(most));
     };
-    const auto showCount = [&](std::size_t index, std::uint64_t used, std::uint32_t most) {
-        showUse(index, static_cast<double>(used) / most, grouped(used), grouped(most));
+    showCount(requests_, summary.progress.started, allowed.maxRequests);
+    showCount(refusals_, summary.totals.count(Outcome::Throttled), allowed.maxRefusals);
+    time_.show(toSeconds(summary.elapsed) / toSeconds(allowed.maxTime),
+               describeDuration(std::chrono::floor<std::chrono::seconds>(summary.elapsed)),
+               describeDuration(allowed.maxTime));
+}
+
+void ProbePanel::showScarcestCost(const ProbeExtent& extent)
+{
+    cost_.setVisible(!extent.allowed.empty());
+    if (extent.allowed.empty())
+        return;
+    const auto spentOf = [&](const Amount& budget) {
+        return amountIn(extent.spent, budget.unit).value_or(0);
     };
-    showCount(0, summary.progress.started, allowed.maxRequests);
-    showCount(1, summary.totals.count(Outcome::Throttled), allowed.maxRefusals);
-    showUse(2, toSeconds(summary.elapsed) / toSeconds(allowed.maxTime),
-            describeDuration(std::chrono::floor<std::chrono::seconds>(summary.elapsed)),
-            describeDuration(allowed.maxTime));
+    const auto shareOf = [&](const Amount& budget) {
+        return spentOf(budget) / std::max(budget.value, 1.0);
+    };
+    const auto budget = std::ranges::max(extent.allowed, {}, shareOf);
+    cost_.title->setText(qt(capitalised(budget.unit)));
+    cost_.show(shareOf(budget), grouped(static_cast<std::uint64_t>(spentOf(budget))),
+               grouped(static_cast<std::uint64_t>(budget.value)));
+}
+
+void ProbePanel::Meter::show(double share, const std::string& used, const std::string& most) const
+{
+    figure->setText(qt(used + " of " + most));
+    bar->setValue(static_cast<int>(std::ceil(std::min(share, 1.0) * bar->maximum())));
+}
+
+void ProbePanel::Meter::setVisible(bool visible) const
+{
+    for (auto* part : std::initializer_list<QWidget*>{title, bar, figure})
+        part->setVisible(visible);
 }
 
 } // namespace ratescope

@@ -29,8 +29,19 @@ Q_SIGNALS:
     void adopted(const ratescope::Limits& limits);
 
 private:
+    /// How much of one budget is used.
+    struct Meter {
+        QLabel* title;
+        QProgressBar* bar;
+        QLabel* figure;
+
+        void show(double share, const std::string& used, const std::string& most) const;
+        void setVisible(bool visible) const;
+    };
+
     QWidget* makeMeters();
     void showBudgets();
+    void showScarcestCost(const ProbeExtent& extent);
 
     RunModel& run_;
     QLabel* headline_;
@@ -40,8 +51,10 @@ private:
     QWidget* close_;
     QToolButton* adopt_;
     QLabel* activity_;
-    /// Requests, refusals and time.
-    std::array<std::pair<QLabel*, QProgressBar*>, 3> budgets_{};
+    Meter requests_{};
+    Meter refusals_{};
+    Meter time_{};
+    Meter cost_{};
 };
 
 } // namespace ratescope

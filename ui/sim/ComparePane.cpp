@@ -64,6 +64,12 @@ ComparePane::ComparePane(ProfileDocument& document)
     offer({"current"}, false);
     for (const auto& preset : presets())
         offer({qt(preset.name), preset.policy}, false);
+    chooseUsualLanes();
+}
+
+void ComparePane::chooseUsualLanes()
+{
+    clearLanes();
     for (std::size_t lane = 0; const auto* name : {"current", "aws-adaptive", "learned"})
         lanes_[lane++]->setCurrentText(name);
 }

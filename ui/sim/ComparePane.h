@@ -35,6 +35,8 @@ public:
     /// Takes a run off offer, unless a lane shows it.
     void withdraw(const RunStore& run);
     void clearLanes();
+    /// The policy in the editor, and two that learn.
+    void chooseUsualLanes();
     std::vector<Contender> chosen() const;
 
     void showProgress(double done);

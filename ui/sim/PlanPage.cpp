@@ -137,8 +137,7 @@ QWidget* PlanPage::makeAnswer()
 QWidget* PlanPage::makeTradeOff()
 {
     nothing_->setObjectName("noPlan");
-    trials_->fitRows(3);
-    evidence_ = tabOf({card({plot_}, 3), trials_});
+    evidence_ = tabOf({splitter("tradeOff", Qt::Vertical, card({plot_}, 3), trials_, {270, 160})});
     auto* tab = tabOf({nothing_, evidence_});
     tab->layout()->setContentsMargins({});
     return tab;
@@ -158,8 +157,11 @@ QWidget* PlanPage::makeConfirmation(QWidget* liveCharts)
     row->setContentsMargins({});
     row->addWidget(confirm_);
     row->addWidget(confirmed_, 1);
-    auto* tab = tabOf({top, confirmation_, liveCharts});
-    static_cast<QVBoxLayout*>(tab->layout())->addStretch();
+    // Under a long answer, the charts would otherwise need a window higher than a laptop's screen.
+    auto* tab = new ScrollingPanel;
+    tab->add(top);
+    tab->add(confirmation_);
+    tab->addGrowing(liveCharts);
     return tab;
 }
 

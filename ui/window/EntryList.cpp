@@ -69,6 +69,9 @@ EntryList::EntryList(const QString& name, QString emptyText)
     });
     (new QShortcut(Qt::Key_Return, list_, choose, Qt::WidgetShortcut))
         ->setKeys({Qt::Key_Return, Qt::Key_Enter});
+    connect(search_, &QLineEdit::returnPressed, this, &EntryList::focusFirstMatch);
+    new QShortcut(
+        Qt::Key_Down, search_, [this] { focusFirstMatch(); }, Qt::WidgetShortcut);
 }
 
 void EntryList::setEntries(const std::vector<Entry>& entries, const QString& footer)
@@ -127,6 +130,16 @@ void EntryList::addEntryAction(const QString& text, const QKeySequence& shortcut
             action(item->data(pathRole).toString());
     });
     entryAction->setShortcutContext(Qt::WidgetShortcut);
+}
+
+void EntryList::focusFirstMatch()
+{
+    for (int row = 0; row < list_->count(); ++row) {
+        if (list_->isRowHidden(row))
+            continue;
+        list_->setCurrentRow(row);
+        return list_->setFocus();
+    }
 }
 
 void EntryList::filter()

@@ -38,6 +38,7 @@ Q_SIGNALS:
     void chosen(const QString& path);
 
 private:
+    void focusFirstMatch();
     void filter();
 
     QString emptyText_;

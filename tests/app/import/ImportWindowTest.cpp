@@ -39,6 +39,27 @@ private Q_SLOTS:
                         "-H 'Authorization: Bearer '\"$API_TOKEN\"");
     }
 
+    void aCommandForTheSameServerKeepsTheRestOfTheProfileAndCanBeUndone()
+    {
+        WindowDriver window;
+        window.type("url", "https://a.example.invalid/old");
+        window.type("traffic.calls", "77");
+        window.paste("url", "curl https://a.example.invalid/new -d a=1");
+        QCOMPARE(window.profile().requests.front().method, "POST");
+        QCOMPARE(window.profile().traffic.calls, 77U);
+        window.press(QKeySequence::Undo);
+        QCOMPARE(window.textOf("url"), "https://a.example.invalid/old");
+    }
+
+    void aTypedCommandIsTakenOnEnter()
+    {
+        WindowDriver window;
+        window.type("url", "curl -X PUT https://a.example.invalid/items");
+        window.press(Qt::Key_Return);
+        QCOMPARE(window.textOf("url"), "https://a.example.invalid/items");
+        QCOMPARE(window.profile().requests.front().method, "PUT");
+    }
+
     void explainsABrokenCommandAndTakesItOnceMended()
     {
         WindowDriver window;

@@ -68,6 +68,37 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.textOf("noLimits"), "another request");
     }
 
+    void limitsOfAnotherRequestCanBeTakenOverAsUntested()
+    {
+        WindowDriver window;
+        window.bench.document.load(probedProfile());
+        window.type("url", "https://a.example.invalid/items?page=2");
+        QCOMPARE(cardsIn(window), QStringList());
+        VERIFY_CONTAINS(window.textOf("noLimits"), "20 requests a second");
+        window.click("Use them for this request");
+        VERIFY_CONTAINS(cardsIn(window).value(0), "19 requests a second. Typed.");
+        VERIFY_CONTAINS(cardsIn(window).value(0), "Untested.");
+        QVERIFY(!window.findInSight("Use them for this request"));
+    }
+
+    void anAdoptedLimitBringsTheCostThatTheResponseStated()
+    {
+        const ScriptedServer server(
+            {response(200,
+                      {"x-ratelimit-limit-tokens: 30000", "x-ratelimit-remaining-tokens: 29400",
+                       "x-ratelimit-reset-tokens: 1200ms"},
+                      R"({"usage":{"total_tokens":600}})")});
+        WindowDriver window;
+        window.type("url", server.url());
+        window.click("sendOnce button");
+        QTRY_VERIFY(window.findInSight("after Request"));
+        window.click("after Request");
+        window.click("Adopt");
+        QCOMPARE(window.profile().requests.front().costs.at("tokens"), "600");
+        window.reveal("sendOnce button");
+        QCOMPARE(window.textOf("after Request"), "Plan the job");
+    }
+
     void aMeasuredLimitStaysMeasuredUntilItIsChanged()
     {
         WindowDriver window;

@@ -129,7 +129,7 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(scores.rowCount(), 2, 90'000);
         QVERIFY(scores.isVisible());
         QCOMPARE(window.bench.run.state(), RunState::Empty);
-        VERIFY_CONTAINS(scores.item(1, 0)->text(), starts[1] + " (none)");
+        VERIFY_CONTAINS(scores.item(1, 0)->text(), "none on " + starts[1]);
     }
 
     void helpOpensTheManualAndEachOfItsPages()

@@ -116,7 +116,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(line, "Advertised, but untested: 90,000 requests a day.");
         VERIFY_CONTAINS(line, "Typed, and untested: 1,000 requests a minute.");
         profile.traffic.calls = 100;
-        VERIFY_CONTAINS(lineFor(profile, "Tested"), "which is as long as the job");
+        VERIFY_CONTAINS(lineFor(profile, "Tested"), "which covers the whole job");
     }
 
     void itNamesTheRequestsThatNoLimitCovers()
