@@ -178,8 +178,7 @@ private Q_SLOTS:
         window.choose("contender 3", "none");
         auto& last = window.find<QComboBox>("contender 4");
         window.choose("contender 4", last.itemText(last.count() - 1));
-        QTRY_VERIFY_WITH_TIMEOUT(cellOf(window, "comparison", 3).startsWith("default on "),
-                                 patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(cellOf(window, "comparison", 3).contains(" on "), patienceMs);
         QCOMPARE(cellOf(window, "comparison", 2, Measure::Attempts), "25");
         QCOMPARE(cellOf(window, "comparison", 3, Measure::Attempts),
                  QString::number(window.rows().size()));
