@@ -49,7 +49,8 @@ Variables parseDotEnv(std::string_view text)
         std::string bare;
         if (RE2::Consume(&rest, assignment, &name, &doubleQuoted, &singleQuoted, &bare))
             variables[name] =
-                expanded(jsonUnescaped(doubleQuoted) + bare, variables, bytesLeft) + singleQuoted;
+                expanded(jsonUnescaped(doubleQuoted).append(bare), variables, bytesLeft)
+                    .append(singleQuoted);
         else if (!RE2::Consume(&rest, blank))
             throw InputError(
                 fmt::format("line {}", 1 + std::count(lines.c_str(), rest.data(), '\n')),

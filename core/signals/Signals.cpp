@@ -51,15 +51,4 @@ const Quota* Signals::scarcest(const Amounts& expected) const
     return found == quotas.end() || !found->enforced ? nullptr : &*found;
 }
 
-Quota Signals::scarcestInCalls(const Amounts& expected) const
-{
-    const auto* found = scarcest(expected);
-    auto quota = found ? *found : Quota();
-    if (const double cost = costIn(quota, expected).value_or(1); cost > 0) {
-        for (auto* count : {&quota.limit, &quota.remaining})
-            *count = *count ? std::optional(**count / cost) : std::nullopt;
-    }
-    return quota;
-}
-
 } // namespace ratescope

@@ -81,8 +81,6 @@ struct Signals {
     /// One whose cost is not known comes after the others, by its share left. Null if there is
     /// none.
     const Quota* scarcest(const Amounts& expected = {}) const;
-    /// That quota with its counts in such calls. Blank if there is none.
-    Quota scarcestInCalls(const Amounts& expected) const;
 
     bool operator==(const Signals&) const = default;
 };

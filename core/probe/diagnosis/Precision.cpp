@@ -149,17 +149,6 @@ bool areOneRule(std::span<const Candidate> candidates)
            });
 }
 
-LimiterSpec endOf(const Candidate& candidate, double Range::*end)
-{
-    auto spec = estimateOf(candidate);
-    spec.capacity = static_cast<std::uint32_t>(candidate.capacity.*end);
-    if (hasRate(spec.algorithm))
-        spec.rate = parseRate(formatRate({candidate.rate.*end}));
-    else if (hasWindow(spec.algorithm))
-        spec.window = fromSeconds(spec.capacity / candidate.rate.*end);
-    return spec;
-}
-
 LimiterSpec estimateOf(const Candidate& candidate)
 {
     // Through its text, so that it is the same after the profile has been saved and read.

@@ -35,7 +35,5 @@ bool areOneRule(std::span<const Candidate> candidates);
 
 /// The limiter to report: the roundest numbers within the ranges.
 LimiterSpec estimateOf(const Candidate& candidate);
-/// The same, with the capacity and rate from one end of their ranges.
-LimiterSpec endOf(const Candidate& candidate, double Range::*end);
 
 } // namespace ratescope

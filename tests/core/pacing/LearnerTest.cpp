@@ -39,6 +39,7 @@ std::vector<learned::Shape> shapesFittedTo(const char* specs, std::uint64_t seed
         limits = refit(input).limits;
     }
     std::vector<learned::Shape> shapes;
+    shapes.reserve(limits.size());
     for (const auto& fit : limits) {
         shapes.push_back(std::ranges::max_element(fit.guesses, {}, [](const auto& guess) {
                              return std::log(guess.shape.mass) + guess.score;

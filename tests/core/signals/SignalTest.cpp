@@ -117,7 +117,9 @@ private Q_SLOTS:
     void theScarcestQuotaHasRoomForTheFewestCalls()
     {
         const auto scarcest = [](std::vector<Quota> quotas, const Amounts& costs = {}) {
-            return Signals{.quotas = std::move(quotas)}.scarcestInCalls(costs).name;
+            const Signals signals{.quotas = std::move(quotas)};
+            const auto* found = signals.scarcest(costs);
+            return found ? found->name : "";
         };
         const Quota requests{.limit = 500, .remaining = 491, .name = "requests"};
         const Quota burst{.limit = 10, .remaining = 10, .name = "burst"};
@@ -158,7 +160,7 @@ private Q_SLOTS:
             names.insert(quota.name);
         }
         QCOMPARE(names.size(), maxQuotas);
-        QCOMPARE(signals.refusedBy, signals.scarcestInCalls({}).name);
+        QCOMPARE(signals.refusedBy, signals.scarcest()->name);
     }
 
     void aBodyCutAnywhereGivesTheTrueCostOrNone()
