@@ -191,8 +191,9 @@ private:
                                     capacity,
                                     2 * capacity + 2,
                                     10 * capacity + 20};
-            plan.push_back({ProbeStep::Kind::Burst,
-                            anyOf(starts, random_) + scaled(windowOf(spec), anyOf(waits, random_)),
+            // On its own, as compilers differ in which side of a sum they draw first.
+            const auto wait = scaled(windowOf(spec), anyOf(waits, random_));
+            plan.push_back({ProbeStep::Kind::Burst, anyOf(starts, random_) + wait,
                             anyOf(counts, random_), patienceFor(spec, conditions_)});
             member.play(plan.back());
         }
