@@ -195,6 +195,7 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
         }
         entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(index));
         setAside_ = trace.size();
+        inheritRefusals(trace);
         break;
     case Inquiry::State::NothingToLearn:
         // A limit that is only suspected may be what keeps it from the tests that it needs.
@@ -210,8 +211,29 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
     return std::nullopt;
 }
 
+/// What was blamed on a limit that is not there has to be explained by those that are.
+void LimitSearch::inheritRefusals(Trace trace)
+{
+    const auto early = endOfEarlierUse(trace);
+    for (auto& entry : entries_) {
+        if (entry.inquiry && entry.found)
+            entry.inquiry->answerFrom(static_cast<std::size_t>(
+                std::ranges::upper_bound(trace, early, {}, &Observation::sent) - trace.begin()));
+    }
+    reopenContradicted(std::nullopt, trace);
+}
+
+/// Until then, something else may have filled a limit.
+Instant LimitSearch::endOfEarlierUse(Trace trace) const
+{
+    Duration longest{};
+    for (const auto& room : sureRoomsBut(std::nullopt))
+        longest = std::max(longest, room.memory);
+    return trace.front().sent + longest;
+}
+
 /// Which refusals a limit has to explain depends on the others, so each must still fit its own.
-void LimitSearch::reopenContradicted(std::size_t settled, Trace trace)
+void LimitSearch::reopenContradicted(std::optional<std::size_t> settled, Trace trace)
 {
     for (std::size_t index = 0; index < entries_.size(); ++index) {
         auto& [inquiry, found, room, strainedRounds] = entries_[index];
@@ -244,9 +266,8 @@ bool LimitSearch::explainsWhatWasSetAside(Trace trace) const
 {
     if (setAside_ == 0)
         return true;
-    const auto rooms = sureRoomsBut(std::nullopt);
-    const auto early = trace.front().sent + std::ranges::max(rooms, {}, &SureRoom::memory).memory;
-    const auto unexplained = blamedBeyond(rooms, trace);
+    const auto early = endOfEarlierUse(trace);
+    const auto unexplained = blamedBeyond(sureRoomsBut(std::nullopt), trace);
     return std::ranges::none_of(streaksOf(trace.first(setAside_)), [&](const Streak& streak) {
         return unexplained[streak.first].refused() && trace[streak.first].sent > early;
     });

@@ -32,7 +32,9 @@ private:
                                  ProbeFindings& findings);
     void reviewHold(Trace trace, ProbeFindings& findings);
     Round hold(Trace trace, Conditions conditions, ProbeFindings& findings);
-    void reopenContradicted(std::size_t settled, Trace trace);
+    void inheritRefusals(Trace trace);
+    Instant endOfEarlierUse(Trace trace) const;
+    void reopenContradicted(std::optional<std::size_t> settled, Trace trace);
     bool dropDisproved(SureRoom measured);
     bool explainsWhatWasSetAside(Trace trace) const;
     /// Its refusals begin at this place in the trace, at the earliest.

@@ -40,6 +40,8 @@ public:
 
     /// Another limit is looked at first, and this one then has a new allowance of plans.
     void giveWay();
+    /// From this request on, no refusal is left to a limit that was met before this one.
+    void answerFrom(std::size_t request) { notOurs_ = std::min(notOurs_, request); }
     /// The same, for one that had not been suspected. This one must then show that it refuses at
     /// all while the others have room.
     void standBack();
