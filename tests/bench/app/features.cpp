@@ -81,7 +81,8 @@ QString recording(int size)
 std::string timeExport(WindowDriver& window, int size, const QString& format)
 {
     window.bench.open(recording(size));
-    std::ignore = QTest::qWaitFor([&] { return !window.rows().empty(); }, 60'000);
+    std::ignore =
+        QTest::qWaitFor([&] { return window.bench.run.state() == RunState::Finished; }, 60'000);
     const auto path = window.folder.filePath("export." + format);
     window.typeInDialog(path);
     // The file dialog has closed by the time this returns.
@@ -107,12 +108,14 @@ const std::array<Feature, 7> features{{
          return timeJob(window, size, "tune",
                         [&] { return window.find<QTableWidget>("trials").rowCount() > 0; });
      }},
-    {"Probe a bucket of 10 that fills in 1 s",
-     [](int size) { return "probe demo -q --max-rate 1000/s --limit " + probedLimit(size); },
+    {"Probe a bucket of 10 that fills in 1 s, with no hold",
+     [](int size) {
+         return "probe demo -q --horizon 0s --max-rate 1000/s --limit " + probedLimit(size);
+     },
      [](WindowDriver& window, int size) {
          apply(window, {QString("demo.rate=%1/s").arg(10 * size),
                         QString("demo.capacity=%1").arg(10 * size), "demo.latency=0s",
-                        "demo.hint=none", "probe.max-rate=1000/s"});
+                        "demo.hint=none", "probe.max-rate=1000/s", "probe.horizon=0s"});
          window.click("findLimit button");
          return timeAndStall([] {}, [&] { return window.bench.run.state() == RunState::Finished; });
      }},
