@@ -4,6 +4,8 @@
 #include "app/window/Recordings.h"
 #include "app/window/SecretsController.h"
 #include "core/profile/RowTraffic.h"
+#include "ui/charts/ChartStack.h"
+#include "ui/charts/TimeChart.h"
 #include "ui/editors/RequestBar.h"
 #include "ui/window/Banner.h"
 #include "ui/window/Dialogs.h"
@@ -238,8 +240,10 @@ void RunController::handleFinish(const QString& failure)
         window_.banner().complain("The run could not go on: " + failure);
     const auto* focus = window_.focusWidget();
     updateActions();
-    if (focusBefore_ && focusBefore_->isVisible() && focus && !focus->isEnabled())
-        focusBefore_->setFocus();
+    if (focus && !focus->isEnabled()) {
+        const bool canGoBack = focusBefore_ && focusBefore_->isVisible();
+        (canGoBack ? focusBefore_.data() : &window_.charts().attempts())->setFocus();
+    }
     Q_EMIT finished();
 }
 

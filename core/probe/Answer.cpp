@@ -144,7 +144,8 @@ std::optional<FoundLimit> foundLimitOf(const ProbeResult& result)
         auto limit = models[known.size()];
         limit.source = each.limit.source.value_or(LimitSource::Measured);
         if (known.size() < result.limits.size())
-            limit.tested = std::chrono::ceil<std::chrono::seconds>(result.extent.span + 1us);
+            limit.tested =
+                std::max(std::chrono::floor<std::chrono::seconds>(result.extent.span), 1s);
         known.push_back({limit, ruleAt(each, &Range::low), ruleAt(each, &Range::high)});
     }
     setKnownLimits(found, known);
