@@ -13,6 +13,8 @@ constexpr std::array<Duration, 4> commonWindows{1min, 1h, 24h, maxWindow};
 /// A reset this long, on the first request of a window, is hardly a coincidence.
 constexpr std::array<Duration, 11> roundWindows{1s,   2s,   5s,   10s,   15s,  30s,
                                                 1min, 2min, 5min, 10min, 15min};
+/// A reset that is longer than this many windows is believed, since too short a window is unsafe.
+constexpr double mostRoundedUp = 1.1;
 /// Rules whose periods differ by less are taken for one.
 constexpr double samePeriodWithin = 1.25;
 
@@ -29,8 +31,9 @@ std::string asLimitWord(std::string_view name)
 Duration likelyWindow(Duration reset, bool opensWindow)
 {
     const auto* round = std::ranges::lower_bound(roundWindows, reset - resetRounding);
-    if (opensWindow && round != roundWindows.end() && *round <= reset)
-        return std::ranges::binary_search(roundWindows, reset) ? reset : *round;
+    const Duration whole = std::chrono::ceil<std::chrono::seconds>(reset);
+    if (opensWindow && round != roundWindows.end() && *round <= whole)
+        return reset <= scaled(*round, mostRoundedUp) ? *round : whole;
     return *std::ranges::lower_bound(commonWindows, std::min(reset - resetRounding, maxWindow));
 }
 

@@ -51,9 +51,11 @@ bool isPinned(Range window)
 constexpr Duration shortestTellingReset = 5s;
 
 /// For a quota that never refused: by how it rose or, failing that, by the server's word.
-std::optional<ProbedLimit> untestedLimitOf(const QuotaTrack& track, const QuotaFit& fit,
-                                           bool isDoubted)
+std::optional<ProbedLimit> untestedLimitOf(const QuotaTrack& track, QuotaFit fit, bool isDoubted)
 {
+    // One that was out of reach has not been studied, but may have been seen to rise.
+    if (!isDoubted && track.hasRisen())
+        fit.update(track);
     if (!fit.empty() && track.hasRisen() && isPinned(fit.window()))
         return fit.limit(track);
     const auto reset = track.first().reset.value_or(0s);

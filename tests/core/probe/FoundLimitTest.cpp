@@ -37,6 +37,9 @@ private Q_SLOTS:
             return known ? known->tightest.window : 0s;
         };
         QCOMPARE(windowOf(59, 11s), 10s);
+        QCOMPARE(windowOf(59, 6s), 6s);
+        QCOMPARE(windowOf(59, 2s), 2s);
+        QCOMPARE(windowOf(59, 9998ms), 10s);
         QCOMPARE(windowOf(20, 11s), 1min);
         QCOMPARE(windowOf(59, 37s), 1min);
         QCOMPARE(windowOf(59, 3600s), 1h);

@@ -79,7 +79,7 @@ private Q_SLOTS:
         const auto result = surveyOf(api);
         QCOMPARE(specsOf(result.limits),
                  "fixed-window:limit=30000,window=60s,align=first,unit=tokens");
-        QCOMPARE(specsOf(result.advertised), "500/min");
+        QCOMPARE(specsOf(result.advertised), "fixed-window:limit=500,window=60s,align=first");
         QCOMPARE(sustainedRateOf(result).value_or(SustainedRate()).estimate, 50.0 / 60);
 
         Profile profile;
@@ -87,6 +87,19 @@ private Q_SLOTS:
         QCOMPARE(profile.requests.front().costs.at("tokens"), "600");
         const auto known = knownLimitsIn(profile.found);
         QVERIFY(known.size() == 2 && known[0].limit.tested && !known[1].limit.tested);
+    }
+
+    void measuresTheWindowOfAQuotaThatItCannotUseUp()
+    {
+        TerseApi api("fixed-window:limit=42,window=8s,name=requests,hint=ietf; "
+                     "fixed-window:limit=12000,window=8s,unit=tokens,name=tokens,hint=ietf",
+                     [](Signals& signals) {
+                         for (auto& quota : signals.quotas)
+                             quota.window.reset();
+                     });
+        const auto result = surveyOf(api);
+        QCOMPARE(result.advertised.size(), 1U);
+        QCOMPARE(result.advertised.front().limit.rule.window, 8s);
     }
 
     void takesNoRateFromAResetThatIsRounded()
