@@ -5,6 +5,8 @@ namespace {
 
 /// Requests that were sent this close together can join a queue in either order.
 constexpr Duration overtaking = 20ms;
+/// Beyond that, a queue lets this share of its requests be passed, as when one is held up.
+constexpr double mostOvertaken = 0.1;
 /// Fewer answers show no rate.
 constexpr std::size_t shortestBacklog = 4;
 /// One can be spoilt by a gap in which the queue ran empty.
@@ -20,6 +22,19 @@ constexpr double shortestTurn = 1e-3;
 constexpr double timerError = 0.002;
 /// Work that takes this share of a turn may be all that sets the pace.
 constexpr double busyShare = 0.7;
+
+/// A queue keeps the order. Where work of uneven length does not, a few answers in a row can still
+/// be in order and evenly spaced by chance.
+bool keepsOrder(Trace answered)
+{
+    double overlapping = 0;
+    double overtaken = 0;
+    for (std::size_t i = 1; i < answered.size(); ++i) {
+        overlapping += answered[i].sent < answered[i - 1].ended ? 1 : 0;
+        overtaken += answered[i].sent + overtaking <= answered[i - 1].sent ? 1 : 0;
+    }
+    return overtaken <= mostOvertaken * overlapping;
+}
 
 /// Runs of answers, in the order asked, in which each request was already waiting when the last was
 /// answered. The longest come first.
@@ -70,6 +85,8 @@ std::optional<Queueing> findQueueing(Trace trace)
     std::vector<Observation> answered;
     std::ranges::copy_if(trace, std::back_inserter(answered), &Observation::mayHaveBeenServed);
     std::ranges::sort(answered, {}, &Observation::ended);
+    if (!keepsOrder(answered))
+        return std::nullopt;
     const auto unhindered = latencyQuantile(trace, Admission::Accepted, 0);
     const auto backlogs = backlogsIn(answered, unhindered);
     for (const auto backlog : std::span(backlogs).first(std::min(backlogs.size(), backlogsTried))) {
