@@ -11,8 +11,6 @@ namespace {
 constexpr int mostSuspected = 4;
 /// A second limit shows within this many rounds of the first model's fall, if there is one.
 constexpr int strainedRoundsToSplit = 3;
-/// A window of fewer latencies than this can mimic a limit on concurrency.
-constexpr int latenciesInWindow = 5;
 /// A hold may be repeated this often for refusals that the limits known can explain.
 constexpr int mostCrowdedHolds = 2;
 /// The hold's share of the lowest rate that the limits could have.
@@ -26,17 +24,12 @@ constexpr double shareForPace = 0.3;
 /// The very last is spent so in any case, unless an answer is near.
 constexpr double lastShareForPace = 0.1;
 
-/// Two limits are likelier than one that fits only if something else had just used it, or that has
-/// a window hardly longer than a request takes.
-bool isStrained(const Diagnosis& diagnosis, const Conditions& conditions)
+/// Two limits are likelier than one that fits only if something else had just used it.
+bool isStrained(const Diagnosis& diagnosis)
 {
     const auto& candidates = diagnosis.candidates;
-    if (candidates.empty() || limitsConcurrency(candidates.back().algorithm))
-        return false;
-    return !diagnosis.fitsUnspent() ||
-           (!diagnosis.queueing && std::ranges::all_of(candidates, [&](const Candidate& candidate) {
-               return fromSeconds(candidate.window.high) < latenciesInWindow * conditions.latency;
-           }));
+    return !candidates.empty() && !limitsConcurrency(candidates.back().algorithm) &&
+           !diagnosis.fitsUnspent();
 }
 
 /// Whether more got through than an advertised limit allows, wherever its windows lie: all that it
@@ -148,8 +141,8 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
     findings.diagnosis = std::move(move.diagnosis);
 
     const bool isEmpty = move.state == Inquiry::State::NothingFits;
-    if (isEmpty || (isStrained(findings.diagnosis, conditions) &&
-                    entry.strainedRounds++ < strainedRoundsToSplit)) {
+    if (isEmpty ||
+        (isStrained(findings.diagnosis) && entry.strainedRounds++ < strainedRoundsToSplit)) {
         if (const auto first =
                 firstOfTwoLimits(inquiry.evidenceIn(trace, others), findings.diagnosis)) {
             entry.room = first;
