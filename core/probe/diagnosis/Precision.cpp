@@ -16,6 +16,8 @@ constexpr double fineSpread = 0.014;
 /// Jitter widens what is wanted by this many blurs in a window, as far as `blurredSpreads` allows.
 constexpr double blursOfSpread = 1.5;
 constexpr Range blurredSpreads{0.035, 0.1};
+/// A step's gain that is known to this many tokens either way can be only one whole number.
+constexpr double tokensOfDoubt = 0.4;
 /// A capacity is known well enough within one request, or within this share.
 constexpr double capacityTolerance = 0.02;
 /// A prediction from ranges up to this much wider than wanted is still sharp enough to fail.
@@ -35,6 +37,12 @@ Alignment likelierAlignment(const Candidate& candidate)
     for (const auto& hypothesis : candidate.hypotheses)
         onClock += hypothesis.spec.alignment == Alignment::Clock ? hypothesis.weight : 0;
     return 2 * onClock > candidate.weight() ? Alignment::Clock : Alignment::FirstRequest;
+}
+
+/// What a bucket gains while a request's arrival is in doubt, and so hides of its capacity.
+double refilledUnseen(const Candidate& candidate, double blur)
+{
+    return hasRate(candidate.algorithm) ? 2 * blur * candidate.rate.low : 0;
 }
 
 LimiterSpec middleOf(const Candidate& candidate)
@@ -72,8 +80,9 @@ double wantedSpread(const Candidate& candidate, double blur)
 {
     const double window = toSeconds(refillTime(candidate.best.spec));
     // Nearly all steps are of whole tokens, so the roundest gain in a wider range is right.
-    if (candidate.best.spec.step && spreadOf(candidate.step) < fineSpread)
-        return blurredSpreads.low;
+    if (const auto step = candidate.best.spec.step; step && spreadOf(candidate.step) < fineSpread)
+        return std::clamp(tokensOfDoubt / (candidate.rate.high * toSeconds(*step)),
+                          blurredSpreads.low, blurredSpreads.high);
     // A bucket's rate can be averaged over many refills.
     const double blurred = blur / (hasRate(candidate.algorithm) ? std::max(window, 1.0) : window);
     return window > 0 ? std::min(fineSpread + blursOfSpread * blurred,
@@ -83,17 +92,17 @@ double wantedSpread(const Candidate& candidate, double blur)
 
 bool isTight(const Candidate& candidate, double blur)
 {
-    const double refilledUnseen = hasRate(candidate.algorithm) ? 2 * blur * candidate.rate.low : 0;
     return spreadOf(candidate.rate) <= wantedSpread(candidate, blur) &&
-           candidate.capacity.width() <=
-               std::max(1.0, capacityTolerance * candidate.capacity.low + refilledUnseen);
+           candidate.capacity.width() <= std::max(1.0, capacityTolerance * candidate.capacity.low +
+                                                           refilledUnseen(candidate, blur));
 }
 
 bool isNear(const Candidate& candidate, double blur)
 {
     return isTight(candidate, blur) ||
            (spreadOf(candidate.rate) <= wantedSpread(candidate, blur) + nearSpread &&
-            (candidate.capacity.width() <= 2 || spreadOf(candidate.capacity) <= nearSpread));
+            (candidate.capacity.width() <= 2 + refilledUnseen(candidate, blur) ||
+             spreadOf(candidate.capacity) <= nearSpread));
 }
 
 bool isComplete(const Candidate& candidate)

@@ -8,6 +8,8 @@ namespace {
 
 constexpr int mostDigits = 6;
 constexpr std::array secondsInUnits{1.0, 60.0, 3600.0};
+/// A faster limit is hardly ever stated by the hour.
+constexpr double mostInHour = 20'000;
 
 struct Rounded {
     double value = 0;
@@ -66,6 +68,8 @@ Rate roundestRateIn(Range perSecond)
     Rounded best{perSecond.middle()};
     for (const double unit : secondsInUnits) {
         const auto other = roundedWithin(times(perSecond, unit));
+        if (unit == secondsInUnits.back() && other.value > mostInHour)
+            continue;
         // A longer unit has to be clearly rounder, or there would be three chances for a fluke.
         if (other.value >= 1 && other.digits + (beginsOddly(other.value) ? 1 : 0.5) < best.digits)
             best = {other.value / unit, other.digits};
