@@ -435,7 +435,9 @@ ProbePlan Inquiry::trial(const Diagnosis& diagnosis, const Conditions& condition
     if (subject.capacity.high == maxCapacity)
         prediction.estimate.capacity = static_cast<std::uint32_t>(subject.capacity.low);
     const bool canMimic = descriptionOf(subject.algorithm).mimicsOthers || prediction.kind.stepped;
-    if (canMimic ? isTight(subject, diagnosis.blur) : isNear(subject, diagnosis.blur))
+    // One that holds no job back is not measured until it is tight, so it would never pass.
+    if (canMimic && setsThePace(subject, conditions) ? isTight(subject, diagnosis.blur)
+                                                     : isNear(subject, diagnosis.blur))
         prediction.capacityAndRate = {subject.capacity, subject.rate};
     prediction.from = sizeBefore_;
     if (favourite_)
