@@ -11,6 +11,9 @@ namespace {
 constexpr int mostSuspected = 4;
 /// A second limit shows within this many rounds of the first model's fall, if there is one.
 constexpr int strainedRoundsToSplit = 3;
+/// A suspected limit may prove this many times slower than it seemed, and do so this often.
+constexpr std::array slowerRooms{1.3, 1.7, 2.2};
+constexpr int mostNarrowings = 3;
 /// A hold may be repeated this often for refusals that the limits known can explain.
 constexpr int mostCrowdedHolds = 2;
 /// The hold's share of the lowest rate that the limits could have.
@@ -141,6 +144,10 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
     findings.diagnosis = std::move(move.diagnosis);
 
     const bool isEmpty = move.state == Inquiry::State::NothingFits;
+    if ((isEmpty || isStrained(findings.diagnosis)) && narrowSuspected(index, trace)) {
+        inquiry.giveWay();
+        return std::nullopt;
+    }
     if (isEmpty ||
         (isStrained(findings.diagnosis) && entry.strainedRounds++ < strainedRoundsToSplit)) {
         if (const auto first =
@@ -202,6 +209,33 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
         break;
     }
     return std::nullopt;
+}
+
+/// The room of a limit that is only suspected was judged from few refusals. If it is really slower,
+/// its refusals have been blamed on the next limit, which then fits without them.
+bool LimitSearch::narrowSuspected(std::size_t next, Trace trace)
+{
+    const auto& inquiry = entries_[next].inquiry;
+    if (next == 0 || !inquiry || narrowings_ == mostNarrowings)
+        return false;
+    auto& suspected = entries_[next - 1];
+    const auto before = suspected.room;
+    if (suspected.found || !before || before->memory == 0s)
+        return false;
+    for (const double slower : slowerRooms) {
+        suspected.room = {before->calls, scaled(before->memory, slower),
+                          scaled(before->window, slower)};
+        const auto evidence = inquiry->evidenceIn(trace, sureRoomsBut(next));
+        if (std::ranges::none_of(evidence, &Observation::refused))
+            break;
+        if (diagnosePlainly(evidence, {.seed = trace.size(), .triesQuickBuckets = false})
+                .fitsUnspent()) {
+            ++narrowings_;
+            return true;
+        }
+    }
+    suspected.room = before;
+    return false;
 }
 
 /// What was blamed on a limit that is not there has to be explained by those that are.

@@ -32,6 +32,7 @@ private:
                                  ProbeFindings& findings);
     void reviewHold(Trace trace, ProbeFindings& findings);
     Round hold(Trace trace, Conditions conditions, ProbeFindings& findings);
+    bool narrowSuspected(std::size_t next, Trace trace);
     void inheritRefusals(Trace trace);
     Instant endOfEarlierUse(Trace trace) const;
     void reopenContradicted(std::optional<std::size_t> settled, Trace trace);
@@ -45,6 +46,7 @@ private:
     Duration horizon_;
     std::vector<Entry> entries_;
     int suspected_ = 0;
+    int narrowings_ = 0;
     int crowdedHolds_ = 0;
     bool hasSwapped_ = false;
     Diagnosis lastSettled_;
