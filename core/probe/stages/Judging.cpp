@@ -309,7 +309,9 @@ LimitCheck judgeRate(const Expectation& expected, Trace trace)
     if (const auto survivors = hearing.described(); !survivors.empty())
         return judgeDescribed(expected, survivors);
     hearing.doubtEndsOfBursts();
-    if (const auto rule = hearing.confirmed())
+    // With the ends of its bursts in doubt, a smooth refill can explain a higher limit too.
+    if (const auto rule = hearing.confirmed();
+        rule && !descriptionOf(rule->algorithm).refillsSmoothly)
         return passing(*rule, ", and a shorter limit refuses too");
     return judgeByCounts(expected, trace, streaks.front());
 }

@@ -56,6 +56,12 @@ public:
                     : 0;
             if (room.low - refilledSince >= cost.high + doubt_ + rounding)
                 return false;
+            // If only failed requests can have filled a window, it stays full until its end.
+            if (const double owed = room.low - cost.high + 1;
+                owed > 0 && description_.resetsAtOnce()) {
+                limiter_->charge(chargedAt_ = earliest, owed);
+                doubt_ = std::max(doubt_ - owed, 0.0);
+            }
             if (story_.rule.countsRefusals)
                 limiter_->charge(chargedAt_ = earliest, cost.low);
             return explainsReset(reading, earliest, latest - earliest);

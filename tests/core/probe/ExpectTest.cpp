@@ -90,6 +90,19 @@ private Q_SLOTS:
         }
     }
 
+    void aLongerLimitThatIsHigherThanStatedFailsBehindAShorterOne()
+    {
+        for (const auto& [stated, truth] : {
+                 std::pair("6/s; 13/5s",
+                           "fixed-window:limit=6,window=1s; fixed-window:limit=16,window=5s"),
+                 {"6/s; 10/4s", "fixed-window:limit=6,window=1s; fixed-window:limit=13,window=4s"},
+                 {"9/s; 21/4s", "sliding-log:limit=9,window=1s; sliding-log:limit=25,window=4s"},
+             }) {
+            auto api = apiWith(truth, 1, 4ms);
+            QVERIFY2(!checkOf(api, stated).checks.back().passed(), stated);
+        }
+    }
+
     void aCheckThatCannotBeAppliedIsAnError()
     {
         auto api = apiWith("100/min");
