@@ -1,4 +1,5 @@
 #include "core/probe/Report.h"
+#include "core/probe/diagnosis/Queueing.h"
 #include "core/probe/diagnosis/Rounding.h"
 #include "tests/support/ProbeScenarios.h"
 #include "tests/support/Test.h"
@@ -103,6 +104,18 @@ private Q_SLOTS:
         QCOMPARE(specsIn(modelsOf(result)), specsIn(limitsOf(quirks)));
         QVERIFY(!marksFor(quirks, result).wrong);
         QVERIFY(!result.othersUseQuota);
+    }
+
+    void unevenAnswersOfASlowEndpointAreNoQueue()
+    {
+        for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+            Random random(seed);
+            std::vector<Observation> trace;
+            for (Instant sent; trace.size() < 300; sent += 150ms)
+                trace.push_back(
+                    {sent, sent + random.between(Duration(1s), Duration(3s)), Admission::Accepted});
+            QVERIFY(!findQueueing(trace));
+        }
     }
 
     void aHundredAMinuteTakesThreeWindows()
@@ -213,6 +226,7 @@ private Q_SLOTS:
         QCOMPARE(roundestDurationIn({41, 60.5}), Duration(1min));
         QCOMPARE(roundestDurationIn({2.41, 2.56}), Duration(2500ms));
         QCOMPARE(roundestRateIn({8.97, 9.6}).perSecond, 9.0);
+        QCOMPARE(roundestRateIn({11.1, 13}).perSecond, 12.0);
         QCOMPARE(roundestRateIn({1.64, 1.69}).perSecond * 60, 100.0);
         QCOMPARE(roundestIn({97, 108}), 100.0);
     }
