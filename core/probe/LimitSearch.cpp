@@ -1,5 +1,6 @@
 #include "core/probe/LimitSearch.h"
 
+#include "core/algorithms/Description.h"
 #include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/search/Split.h"
@@ -11,6 +12,8 @@ namespace {
 constexpr int mostSuspected = 4;
 /// A second limit shows within this many rounds of the first model's fall, if there is one.
 constexpr int strainedRoundsToSplit = 3;
+/// A window of fewer latencies than this can mimic a limit on concurrency.
+constexpr int latenciesInWindow = 5;
 /// A suspected limit may prove this many times slower than it seemed, and do so this often.
 constexpr std::array slowerRooms{1.3, 1.7, 2.2};
 constexpr int mostNarrowings = 3;
@@ -27,12 +30,18 @@ constexpr double shareForPace = 0.3;
 /// The very last is spent so in any case, unless an answer is near.
 constexpr double lastShareForPace = 0.1;
 
-/// Two limits are likelier than one that fits only if something else had just used it.
-bool isStrained(const Diagnosis& diagnosis)
+/// Two limits are likelier than one that fits only if something else had just used it, or only as a
+/// rule that mimics others, with a window hardly longer than a request takes.
+bool isStrained(const Diagnosis& diagnosis, Duration latency)
 {
     const auto& candidates = diagnosis.candidates;
-    return !candidates.empty() && !limitsConcurrency(candidates.back().algorithm) &&
-           !diagnosis.fitsUnspent();
+    if (candidates.empty() || limitsConcurrency(candidates.back().algorithm))
+        return false;
+    const auto mimicsConcurrency = [&](const Candidate& candidate) {
+        return descriptionOf(candidate.algorithm).mimicsOthers &&
+               fromSeconds(candidate.window.high) < latenciesInWindow * latency;
+    };
+    return !diagnosis.fitsUnspent() || std::ranges::all_of(candidates, mimicsConcurrency);
 }
 
 /// Whether more got through than an advertised limit allows, wherever its windows lie: all that it
@@ -144,12 +153,12 @@ std::optional<Round> LimitSearch::inquire(std::size_t index, Trace trace,
     findings.diagnosis = std::move(move.diagnosis);
 
     const bool isEmpty = move.state == Inquiry::State::NothingFits;
-    if ((isEmpty || isStrained(findings.diagnosis)) && narrowSuspected(index, trace)) {
+    const bool strained = isStrained(findings.diagnosis, conditions.latency);
+    if ((isEmpty || strained) && narrowSuspected(index, trace)) {
         inquiry.giveWay();
         return std::nullopt;
     }
-    if (isEmpty ||
-        (isStrained(findings.diagnosis) && entry.strainedRounds++ < strainedRoundsToSplit)) {
+    if (isEmpty || (strained && entry.strainedRounds++ < strainedRoundsToSplit)) {
         if (const auto first =
                 firstOfTwoLimits(inquiry.evidenceIn(trace, others), findings.diagnosis)) {
             entry.room = first;

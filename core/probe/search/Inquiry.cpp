@@ -35,6 +35,8 @@ constexpr double windowsOfTrial = 2.3;
 constexpr Duration shortestSuspectWait = 500ms;
 constexpr double lateDrain = 0.7;
 constexpr double earlyDrain = 0.2;
+/// Besides whole minutes, these are the windows that people tie to the clock.
+constexpr std::array usualSecondsOnClock{1.0, 2.0, 5.0, 10.0, 15.0, 20.0, 30.0};
 /// A rest before a new beginning, in the longest waits seen, wears off whatever came before.
 constexpr Range restInWaits{1.0, 2.0};
 
@@ -114,6 +116,17 @@ bool isOdd(const Candidate& candidate)
 {
     return hasWindow(candidate.algorithm) &&
            std::floor(candidate.window.high) < candidate.window.low;
+}
+
+/// A window on the clock has a length and a phase to fit with, so an unusual one is often a fluke.
+bool isOddOnClock(const Candidate& candidate)
+{
+    const auto window = candidate.window;
+    return descriptionOf(candidate.algorithm).resetsAtOnce() &&
+           candidate.alignment == Alignment::Clock &&
+           std::floor(window.high / 60) < window.low / 60 &&
+           std::ranges::none_of(usualSecondsOnClock,
+                                [&](double seconds) { return window.holds(seconds); });
 }
 
 /// A trial ends by asking for more than has come back.
@@ -395,7 +408,7 @@ Inquiry::Move Inquiry::conclude(Trace evidence, const Diagnosis& diagnosis,
     const bool mimics = descriptionOf(first.algorithm).mimicsOthers;
     const bool suspect = mimics || favourite_->kind.stepped || setAside_ > 0 || upsets_ > 1 ||
                          diagnosis.assumption == Assumption::Rounding ||
-                         first.countsRefusals == true;
+                         first.countsRefusals == true || isOddOnClock(first);
     const int wanted =
         1 + (suspect || (matters && hasTimeForTrial(evidence, diagnosis, conditions.start))) +
         (suspect && affordable) +

@@ -38,7 +38,8 @@ std::optional<SureRoom> firstOfTwoLimits(Trace evidence, const Diagnosis& whole)
             first.fitsUnspent() && burst > 0)
             room[0].calls = std::min(room[0].calls, burst);
         // The refusal that overthrew a lone model may look like one of its own.
-        if (first.fitsUnspent() && areOneRule(first.candidates) && kept >= streaksToTrustAlone)
+        if (!whole.fitsUnspent() && first.fitsUnspent() && areOneRule(first.candidates) &&
+            kept >= streaksToTrustAlone)
             return room[0];
         if (allowsEarlierUse && first.fitsUnspent() && kept > 1 && !alone)
             alone = room[0];

@@ -4,8 +4,8 @@
 
 namespace ratescope {
 
-/// For evidence that one limit explains only with earlier use, or not at all, as its `whole`
-/// diagnosis says: the sure room of the limit that refused first, as far as its refusals show it.
+/// For evidence that two limits explain better than the `whole` diagnosis of it by one: the sure
+/// room of the limit that refused first, as far as its own refusals show it.
 std::optional<SureRoom> firstOfTwoLimits(Trace evidence, const Diagnosis& whole);
 
 } // namespace ratescope
