@@ -104,6 +104,8 @@ private:
                 if (!budgetsSeen || !setup_->isAgreed(consent.statements()))
                     return setup_->ask(titleFor(plan, consent), consent.statements());
                 consent.remember();
+                // The Start button is about to go, and would leave the focus anywhere.
+                window_.findChild<QWidget*>("findLimit button")->setFocus();
                 setup_->withdrawQuestion();
                 start(std::move(plan), std::move(prober));
             },
@@ -136,8 +138,6 @@ private:
         probed_ = live.plan().provenance;
         probeRun_ = live.plan().info;
         showWorking("Sending the first requests…");
-        // The Start button has gone, and would leave the focus anywhere.
-        window_.findChild<QWidget*>("pause button")->setFocus();
     }
 
     void handleUpdate(const ProbeResult& known)

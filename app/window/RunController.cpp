@@ -4,8 +4,6 @@
 #include "app/window/Recordings.h"
 #include "app/window/SecretsController.h"
 #include "core/profile/RowTraffic.h"
-#include "ui/charts/ChartStack.h"
-#include "ui/charts/TimeChart.h"
 #include "ui/editors/RequestBar.h"
 #include "ui/window/Banner.h"
 #include "ui/window/Dialogs.h"
@@ -240,10 +238,8 @@ void RunController::handleFinish(const QString& failure)
         window_.banner().complain("The run could not go on: " + failure);
     const auto* focus = window_.focusWidget();
     updateActions();
-    if (focus && !focus->isEnabled()) {
-        const bool canGoBack = focusBefore_ && focusBefore_->isVisible();
-        (canGoBack ? focusBefore_.data() : &window_.charts().attempts())->setFocus();
-    }
+    if (focusBefore_ && focusBefore_->isVisible() && focus && !focus->isEnabled())
+        focusBefore_->setFocus();
     Q_EMIT finished();
 }
 
