@@ -27,6 +27,12 @@ void dropMimics(std::vector<Candidate>& candidates, Trace trace)
     // A full queue refuses at a steady number in flight too.
     if (const auto queueing = findQueueing(trace); queueing && !queueing->maybeJustBusy)
         return candidates.pop_back();
+    // One that is too short to show its pace is known by this: some answers are as quick as a
+    // refusal, so the slow ones waited and did no work.
+    if (const auto travel = longestTravelIn(trace);
+        candidates.size() > 1 && travel < forever &&
+        latencyQuantile(trace, Admission::Accepted, 0) <= travel)
+        return candidates.pop_back();
     const double latency = toSeconds(latencyQuantile(trace, Admission::Accepted, 1));
     const bool wellTested = candidates.back().capacity.width() <= 1 &&
                             streaksOf(trace).size() >= streaksToTrustConcurrency;
