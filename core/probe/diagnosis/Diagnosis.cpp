@@ -16,8 +16,19 @@ constexpr Duration queueClock = 4ms;
 constexpr int stallInTravels = 8;
 /// A model this much less likely than another is a coincidence.
 constexpr double coincidence = 1e-5;
+/// An answer that takes this many times as long as any refusal did more than travel.
+constexpr double clearlySlower = 1.5;
 /// So many drains at a steady number in flight are no accident.
 constexpr std::size_t streaksToTrustConcurrency = 4;
+
+/// A queue that is too short to show its pace still shows this: most answers are slow, but some are
+/// as quick as a refusal.
+bool waitsWithoutWork(Trace trace)
+{
+    const auto refusal = latencyQuantile(trace, Admission::Refused, 1) + queueClock;
+    return latencyQuantile(trace, Admission::Accepted, 0) <= refusal &&
+           latencyQuantile(trace, Admission::Accepted, 0.5) > scaled(refusal, clearlySlower);
+}
 
 /// A window as short as the latency only mimics a limit on concurrency.
 void dropMimics(std::vector<Candidate>& candidates, Trace trace)
@@ -27,11 +38,7 @@ void dropMimics(std::vector<Candidate>& candidates, Trace trace)
     // A full queue refuses at a steady number in flight too.
     if (const auto queueing = findQueueing(trace); queueing && !queueing->maybeJustBusy)
         return candidates.pop_back();
-    // One that is too short to show its pace is known by this: some answers are as quick as a
-    // refusal, so the slow ones waited and did no work.
-    if (const auto travel = longestTravelIn(trace);
-        candidates.size() > 1 && travel < forever &&
-        latencyQuantile(trace, Admission::Accepted, 0) <= travel)
+    if (candidates.size() > 1 && waitsWithoutWork(trace))
         return candidates.pop_back();
     const double latency = toSeconds(latencyQuantile(trace, Admission::Accepted, 1));
     const bool wellTested = candidates.back().capacity.width() <= 1 &&

@@ -188,6 +188,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(headlineOf(probeWith(quirks)), "Token bucket that queues: 20 a second");
     }
 
+    void aShortQueueIsNoLimitOnConcurrency()
+    {
+        auto quirks = limitedBy("token-bucket:rate=5/s,capacity=3");
+        quirks.queues = true;
+        VERIFY_CONTAINS(headlineOf(probeWith(quirks)), "Token bucket: 5 a second");
+    }
+
     void neverExceedsABudget()
     {
         for (std::uint32_t seed = 0; seed < 20; ++seed) {
