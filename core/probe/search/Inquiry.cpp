@@ -6,6 +6,7 @@
 #include "core/probe/plan/Panel.h"
 #include "core/probe/plan/Planner.h"
 #include "core/probe/plan/Polls.h"
+#include "core/probe/search/Appraisal.h"
 
 namespace ratescope {
 namespace {
@@ -20,23 +21,12 @@ constexpr int mostDetailPlans = 2;
 constexpr int mostTrials = 9;
 /// A model that one trial cuts down by this factor may have survived by luck.
 constexpr double narrowEscape = 8;
-/// From this spread of the rate on, a trial's polls measure a window better than a plan would.
-constexpr double measurableSpread = 0.4;
-/// And from this one on, it is known how long a bucket must rest to overflow.
-constexpr double spreadToOverflow = 0.1;
-/// A limit that allows this many times the pace of another cannot be the one that holds a job back.
-constexpr double clearlyFaster = 1.15;
 /// A limit proves itself within twice the calls that first met it, and this many more.
 constexpr std::uint32_t proofBesides = 8;
-/// What one more trial usually takes.
-constexpr std::uint32_t refusalsOfTrial = 3;
-constexpr double windowsOfTrial = 2.3;
 /// A shorter wait is a bucket's turn more often than not. The others are shares of the wait.
 constexpr Duration shortestSuspectWait = 500ms;
 constexpr double lateDrain = 0.7;
 constexpr double earlyDrain = 0.2;
-/// Besides whole minutes, these are the windows that people tie to the clock.
-constexpr std::array usualSecondsOnClock{1.0, 2.0, 5.0, 10.0, 15.0, 20.0, 30.0};
 /// A rest before a new beginning, in the longest waits seen, wears off whatever came before.
 constexpr Range restInWaits{1.0, 2.0};
 
@@ -65,90 +55,6 @@ Conditions measured(Conditions conditions, const Diagnosis& diagnosis)
     if (diagnosis.lockOut)
         conditions.lockOut = fromSeconds(diagnosis.lockOut->high) + conditions.blur + serverLag;
     return conditions;
-}
-
-/// Where a counted refusal costs a whole window, the rule itself acts much like a lock-out.
-bool locksOutByCounting(const LimiterSpec& spec)
-{
-    return spec.countsRefusals &&
-           (descriptionOf(spec.algorithm).remembersEach() || spec.capacity <= 2);
-}
-
-/// The likeliest model is a bucket whose rate is roughly known, but which has never been full.
-bool needsToOverflow(const Diagnosis& diagnosis)
-{
-    const auto& likeliest = diagnosis.likeliest();
-    return hasRate(likeliest.algorithm) && spreadOf(likeliest.rate) < spreadToOverflow &&
-           likeliest.capacity.high == maxCapacity;
-}
-
-/// The likeliest model has a window that polls can measure, and no plain rival that a request or
-/// two would rule out.
-bool leadsWithWindow(const Diagnosis& diagnosis)
-{
-    const auto& leader = diagnosis.likeliest();
-    const auto isRival = [&](const Candidate& other) {
-        return &other != &leader && other.fitsUnspent &&
-               !descriptionOf(other.algorithm).refillsSmoothly;
-    };
-    return hasWindow(leader.algorithm) && !descriptionOf(leader.algorithm).refillsSmoothly &&
-           spreadOf(leader.rate) < measurableSpread &&
-           (areOneRule(diagnosis.candidates) ||
-            std::ranges::none_of(diagnosis.candidates, isRival));
-}
-
-/// One that does not needs no fine measuring.
-bool setsThePace(const Candidate& candidate, const Conditions& conditions)
-{
-    return candidate.rate.empty() ||
-           candidate.rate.low * toSeconds(conditions.leeway.steadyGap()) < clearlyFaster;
-}
-
-/// Until it has been left to fill, a partly spent bucket or counter looks like a smaller one, or
-/// like a window with room for a request or two.
-bool needsRest(const Candidate& candidate)
-{
-    return descriptionOf(candidate.algorithm).refillsSmoothly || candidate.capacity.low <= 2;
-}
-
-/// People choose whole seconds, so another window is more often a coincidence.
-bool isOdd(const Candidate& candidate)
-{
-    return hasWindow(candidate.algorithm) &&
-           std::floor(candidate.window.high) < candidate.window.low;
-}
-
-/// A window on the clock has a length and a phase to fit with, so an unusual one is often a fluke.
-bool isOddOnClock(const Candidate& candidate)
-{
-    const auto window = candidate.window;
-    return descriptionOf(candidate.algorithm).resetsAtOnce() &&
-           candidate.alignment == Alignment::Clock &&
-           std::floor(window.high / 60) < window.low / 60 &&
-           std::ranges::none_of(usualSecondsOnClock,
-                                [&](double seconds) { return window.holds(seconds); });
-}
-
-/// A trial ends by asking for more than has come back.
-bool followsRecovery(Trace evidence)
-{
-    const auto streaks = streaksOf(evidence);
-    return streaks.size() > 1 &&
-           streaks.back().first <=
-               streaks[streaks.size() - 2].recovery.value_or(0) + refusalsOfTrial;
-}
-
-bool hasTimeForTrial(Trace evidence, const Diagnosis& diagnosis, Instant now)
-{
-    const auto window = refillTime(diagnosis.likeliest().best.spec);
-    return !diagnosis.lockOut &&
-           now - evidence.front().sent + scaled(window, windowsOfTrial) < fairTime(window);
-}
-
-bool canAffordTrial(Trace evidence, const Diagnosis& diagnosis, Instant now)
-{
-    return hasTimeForTrial(evidence, diagnosis, now) &&
-           std::ranges::count_if(evidence, &Observation::refused) + refusalsOfTrial <= fairRefusals;
 }
 
 } // namespace
