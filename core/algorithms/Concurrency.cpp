@@ -22,35 +22,35 @@ private:
     double active_ = 0;
 };
 
-/// Requests that are over sooner overlap only by accident.
-constexpr Duration briefestWork = 4ms;
-/// Refusals that take less than this share of a success's time show the network's part of it.
-constexpr double quickRefusal = 0.75;
-/// The share of a success's time for which it surely holds a place: of the time beyond the
-/// network's where that is known, and else of the quickest success's.
-constexpr double surelyHeldOfWork = 0.75;
-constexpr double surelyHeldOfLatency = 0.25;
+/// The share of its work for which a success surely holds a place.
+constexpr double surelyHeld = 0.75;
+/// A busy machine may hold a request up, before the limiter or after it, for this many times as
+/// long as it did any refusal.
+constexpr int stallInRefusals = 3;
 
-/// The most accepted requests that surely held a place together.
-int mostHeldTogether(Trace trace)
+/// The most accepted requests that held a place together, if none was held up beyond `stall`.
+double mostHeldTogether(Trace trace, Duration stall)
 {
-    const double quickest = toSeconds(latencyQuantile(trace, Admission::Accepted, 0));
-    const double network = toSeconds(latencyQuantile(trace, Admission::Refused, 0.5));
+    const auto quickest = latencyQuantile(trace, Admission::Accepted, 0);
+    const auto network = networkTimeIn(trace);
     ArrivalTally holding;
     for (const auto& seen : trace) {
         if (!seen.accepted())
             continue;
-        const double held = network < quickRefusal * quickest
-                                ? surelyHeldOfWork * (toSeconds(seen.latency()) - network)
-                                : surelyHeldOfLatency * quickest;
-        holding.earliest.push_back(toSeconds(seen.sent));
-        holding.latest.push_back(toSeconds(seen.sent) + held);
+        const auto late = std::min(seen.latency() - quickest, stall);
+        const auto held =
+            scaled(network > 0s ? seen.latency() - late - network : quickest, surelyHeld);
+        if (late >= held)
+            continue;
+        holding.earliest.push_back(toSeconds(seen.sent + late));
+        holding.latest.push_back(toSeconds(seen.sent + held));
     }
+    std::ranges::sort(holding.earliest);
     std::ranges::sort(holding.latest);
     int most = 1;
-    for (const double sent : holding.earliest) {
-        most = std::max(most, holding.maybeBefore(std::nextafter(sent, unbounded)) -
-                                  holding.surelyBefore(sent));
+    for (const double taken : holding.earliest) {
+        most = std::max(most, holding.maybeBefore(std::nextafter(taken, unbounded)) -
+                                  holding.surelyBefore(taken));
     }
     return most;
 }
@@ -71,7 +71,9 @@ Range concurrencyRange(const Evidence& evidence)
     }
     std::ranges::sort(open.latest);
 
-    Range limit{static_cast<double>(mostHeldTogether(evidence.trace)), unbounded};
+    const auto stall = stallInRefusals * (latencyQuantile(evidence.trace, Admission::Refused, 1) -
+                                          latencyQuantile(evidence.trace, Admission::Refused, 0));
+    Range limit{mostHeldTogether(evidence.trace, stall), unbounded};
     for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
         const auto& seen = evidence.trace[i];
         const bool stated = evidence.reading.trustsRemaining && seen.remaining;
@@ -83,6 +85,8 @@ Range concurrencyRange(const Evidence& evidence)
                  std::min(limit.high, room + open.maybeBefore(arrived) -
                                           open.surelyBefore(toSeconds(seen.sent)))};
     }
+    // A stall is supposed only where a refusal shows that there was one.
+    limit.low = std::max(limit.low, std::min(mostHeldTogether(evidence.trace, 0s), limit.high));
     return limit;
 }
 

@@ -11,25 +11,11 @@ namespace {
 constexpr std::size_t routineChecks = 40;
 constexpr std::size_t mostChecks = 200;
 
-/// The latency of an exchange that met no delay: a little under the least seen, since few samples
-/// are unlikely to include the best case.
-double latencyFloor(Trace trace, Admission admission)
-{
-    const auto samples = std::ranges::count(trace, admission, &Observation::admission);
-    if (samples < 4)
-        return 0;
-    const double least = toSeconds(latencyQuantile(trace, admission, 0));
-    const double spread = toSeconds(latencyQuantile(trace, admission, 0.5)) - least;
-    return std::max(0.0, least - 3 * spread / std::sqrt(samples));
-}
-
 std::vector<Range> arrivalsOf(Trace trace, const Reading& reading)
 {
     // The work that follows acceptance is no part of the way in, and refusals skip it.
-    const double acceptedFloor = latencyFloor(trace, Admission::Accepted);
-    const double quickestRefusal = toSeconds(latencyQuantile(trace, Admission::Refused, 0));
-    const double otherFloor =
-        quickestRefusal >= acceptedFloor ? acceptedFloor : latencyFloor(trace, Admission::Refused);
+    const double acceptedFloor = toSeconds(latencyFloor(trace, Admission::Accepted));
+    const double otherFloor = toSeconds(quickestTripIn(trace));
     const double slack = toSeconds(reading.clockSlack);
     std::vector<Range> arrivals;
     for (const auto& seen : trace) {

@@ -17,4 +17,30 @@ Duration latencyQuantile(Trace trace, Admission admission, double share)
     return *chosen;
 }
 
+Duration latencyFloor(Trace trace, Admission admission)
+{
+    constexpr int fewestSamples = 4;
+    constexpr double spreadsBelowLeast = 3;
+    const auto samples = std::ranges::count(trace, admission, &Observation::admission);
+    if (samples < fewestSamples)
+        return 0s;
+    const auto least = latencyQuantile(trace, admission, 0);
+    const auto spread = latencyQuantile(trace, admission, 0.5) - least;
+    return std::max<Duration>(least - scaled(spread, spreadsBelowLeast / std::sqrt(samples)), 0s);
+}
+
+Duration quickestTripIn(Trace trace)
+{
+    const auto accepted = latencyFloor(trace, Admission::Accepted);
+    return latencyQuantile(trace, Admission::Refused, 0) >= accepted
+               ? accepted
+               : latencyFloor(trace, Admission::Refused);
+}
+
+Duration networkTimeIn(Trace trace)
+{
+    const auto refusal = latencyQuantile(trace, Admission::Refused, 0);
+    return refusal + briefestWork <= latencyQuantile(trace, Admission::Accepted, 0) ? refusal : 0s;
+}
+
 } // namespace ratescope

@@ -36,7 +36,21 @@ struct Observation {
 /// Observations in the order they were sent.
 using Trace = std::span<const Observation>;
 
+/// Requests that are over sooner overlap only by accident.
+inline constexpr Duration briefestWork = 4ms;
+
 /// The latency that `share` of the observations with this admission stay under; zero if none.
 Duration latencyQuantile(Trace trace, Admission admission, double share);
+
+/// The latency of an exchange that met no delay: a little under the least seen, since few samples
+/// are unlikely to include the best case.
+Duration latencyFloor(Trace trace, Admission admission);
+/// No request went there and back in less time, so only a latency beyond it puts an arrival in
+/// doubt.
+Duration quickestTripIn(Trace trace);
+
+/// The part of each success's latency that was not work. Refusals skip the work, so quicker ones
+/// show it. Where they are no quicker, nothing does, and it is zero.
+Duration networkTimeIn(Trace trace);
 
 } // namespace ratescope

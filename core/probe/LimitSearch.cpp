@@ -313,7 +313,8 @@ Round LimitSearch::hold(Trace trace, Conditions conditions, ProbeFindings& findi
 {
     if (horizon_ == 0s || (findings.held && findings.held->length >= horizon_))
         return {};
-    const Leeway leeway(sureRoomsBut(std::nullopt), trace);
+    const Leeway leeway(sureRoomsBut(std::nullopt), trace,
+                        crowdedHolds_ > 0 ? Leeway::Delays::All : Leeway::Delays::Usual);
     const auto places = leeway.mostInFlight();
     const auto gap = scaled(
         std::max(leeway.steadyGap(), places ? conditions.latency / *places : 0s), 1 / justUnder);

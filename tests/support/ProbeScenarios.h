@@ -55,6 +55,12 @@ inline void addLongerLimit(Quirks& quirks, Random& random, Range windows)
     quirks.charging = static_cast<Charging>(random.between(0, 3));
 }
 
+inline void addStalls(Quirks& quirks, Random& random)
+{
+    quirks.stalledShare = logUniform(random, 0.02, 0.3);
+    quirks.longestStall = fromSeconds(logUniform(random, 0.01, 0.15));
+}
+
 inline std::function<bool(Instant, Random&)> undescribedRule(std::uint64_t kind, Random& random)
 {
     auto rule = anyLimit(random, {8, 60}, {1, 8}).rule;
@@ -191,6 +197,36 @@ inline const std::vector<ProbeScenario> probeScenarios{
          q.limit = Limit{{.capacity = static_cast<std::uint32_t>(logUniform(r, 5, 30)),
                           .rate = {logUniform(r, 10, 100)}}};
          q.queues = true;
+     }},
+    {"distant", 30,
+     [](Quirks& q, Random& r) {
+         q.limit = anyLimit(r, {1, 60}, {1, 10});
+         q.distance = fromSeconds(r.between(0.08, 0.3));
+     }},
+    {"busy-machine", 30,
+     [](Quirks& q, Random& r) {
+         q.limit = smallLimit(r);
+         addStalls(q, r);
+     }},
+    {"busy-concurrency", 20,
+     [](Quirks& q, Random& r) {
+         q.limit =
+             Limit{{Algorithm::Concurrency, static_cast<std::uint32_t>(logUniform(r, 1, 10))}};
+         q.leastWork = fromSeconds(logUniform(r, 0.015, 0.3));
+         q.mostWork = scaled(q.leastWork, r.between(1, 1.5));
+         q.refusalsWork = r.chance(0.5);
+         addStalls(q, r);
+     }},
+    // As nginx is often set: the whole bucket is back in about the time that a request takes.
+    {"like-concurrency", 20,
+     [](Quirks& q, Random& r) {
+         q.limit = Limit{{.capacity = static_cast<std::uint32_t>(logUniform(r, 1, 12)),
+                          .rate = {logUniform(r, 3, 40)}}};
+         const auto time = fromSeconds(logUniform(r, 0.015, 0.4));
+         if (r.chance(0.5))
+             q.distance = time;
+         else
+             q.mostWork = scaled(q.leastWork = time, r.between(1, 2));
      }},
     {"no-model", 50,
      [](Quirks& q, Random& r) {

@@ -19,9 +19,16 @@ struct Quirks {
     /// Half of each is spent on the way in.
     Duration latency = 1ms;
     Duration jitter = 200us;
+    /// And so is half of this, which never varies.
+    Duration distance{};
+    /// On a busy machine, this share of the trips in or out is held up, for at most so long.
+    double stalledShare = 0;
+    Duration longestStall{};
     /// What an accepted request takes besides, from the least to the most.
     Duration leastWork{};
     Duration mostWork{};
+    /// A refusal takes the least of that too, as it does in the demo API.
+    bool refusalsWork = false;
     double errorShare = 0;
     std::uint16_t errorStatus = 500;
     std::uint16_t refusalStatus = 429;
@@ -63,12 +70,14 @@ public:
         told.rulings[0].refused = refused;
         told.rulings[0].state = (quirks_.advertised ? advertised_ : limits_).stateOf(0, now, 1);
         told.refusedBy = refused ? std::optional<std::size_t>(0) : std::nullopt;
-        if (refused)
+        if (refused) {
             answer.status = quirks_.refusalStatus;
-        else if (quirks_.queues)
+            answer.delay += quirks_.refusalsWork ? quirks_.leastWork : 0s;
+        } else if (quirks_.queues) {
             answer.delay += std::max<Duration>(
                 told.rulings[0].state.resetIn - fromSeconds(1 / quirks_.limit->rule.rate.perSecond),
                 0s);
+        }
         return {
             refused ? answer : served(answer),
             advertisedSignals(advertised_, told, WallTime(now.time_since_epoch() + clockOffset_))};
@@ -90,8 +99,11 @@ private:
 
     Duration oneWay()
     {
-        return random_.between(quirks_.latency - quirks_.jitter, quirks_.latency + quirks_.jitter) /
-               2;
+        const auto usual =
+            random_.between(quirks_.latency - quirks_.jitter, quirks_.latency + quirks_.jitter) / 2;
+        const bool stalls = quirks_.stalledShare > 0 && random_.chance(quirks_.stalledShare);
+        return usual + quirks_.distance / 2 +
+               (stalls ? random_.between(0s, quirks_.longestStall) : 0s);
     }
 
     Answer served(Answer answer)

@@ -40,12 +40,19 @@ void dropMimics(std::vector<Candidate>& candidates, Trace trace)
         return candidates.pop_back();
     if (candidates.size() > 1 && waitsWithoutWork(trace))
         return candidates.pop_back();
-    const double latency = toSeconds(latencyQuantile(trace, Admission::Accepted, 1));
-    const bool wellTested = candidates.back().capacity.width() <= 1 &&
-                            streaksOf(trace).size() >= streaksToTrustConcurrency;
-    std::erase_if(candidates, [&](const Candidate& candidate) {
-        return wellTested && !candidate.window.empty() &&
-               toSeconds(refillTime(candidate.best.spec)) < 2 * latency;
+    if (candidates.back().capacity.width() > 1 ||
+        streaksOf(trace).size() < streaksToTrustConcurrency)
+        return;
+    const auto slowest = latencyQuantile(trace, Admission::Accepted, 1);
+    const auto network = networkTimeIn(trace);
+    const Range work{toSeconds(briefestWorkIn(trace)),
+                     toSeconds(latencyQuantile(trace, Admission::Accepted, 0.5) - network)};
+    std::erase_if(candidates, [&](const Candidate& rival) {
+        // Quick buckets are common. One acts like a place only if it holds a single request for as
+        // long as the work is seen to take.
+        if (hasRate(rival.algorithm))
+            return rival.capacity.low <= 1 && network > 0s && rival.window.overlaps(work);
+        return !rival.window.empty() && refillTime(rival.best.spec) < 2 * slowest;
     });
 }
 

@@ -111,7 +111,7 @@ std::vector<Observation> blamedBeyond(std::span<const SureRoom> others, Trace tr
     return blamed;
 }
 
-Leeway::Leeway(std::span<const SureRoom> limits, Trace trace)
+Leeway::Leeway(std::span<const SureRoom> limits, Trace trace, Delays delays)
 {
     for (const auto& limit : limits) {
         if (limit.memory > 0s) {
@@ -121,8 +121,9 @@ Leeway::Leeway(std::span<const SureRoom> limits, Trace trace)
             mostInFlight_ = std::min(mostInFlight_.value_or(limit.calls), limit.calls);
         }
     }
-    const auto spread = latencyQuantile(trace, Admission::Accepted, usualDelays) -
-                        latencyQuantile(trace, Admission::Accepted, 0);
+    const auto spread =
+        latencyQuantile(trace, Admission::Accepted, delays == Delays::All ? 1 : usualDelays) -
+        latencyQuantile(trace, Admission::Accepted, 0);
     jitter_ = std::min(spread, longestTravelIn(trace)) + serverLag;
     for (const auto& seen : trace)
         handleSent(seen.sent);

@@ -30,7 +30,9 @@ std::vector<Observation> blamedBeyond(std::span<const SureRoom> others, Trace tr
 class Leeway {
 public:
     Leeway() = default;
-    Leeway(std::span<const SureRoom> limits, Trace trace);
+    /// Which of the delays in the trace an arrival is allowed.
+    enum class Delays : std::uint8_t { Usual, All };
+    Leeway(std::span<const SureRoom> limits, Trace trace, Delays delays = Delays::Usual);
 
     /// When `calls` more could be sent at once, or as many as the limits ever allow.
     Instant opensAt(std::uint32_t calls = 1) const;

@@ -57,8 +57,17 @@ Duration longestTravelIn(Trace trace)
     return slowestRefusal > 0s && slowWork ? travel : forever;
 }
 
+Duration briefestWorkIn(Trace trace)
+{
+    return latencyQuantile(trace, Admission::Accepted, 0) - networkTimeIn(trace);
+}
+
 std::vector<Streak> streaksOf(Trace trace)
 {
+    const auto trip = quickestTripIn(trace);
+    const auto cameAfter = [&](const Observation& seen, const Observation& refusal) {
+        return seen.sent >= std::min(refusal.ended, refusal.ended - trip + serverLag);
+    };
     std::vector<Streak> streaks;
     for (std::size_t i = 0; i < trace.size(); ++i) {
         const bool open = !streaks.empty() && !streaks.back().recovery;
@@ -66,7 +75,7 @@ std::vector<Streak> streaksOf(Trace trace)
             streaks.back().last = i;
         else if (trace[i].refused())
             streaks.push_back({i, i});
-        else if (open && trace[i].accepted() && trace[i].sent >= trace[streaks.back().first].ended)
+        else if (open && trace[i].accepted() && cameAfter(trace[i], trace[streaks.back().first]))
             streaks.back().recovery = i;
     }
     return streaks;
@@ -98,12 +107,13 @@ Duration longestStreak(Trace trace)
 Duration quickestRecovery(Trace trace, std::size_t Streak::*from)
 {
     const auto travel = longestTravelIn(trace);
+    const auto trip = quickestTripIn(trace);
     Duration quickest = forever;
     for (const auto& streak : streaksOf(trace)) {
         if (!streak.recovery)
             continue;
         const auto& accepted = trace[*streak.recovery];
-        quickest = std::min(quickest, accepted.sent + std::min(accepted.latency(), travel) -
+        quickest = std::min(quickest, accepted.sent + std::min(accepted.latency(), travel) - trip -
                                           trace[streak.*from].sent);
     }
     return quickest;

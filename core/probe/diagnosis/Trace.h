@@ -22,11 +22,14 @@ std::vector<Observation> traceOf(std::span<const Attempt> attempts);
 /// take to reach the limiter. Elsewhere it is `forever`, and each request's own latency tells.
 Duration longestTravelIn(Trace trace);
 
+/// The least time for which a success kept the server busy.
+Duration briefestWorkIn(Trace trace);
+
 /// A run of refusals, by index into a trace.
 struct Streak {
     std::size_t first = 0;
     std::size_t last = 0;
-    /// The first request that was sent after a refusal had come back, and was accepted.
+    /// The first request that surely arrived after the first refusal, and was accepted.
     std::optional<std::size_t> recovery;
 
     Duration length(Trace trace) const { return trace[last].sent - trace[first].sent; }

@@ -17,6 +17,9 @@ constexpr double briefestUsualRefill = 0.5;
 /// Where nothing bounds a capacity from above, it is drawn up to this multiple of the least.
 constexpr double likelyCapacities = 3;
 
+/// A bucket that refills within this many blurs borders on the quick ones.
+constexpr double nearlyQuick = 2.5;
+
 /// Finer steps cannot be followed through a whole trace at a fair cost, unless they are known.
 constexpr double mostStepsInTrace = 120;
 /// Steps that an earlier fit found are looked for this much beyond its range.
@@ -224,11 +227,21 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
         const bool looksCloser = effort.detail >= FitEffort::thorough || !effort.knownStep.empty();
         if (std::ranges::none_of(candidates, fitsAbruptly) && (!bucket.fitsUnspent || looksCloser))
             addSteps(bucket, evidence, effort, random);
-        if (std::ranges::none_of(candidates, fits) && effort.triesQuickBuckets) {
-            for (const bool spent : {false, true})
-                addSurvivors(bucket,
-                             {.algorithm = bucket.algorithm, .partlySpent = spent, .quick = true},
-                             evidence, effort, random);
+        if (!effort.triesQuickBuckets)
+            continue;
+        const auto addQuick = [&](bool spent) {
+            addSurvivors(bucket,
+                         {.algorithm = bucket.algorithm, .partlySpent = spent, .quick = true},
+                         evidence, effort, random);
+        };
+        // Quick buckets fit too much to be tried always. But they must bound the rate of one that
+        // is nearly as quick, and be ruled out before they are taken for places.
+        if (std::ranges::none_of(candidates, fits)) {
+            addQuick(false);
+            addQuick(true);
+        } else if (fits(bucket) ? bucket.window.low < nearlyQuick * evidence.blur
+                                : fits(candidates.back())) {
+            addQuick(false);
         }
     }
     supposeEarlierUse(true);

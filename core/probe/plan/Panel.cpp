@@ -87,6 +87,17 @@ Panel Panel::after(const ProbePlan& plan) const
     return later;
 }
 
+std::uint32_t Panel::mostAccepted(const ProbeStep& step) const
+{
+    std::uint32_t most = 0;
+    for (auto member : members_) {
+        const auto before = member.requests() - member.refusals();
+        member.play(step);
+        most = std::max(most, member.requests() - member.refusals() - before);
+    }
+    return most;
+}
+
 std::vector<Instant> Panel::recoveries() const
 {
     std::vector<Instant> moments;

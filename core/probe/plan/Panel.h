@@ -29,6 +29,8 @@ public:
     void play(const ProbePlan& plan);
     Panel after(const ProbePlan& plan) const;
 
+    /// The most that any member would accept of this step.
+    std::uint32_t mostAccepted(const ProbeStep& step) const;
     /// When the members that now have no room will have some, in order.
     std::vector<Instant> recoveries() const;
     /// Just before and after that moment for the likeliest member with a round window.

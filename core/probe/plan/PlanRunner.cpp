@@ -46,6 +46,8 @@ Instant PlanRunner::dueByPlan() const
     const auto unanswered = sentInStep_ - answeredInStep_;
     if (unanswered == 0)
         return lastAnswered_;
+    if (sentInStep_ == step.enough)
+        return never;
     if (step.kind != ProbeStep::Kind::Ramp)
         return lastSent_ + step.patience;
     // Whatever is in flight at the first refusal is refused too, so it stays a share of the whole.

@@ -4,6 +4,8 @@
 
 namespace ratescope {
 
+inline constexpr std::uint32_t countless = std::numeric_limits<std::uint32_t>::max();
+
 /// Requests sent one after another, until `count` have gone or one is refused.
 struct ProbeStep {
     enum class Kind : std::uint8_t {
@@ -23,11 +25,12 @@ struct ProbeStep {
     Duration patience{};
     /// The step also ends with the first request that is sent this long after its first.
     Duration length = forever;
+    /// One of the first so many should be refused, so the rest wait for their answers. Far from the
+    /// server, all that is on its way at a refusal is refused too.
+    std::uint32_t enough = countless;
 };
 
 using ProbePlan = std::vector<ProbeStep>;
-
-inline constexpr std::uint32_t countless = std::numeric_limits<std::uint32_t>::max();
 
 /// A hint longer than this is waited out, not tested.
 inline constexpr Duration longHint = 15s;

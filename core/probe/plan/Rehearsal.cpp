@@ -79,7 +79,8 @@ void Rehearsal::play(const ProbeStep& step)
         seen = accepted;
         // Those sent before the refusal came back are refused too.
         const auto heard = played_.now + conditions_.refusalLatency;
-        for (auto n = accepted + 1; n < step.count && timeOf(step, start, n) < heard; ++n)
+        const auto last = accepted < step.enough ? std::min(step.count, step.enough) : step.count;
+        for (auto n = accepted + 1; n < last && timeOf(step, start, n) < heard; ++n)
             admit(timeOf(step, start, n));
         holdIfTold();
     } else if (step.kind == ProbeStep::Kind::Poll) {

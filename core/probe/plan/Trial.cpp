@@ -43,6 +43,8 @@ constexpr std::uint32_t drainBesides = 40;
 constexpr double pollGapInSpreads = 1.6;
 constexpr std::int64_t mostPollGaps = 7;
 constexpr std::int64_t mostPollGapsBesideRound = 3;
+/// So far into their work, requests still surely hold their places.
+constexpr double lateInWork = 0.65;
 /// A capacity that is known no better than this is taken at its least.
 constexpr double openCapacity = 0.5;
 
@@ -65,7 +67,8 @@ public:
           panel_(diagnosis, conditions), window_(refillTime(subject_.spec)),
           margin_(marginFor(window_, conditions)),
           doubt_(margin_ + scaled(window_, std::min(2 * spreadOf(candidate_.rate), mostDoubt))),
-          pollGap_(scaled(window_, pollGapInSpreads * wantedSpread(candidate_, diagnosis.blur)))
+          pollGap_(scaled(window_, pollGapInSpreads * wantedSpread(candidate_, diagnosis.blur))),
+          briefestWork_(briefestWorkIn(diagnosis.explained))
     {
         if (const auto quickest = quickestRecovery(diagnosis.explained);
             longestStreak(diagnosis.explained) < quickest && quickest < window_)
@@ -75,7 +78,7 @@ public:
     ProbePlan plan(TrialStart start)
     {
         if (limitsConcurrency(candidate_.algorithm))
-            crowd();
+            crowd(briefestWork_);
         else if (conditions_.lockOut > 0s)
             fillTwiceThenExceed();
         else
@@ -102,7 +105,11 @@ private:
         const auto patience = hastyPatience(conditions_);
         if (sure > 1 && patience < patienceFor(subject_.spec, conditions_))
             add({ProbeStep::Kind::Burst, at, sure, patience});
-        burst(at, drainInCapacities * subject_.spec.capacity + drainBesides);
+        ProbeStep rest{ProbeStep::Kind::Burst, at,
+                       drainInCapacities * subject_.spec.capacity + drainBesides,
+                       patienceFor(subject_.spec, conditions_)};
+        rest.enough = panel_.mostAccepted(rest) + 1;
+        add(rest);
     }
 
     Duration part(Range windows)
@@ -110,8 +117,13 @@ private:
         return scaled(window_, random_.between(windows.low, windows.high));
     }
 
-    /// One more at once than can be in progress. The recovery is seen by whatever comes next.
-    void crowd() { burst(conditions_.start, candidate_.capacity.high + 1); }
+    /// Takes every place, and asks for one more late in the work, when a quick bucket would have
+    /// room again. The recovery is seen by whatever comes next.
+    void crowd(Duration work)
+    {
+        burst(conditions_.start, candidate_.capacity.high);
+        add({ProbeStep::Kind::Poll, conditions_.start + scaled(work, lateInWork)});
+    }
 
     /// Every refusal is a lock-out, so acceptances show one side of the window.
     void fillTwiceThenExceed()
@@ -234,6 +246,7 @@ private:
     Duration margin_;
     Duration doubt_;
     Duration pollGap_;
+    Duration briefestWork_;
     /// Set while one lock-out of this length could have caused every wait.
     std::optional<Duration> likeWaits_;
     ProbePlan plan_;

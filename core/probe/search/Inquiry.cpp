@@ -320,7 +320,8 @@ Inquiry::Move Inquiry::conclude(Trace evidence, const Diagnosis& diagnosis,
         (suspect && affordable) +
         (isOdd(first) && matters && hasTimeForTrial(evidence, diagnosis, conditions.start));
     const bool tested = favourite_->passed >= wanted && spansWindows(diagnosis) &&
-                        (favourite_->wasRested || !needsRest(first));
+                        (favourite_->wasRested || !needsRest(first)) &&
+                        (!limitsConcurrency(first.algorithm) || refusesLateInWork(evidence));
     if (!tested || isRestartUntested(diagnosis, evidence) ||
         (mayHideLockOut(diagnosis) && !locksOutByCounting(first.best.spec))) {
         if (favourite_->trials >= mostTrials)

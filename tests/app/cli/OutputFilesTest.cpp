@@ -135,9 +135,9 @@ private Q_SLOTS:
     {
         const auto file =
             putFile(path("probed.json"), profileWith(R"("request": {"url": "demo"},)"));
-        run("probe probed.json --save --limit concurrency:limit=2 --latency 20ms");
+        run("probe probed.json --save --horizon 0s --limit 4/s,hint=ietf");
         QVERIFY(contentsOf(file).startsWith("// mine\n"));
-        VERIFY_CONTAINS(QString(contentsOf(file)), "concurrency:limit=2");
+        VERIFY_CONTAINS(QString(contentsOf(file)), "source=measured");
     }
 };
 

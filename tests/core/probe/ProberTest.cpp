@@ -127,8 +127,49 @@ private Q_SLOTS:
     void findsALimitOnConcurrency()
     {
         auto quirks = limitedBy("concurrency:limit=6");
-        quirks.latency = 200ms;
+        quirks.leastWork = quirks.mostWork = 200ms;
         QCOMPARE(asQString(headlineOf(probeWith(quirks))), "Concurrency: 6 at once.");
+    }
+
+    void aBusyMachineDoesNotTurnPlacesIntoARate()
+    {
+        auto quirks = limitedBy("concurrency:limit=2");
+        quirks.leastWork = quirks.mostWork = 20ms;
+        quirks.refusalsWork = true;
+        quirks.stalledShare = 0.15;
+        quirks.longestStall = 30ms;
+        for (std::uint64_t seed = 0; seed < 6; ++seed) {
+            QuirkyApi api(quirks, seed);
+            QCOMPARE(asQString(headlineOf(probeOf(api, {.horizon = 0s}, seed))),
+                     "Concurrency: 2 at once.");
+        }
+    }
+
+    void aQuickBucketIsNoLimitOnConcurrency()
+    {
+        auto slow = limitedBy("token-bucket:rate=10/s,capacity=1");
+        auto distant = slow;
+        slow.leastWork = slow.mostWork = distant.distance = 250ms;
+        for (const auto& quirks : {slow, distant})
+            VERIFY_CONTAINS(headlineOf(probeWith(quirks)), "Token bucket: 10 a second");
+    }
+
+    void aDistantWindowIsSeenToHaveNoLockOut()
+    {
+        auto quirks = limitedBy("fixed-window:limit=11,window=1s");
+        quirks.distance = 280ms;
+        VERIFY_CONTAINS(headlineOf(probeWith(quirks)), "Fixed window: 11 in 1 s");
+    }
+
+    void aHoldThatStallsCrowdIsRepeatedMoreSlowly()
+    {
+        auto quirks = limitedBy("sliding-log:limit=9,window=3s");
+        quirks.stalledShare = 0.04;
+        quirks.longestStall = 120ms;
+        QuirkyApi api(quirks, 1);
+        const auto result = probeOf(api);
+        QCOMPARE(result.verdict, ProbeVerdict::Limited);
+        QVERIFY(result.held && result.held->length >= ProbeSettings().horizon);
     }
 
     void listsTheRulesThatCannotBeToldApart()
