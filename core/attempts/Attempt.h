@@ -75,6 +75,7 @@ enum class Reason : std::uint8_t {
     // The run ended before the call could.
     RunTime,
     RunAttempts,
+    RunCost,
     Stopped,
     // A probe's request: a refusal is a measurement, not a failure.
     Measured,
@@ -88,7 +89,7 @@ constexpr auto namesOf(Reason)
                  "redirect-not-followed", "too-many-redirects", "not-retried",
                  "server-forbade-retry", "unsafe-write", "exhausted", "hint-over-ceiling",
                  "hint-past-deadline", "deadline", "client-gave-up", "retry-budget", "run-time",
-                 "run-attempts", "stopped", "measured", "undecided");
+                 "run-attempts", "run-cost", "stopped", "measured", "undecided");
 }
 
 constexpr bool isRetry(Reason reason)
@@ -102,6 +103,10 @@ constexpr bool continuesCall(Reason reason)
 constexpr bool failsCall(Reason reason)
 {
     return reason >= Reason::Permanent && reason <= Reason::RetryBudget;
+}
+constexpr bool isRunBudget(Reason reason)
+{
+    return reason >= Reason::RunTime && reason <= Reason::RunCost;
 }
 
 /// The units of cost that a run can keep, such as tokens, input tokens and output tokens.

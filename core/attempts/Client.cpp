@@ -8,6 +8,12 @@ const Demand& demandOf(const Send& send)
     return send.demand ? *send.demand : plain;
 }
 
+bool spendsCosts(Outcome outcome, const Reply& reply)
+{
+    return outcome != Outcome::Throttled && reply.delivery != Delivery::Unsent &&
+           reply.sequel != Reply::Sequel::Redirect;
+}
+
 Attempt attemptFor(const Send& send, const Reply& reply)
 {
     static const Quota none;

@@ -54,7 +54,7 @@ struct Progress {
     /// The calls the traffic's rate asked for by the time the latest one started.
     double asked = 0;
     Instant lastStart;
-    /// Why the run ended early, if it did: RunTime, RunAttempts or Stopped.
+    /// Why the run ended early, if it did: one of its budgets, or Stopped.
     std::optional<Reason> cutShort;
 
     std::uint64_t calls() const { return std::max(planned, started); }
@@ -88,6 +88,9 @@ public:
     virtual bool finished() const = 0;
     virtual Progress progress() const = 0;
 };
+
+/// A refusal, a redirect and a request that never left cost nothing.
+bool spendsCosts(Outcome outcome, const Reply& reply);
 
 /// The row for a reply, with everything filled in but the decision.
 Attempt attemptFor(const Send& send, const Reply& reply);

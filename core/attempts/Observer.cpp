@@ -9,7 +9,7 @@ void Observer::observe(Attempt& attempt, const Send& send, const Reply& reply,
     if (attempt.outcome == Outcome::Throttled) {
         if (!refusedBy.empty() || !signals.refusedBy.empty())
             keeper_.setRefusedBy(attempt, refusedBy.empty() ? signals.refusedBy : refusedBy);
-    } else if (attempt.delivery != Delivery::Unsent && reply.sequel != Reply::Sequel::Redirect) {
+    } else if (spendsCosts(attempt.outcome, reply)) {
         // What the response states replaces what was expected.
         for (const auto* costs : {&demandOf(send).costs, &signals.costs}) {
             for (const auto& cost : *costs)

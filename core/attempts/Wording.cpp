@@ -79,6 +79,8 @@ ReasonWords wordsFor(const Attempt& attempt)
     case Reason::RunAttempts:
         return {"out of run attempts",
                 "The call is unfinished: the run's budget of attempts is spent."};
+    case Reason::RunCost:
+        return {"out of run cost", "The call is unfinished: the run's budget of a cost is spent."};
     case Reason::Stopped: return {"stopped", "The call is unfinished: the run was stopped."};
     case Reason::Measured: break;
     }

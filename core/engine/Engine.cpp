@@ -37,10 +37,15 @@ std::optional<Send> Engine::pollSend(Instant now)
         next = pollRetry(time);
     while (!next && canStartCall(time))
         next = startCall(time);
-    if (next) {
-        gates_.handleSend(now, *next);
-        held_.handleSend();
+    if (!next)
+        return std::nullopt;
+    if (!spending_.reserve(*next->demand, policy_.runCosts)) {
+        endCall(next->slot, Reason::RunCost);
+        endRun(Reason::RunCost);
+        return std::nullopt;
     }
+    gates_.handleSend(now, *next);
+    held_.handleSend();
     return next;
 }
 
@@ -155,6 +160,10 @@ Attempt Engine::handleReply(const Send& send, const Reply& reply)
         events_.push_back({reply.ended, RunEvent::EpochRetryAfter{}});
 
     auto decision = decide(policy_, call.state, reply, timeLeft(call, time), random_);
+    if (spendsCosts(decision.outcome, reply))
+        spending_.settle(*call.demand, reply.signals.costs);
+    else
+        spending_.release(*call.demand);
     applyRunLimits(decision);
     gates_.handleReply(send, reply, decision);
 

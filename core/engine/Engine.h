@@ -3,6 +3,7 @@
 #include "core/base/Random.h"
 #include "core/engine/Gates.h"
 #include "core/engine/HeldCalls.h"
+#include "core/engine/Spending.h"
 #include "core/retry/Decision.h"
 #include "core/retry/Traffic.h"
 
@@ -87,6 +88,7 @@ private:
     Demands demands_;
     Random random_;
     Gates gates_;
+    Spending spending_;
 
     std::vector<Call> calls_;
     std::vector<std::uint32_t> freeSlots_;

@@ -17,7 +17,7 @@ struct Mark {
 /// The call failed, or the run's budget left no room for it. One that the user stopped is not lost.
 constexpr bool losesCall(Reason reason)
 {
-    return failsCall(reason) || reason == Reason::RunTime || reason == Reason::RunAttempts;
+    return failsCall(reason) || isRunBudget(reason);
 }
 
 /// By call. There is a series for each outcome, and then another for each that loses its call.

@@ -90,7 +90,9 @@ std::string conclusion(const Summary& summary)
         return text + ". The run was stopped.";
     if (progress.cutShort)
         return text + fmt::format(". The run's budget of {} ran out.",
-                                  progress.cutShort == Reason::RunTime ? "time" : "attempts");
+                                  progress.cutShort == Reason::RunTime   ? "time"
+                                  : progress.cutShort == Reason::RunCost ? "cost"
+                                                                         : "attempts");
     return text + ".";
 }
 

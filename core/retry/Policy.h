@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Amount.h"
 #include "core/retry/Backoff.h"
 #include "core/retry/StatusSet.h"
 
@@ -62,6 +63,7 @@ struct Policy {
     std::optional<Duration> deadline;
     std::optional<Duration> runTime;
     std::optional<std::uint32_t> runAttempts;
+    Amounts runCosts;
 
     /// Tokens shared by all calls; see RetryBudget for the prices.
     std::optional<std::uint32_t> retryBudget;

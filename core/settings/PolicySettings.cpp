@@ -182,6 +182,13 @@ std::vector<Setting> boundSettings()
              .help = "The most attempts in the whole run, retries included.",
              .advanced = true},
             countFrom(1, 4'000'000'000)),
+        settingAt<policy, &Policy::runCosts>(
+            {.key = "policy.run-cost",
+             .label = "Run cost",
+             .help = "The most that the whole run may spend of a cost, such as tokens.",
+             .advanced = true,
+             .writtenOnlyIfChanged = true},
+            anyAmounts()),
     };
 }
 

@@ -1,5 +1,6 @@
 #include "core/settings/SettingBuilder.h"
 
+#include "core/base/Text.h"
 #include "core/limits/LimitText.h"
 
 #include <fmt/format.h>
@@ -63,6 +64,28 @@ Codec<std::string> textOf(SettingKind kind)
                 return std::string(kind == SettingKind::Secret ? text : trimmed(text));
             },
             [](const std::string& text) { return text; }};
+}
+
+Codec<Amounts> anyAmounts()
+{
+    const auto parse = [](std::string_view text) {
+        Amounts amounts;
+        for (const auto piece : split(text, ";")) {
+            const auto [word, count] = splitOnce(piece, '=');
+            const auto unit = parseUnit(word);
+            if (unit.empty() || count.empty() || amountIn(amounts, unit))
+                throw InputError("needs each unit once with its amount, as in tokens=90000");
+            amounts.push_back({unit, static_cast<double>(parseCount(count))});
+        }
+        return amounts;
+    };
+    const auto format = [](const Amounts& amounts) {
+        std::string text;
+        for (const auto& [unit, value] : amounts)
+            text += (text.empty() ? "" : "; ") + unit + "=" + formatNumber(value);
+        return text;
+    };
+    return {SettingKind::Text, parse, format, "such as tokens=90000"};
 }
 
 Codec<Limits> anyLimits()

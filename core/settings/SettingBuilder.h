@@ -24,6 +24,7 @@ Codec<Duration> timeFrom(Duration low, Duration high);
 Codec<Rate> anyRate();
 Codec<double> anyShare();
 Codec<std::string> textOf(SettingKind kind);
+Codec<Amounts> anyAmounts();
 Codec<Limits> anyLimits();
 
 template <class Enum>

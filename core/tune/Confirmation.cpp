@@ -102,6 +102,13 @@ Confirmation confirmationOf(const Profile& job, std::uint64_t seed)
     policy.runTime = std::min(policy.runTime.value_or(forever), job.probe.maxTime);
     policy.runAttempts =
         std::min(policy.runAttempts.value_or(mostProbeRequests), job.probe.maxRequests);
+    for (const auto& budget : job.probe.maxCosts) {
+        const auto own = std::ranges::find(policy.runCosts, budget.unit, &Amount::unit);
+        if (own == policy.runCosts.end())
+            policy.runCosts.push_back(budget);
+        else
+            own->value = std::min(own->value, budget.value);
+    }
     return confirmation;
 }
 

@@ -104,7 +104,7 @@ std::vector<LegendEntry> AttemptsChart::legend() const
     if (!totals.isOfProbe()) {
         entries.push_back(entryFor(waitBarLook()));
         if (summary.progress.failed + totals.count(Reason::RunTime) +
-                totals.count(Reason::RunAttempts) >
+                totals.count(Reason::RunAttempts) + totals.count(Reason::RunCost) >
             0)
             entries.push_back(entryFor(lostCallLook()));
     }

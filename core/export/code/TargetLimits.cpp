@@ -132,6 +132,8 @@ std::vector<std::string> fitToTarget(Profile& profile, CodeTarget target)
     if (std::exchange(policy.runAttempts, {}))
         notes.emplace_back(
             "policy.run-attempts is left out: attempts are counted for each call alone.");
+    if (!std::exchange(policy.runCosts, {}).empty())
+        notes.emplace_back("policy.run-cost is left out.");
     if (target != CodeTarget::AppsScript && target != CodeTarget::K6 &&
         std::exchange(policy.runTime, {}))
         notes.emplace_back("policy.run-time is left out: only each call's own deadline applies.");

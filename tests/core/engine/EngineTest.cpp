@@ -221,6 +221,32 @@ private Q_SLOTS:
         QCOMPARE(byTime.engine.progress().unfinished(), 7U);
     }
 
+    void aBudgetOfCostCountsWhatWasNotRefused()
+    {
+        const Demand demand{.costs = {{"tokens", 100}}};
+        const auto succeeded = [&](const char* budget, const std::vector<Response>& responses) {
+            Trial trial({"traffic.calls=10", budget}, responses, demand);
+            const auto progress = trial.run().engine.progress();
+            return std::pair(static_cast<unsigned>(progress.succeeded),
+                             progress.cutShort == Reason::RunCost);
+        };
+        QCOMPARE(succeeded("policy.run-cost=tokens=1000", {status(429), status(200)}),
+                 std::pair(10U, false));
+        QCOMPARE(succeeded("policy.run-cost=tokens=999", {status(200)}), std::pair(9U, true));
+        QCOMPARE(succeeded("policy.run-cost=tokens=1000", {status(500), status(200)}),
+                 std::pair(5U, true));
+        QCOMPARE(succeeded("policy.run-cost=points=1", {status(200)}), std::pair(10U, false));
+    }
+
+    void aBudgetOfCostExpectsWhatResponsesStated()
+    {
+        auto dear = status(200);
+        dear.signals.costs = {{"tokens", 300}};
+        Trial trial({"traffic.calls=50", "traffic.concurrency=4", "policy.run-cost=tokens=2000"},
+                    {dear}, {.costs = {{"tokens", 100}}});
+        QCOMPARE(trial.run().attempts.size(), 6U);
+    }
+
     void anAttemptThatTheEndOfTheRunCutsOffIsNoTimeout()
     {
         Trial trial({noJitter, "policy.timeout=2s", "policy.run-time=3.9s"}, {hanging});

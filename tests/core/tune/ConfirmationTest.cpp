@@ -67,6 +67,14 @@ private Q_SLOTS:
         simulate(test.profile, {.limited = false, .errorShare = 1}, 1,
                  {.take = [&](const RunBatch& batch) { attempts += batch.attempts.size(); }});
         QCOMPARE(attempts, 50U);
+
+        auto job = profileWith(
+            {"traffic.calls=500", "simulation.limit=10/s", "probe.max-cost=tokens=2000"});
+        job.requests.front().costs["tokens"] = "100";
+        attempts = 0;
+        simulate(confirmationOf(job, 1).profile, {.limited = false, .errorShare = 1}, 1,
+                 {.take = [&](const RunBatch& batch) { attempts += batch.attempts.size(); }});
+        QCOMPARE(attempts, 20U);
     }
 
     void theVerdictNamesWhatDiffers()
