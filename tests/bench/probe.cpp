@@ -6,6 +6,7 @@
 #include "core/limits/LimitText.h"
 #include "core/probe/Report.h"
 #include "core/probe/diagnosis/Trace.h"
+#include "core/probe/stages/ProbeStages.h"
 #include "tests/support/ProbeScenarios.h"
 
 #include <fmt/format.h>
@@ -92,7 +93,7 @@ ProbeResult probeCounting(const Quirks& quirks, std::uint64_t seed, Cost& cost, 
     QuirkyApi api(quirks, seed);
     ProbeExtent before;
     auto stage = ProbeStage::Search;
-    auto result = probeOf(api, budgetsFor(quirks), seed, [&](const ProbeResult& known) {
+    const auto listener = [&](const ProbeResult& known) {
         if (std::exchange(stage, known.stage) != ProbeStage::Hold) {
             cost.seconds += toSeconds(known.extent.span - before.span);
             cost.requests += static_cast<double>(known.extent.requests - before.requests);
@@ -102,7 +103,10 @@ ProbeResult probeCounting(const Quirks& quirks, std::uint64_t seed, Cost& cost, 
                        describeKnowledge(known));
         }
         before = known.extent;
-    });
+    };
+    Prober prober(ProbeBudget(budgetsFor(quirks)), 30s, stagesToFind({{}}, seed), listener);
+    VirtualDriver({&prober}, api, [](std::size_t, const Attempt&) {}).run();
+    auto result = prober.result();
     cost.lockOuts = static_cast<double>(streaksOf(result.trace).size());
     return result;
 }

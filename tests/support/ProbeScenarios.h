@@ -228,6 +228,19 @@ inline const std::vector<ProbeScenario> probeScenarios{
          else
              q.mostWork = scaled(q.leastWork = time, r.between(1, 2));
      }},
+    {"true-headers", 40,
+     [](Quirks& q, Random& r) {
+         q.limit = smallLimit(r);
+         q.limit->rule.window = std::chrono::ceil<std::chrono::seconds>(q.limit->rule.window);
+         q.limit->rule.rate = {q.limit->rule.capacity / toSeconds(q.limit->rule.window)};
+         q.limit->hint = r.chance(0.5) ? HintStyle::Ietf : HintStyle::XRateLimit;
+         if (r.chance(0.5))
+             q.distance = fromSeconds(r.between(0.08, 0.3));
+         if (r.chance(0.5))
+             q.mostWork = 2 * (q.leastWork = fromSeconds(logUniform(r, 0.02, 0.5)));
+         if (r.chance(0.5))
+             addStalls(q, r);
+     }},
     {"no-model", 50,
      [](Quirks& q, Random& r) {
          q.alsoAdmits = undescribedRule(static_cast<std::uint64_t>(r.between(0, 5)), r);

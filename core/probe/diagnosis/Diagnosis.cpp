@@ -87,13 +87,15 @@ std::vector<Observation> copyOf(Trace trace)
 }
 
 /// By what it accepts, a queue that is served at a steady rate is a bucket of that rate.
-Diagnosis assumingQueue(Trace trace, const FitEffort& effort)
+Diagnosis assumingQueue(Trace trace, const FitEffort& usual)
 {
     const auto queueing = findQueueing(trace);
     if (!queueing)
         return {};
     const auto travel = 2 * std::max(latencyQuantile(trace, Admission::Refused, 0.5),
                                      latencyQuantile(trace, Admission::Accepted, 0));
+    auto effort = usual;
+    effort.needsRate = false;
     auto diagnosis = fitted(copyOf(trace), Assumption::Queue,
                             {.clockSlack = queueClock, .longestTravel = travel}, effort);
     std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {

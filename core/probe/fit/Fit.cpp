@@ -239,8 +239,9 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
         if (std::ranges::none_of(candidates, fits)) {
             addQuick(false);
             addQuick(true);
-        } else if (fits(bucket) ? bucket.window.low < nearlyQuick * evidence.blur
-                                : fits(candidates.back())) {
+        } else if (fits(bucket)
+                       ? bucket.window.low < nearlyQuick * evidence.blur && effort.needsRate
+                       : fits(candidates.back())) {
             addQuick(false);
         }
     }

@@ -37,6 +37,8 @@ struct FitEffort {
     /// Whether, when nothing else fits, buckets are tried that refill so quickly that jitter alone
     /// explains their refusals.
     bool triesQuickBuckets = true;
+    /// Not where a queue has shown it.
+    bool needsRate = true;
     /// Where an earlier fit of the same limiter found its steps.
     Range knownStep = Range::nothing();
     /// In seconds. Shorter windows are not tried.

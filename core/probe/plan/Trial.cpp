@@ -45,6 +45,8 @@ constexpr std::int64_t mostPollGaps = 7;
 constexpr std::int64_t mostPollGapsBesideRound = 3;
 /// So far into their work, requests still surely hold their places.
 constexpr double lateInWork = 0.65;
+/// The next crowd comes when this share of requests would be over.
+constexpr double usuallyOver = 0.75;
 /// A capacity that is known no better than this is taken at its least.
 constexpr double openCapacity = 0.5;
 
@@ -67,8 +69,7 @@ public:
           panel_(diagnosis, conditions), window_(refillTime(subject_.spec)),
           margin_(marginFor(window_, conditions)),
           doubt_(margin_ + scaled(window_, std::min(2 * spreadOf(candidate_.rate), mostDoubt))),
-          pollGap_(scaled(window_, pollGapInSpreads * wantedSpread(candidate_, diagnosis.blur))),
-          briefestWork_(briefestWorkIn(diagnosis.explained))
+          pollGap_(scaled(window_, pollGapInSpreads * wantedSpread(candidate_, diagnosis.blur)))
     {
         if (const auto quickest = quickestRecovery(diagnosis.explained);
             longestStreak(diagnosis.explained) < quickest && quickest < window_)
@@ -77,9 +78,7 @@ public:
 
     ProbePlan plan(TrialStart start)
     {
-        if (limitsConcurrency(candidate_.algorithm))
-            crowd(briefestWork_);
-        else if (conditions_.lockOut > 0s)
+        if (conditions_.lockOut > 0s)
             fillTwiceThenExceed();
         else
             splitDrain(start);
@@ -115,14 +114,6 @@ private:
     Duration part(Range windows)
     {
         return scaled(window_, random_.between(windows.low, windows.high));
-    }
-
-    /// Takes every place, and asks for one more late in the work, when a quick bucket would have
-    /// room again. The recovery is seen by whatever comes next.
-    void crowd(Duration work)
-    {
-        burst(conditions_.start, candidate_.capacity.high);
-        add({ProbeStep::Kind::Poll, conditions_.start + scaled(work, lateInWork)});
     }
 
     /// Every refusal is a lock-out, so acceptances show one side of the window.
@@ -246,7 +237,6 @@ private:
     Duration margin_;
     Duration doubt_;
     Duration pollGap_;
-    Duration briefestWork_;
     /// Set while one lock-out of this length could have caused every wait.
     std::optional<Duration> likeWaits_;
     ProbePlan plan_;
@@ -254,9 +244,21 @@ private:
 
 } // namespace
 
+ProbePlan crowdPlan(const Candidate& places, Trace evidence, const Conditions& conditions)
+{
+    const auto start = startWithRoom(places.best.spec, conditions);
+    const auto count = static_cast<std::uint32_t>(places.capacity.high);
+    const auto over = latencyQuantile(evidence, Admission::Accepted, usuallyOver) + serverLag;
+    return {{ProbeStep::Kind::Burst, start, count},
+            {ProbeStep::Kind::Poll, start + scaled(briefestWorkIn(evidence), lateInWork)},
+            {ProbeStep::Kind::Burst, start + over, count}};
+}
+
 ProbePlan trialPlan(const Diagnosis& diagnosis, const Conditions& conditions, TrialStart start,
                     Random& random)
 {
+    if (limitsConcurrency(diagnosis.likeliest().algorithm))
+        return crowdPlan(diagnosis.likeliest(), diagnosis.explained, conditions);
     auto later = conditions;
     later.start = startWithRoom(subjectOf(diagnosis.likeliest()).spec, conditions);
     return Trial(diagnosis, later, random).plan(start);

@@ -12,4 +12,8 @@ enum class TrialStart : std::uint8_t { AtOnce, AfterRest };
 ProbePlan trialPlan(const Diagnosis& diagnosis, const Conditions& conditions, TrialStart start,
                     Random& random);
 
+/// Tells places from a quick bucket. It takes them all, and asks for one more late in the work,
+/// when a faster bucket would have room. Then it takes them all again, which a slower one refuses.
+ProbePlan crowdPlan(const Candidate& places, Trace evidence, const Conditions& conditions);
+
 } // namespace ratescope

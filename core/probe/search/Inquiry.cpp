@@ -298,6 +298,10 @@ Inquiry::Move Inquiry::narrow(Trace evidence, const Diagnosis& diagnosis,
         return {
             State::Testing,
             {trial(diagnosis, conditions, startOfTrial(evidence, diagnosis, conditions.start))}};
+    if (const auto& last = diagnosis.candidates.back(); idlePlans_ % idlePlansToFreshStart == 1 &&
+                                                        limitsConcurrency(last.algorithm) &&
+                                                        isTight(last, diagnosis.blur))
+        return {State::Searching, {crowdPlan(last, evidence, conditions)}};
     ProbePlan plan;
     if ((idlePlans_ + 1) % idlePlansToFreshStart != 0 && !needsToOverflow(diagnosis))
         plan = mostTellingPlan(diagnosis, conditions, random_);
