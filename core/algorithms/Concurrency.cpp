@@ -27,9 +27,13 @@ constexpr double surelyHeld = 0.75;
 /// A busy machine may hold a request up, before the limiter or after it, for this many times as
 /// long as it did any refusal.
 constexpr int stallInRefusals = 3;
+/// A longer stall may still spoil so many counts, and one more in so many requests.
+constexpr std::size_t flukesBesides = 2;
+constexpr std::size_t requestsPerFluke = 30;
 
-/// The most accepted requests that held a place together, if none was held up beyond `stall`.
-double mostHeldTogether(Trace trace, Duration stall)
+/// The most accepted requests that held a place together, if none was held up beyond `stall`, and
+/// leaving out the highest counts as flukes.
+double mostHeldTogether(Trace trace, Duration stall, std::size_t flukes)
 {
     const auto quickest = latencyQuantile(trace, Admission::Accepted, 0);
     const auto network = networkTimeIn(trace);
@@ -47,12 +51,12 @@ double mostHeldTogether(Trace trace, Duration stall)
     }
     std::ranges::sort(holding.earliest);
     std::ranges::sort(holding.latest);
-    int most = 1;
-    for (const double taken : holding.earliest) {
-        most = std::max(most, holding.maybeBefore(std::nextafter(taken, unbounded)) -
-                                  holding.surelyBefore(taken));
-    }
-    return most;
+    std::vector<int> together;
+    for (const double taken : holding.earliest)
+        together.push_back(holding.maybeBefore(std::nextafter(taken, unbounded)) -
+                           holding.surelyBefore(taken));
+    std::ranges::sort(together, std::greater());
+    return flukes < together.size() ? together[flukes] : 1;
 }
 
 Range concurrencyRange(const Evidence& evidence)
@@ -62,18 +66,21 @@ Range concurrencyRange(const Evidence& evidence)
         latencyQuantile(evidence.trace, Admission::Accepted, 0.25) < briefestWork)
         return Range::nothing();
 
+    const auto lead = leadOverAnswers(evidence.trace);
     ArrivalTally open;
     for (const auto& seen : evidence.trace) {
         if (!seen.mayHaveBeenServed())
             continue;
         open.earliest.push_back(toSeconds(seen.sent));
-        open.latest.push_back(toSeconds(seen.ended + evidence.reading.clockSlack));
+        open.latest.push_back(toSeconds(seen.ended - lead + evidence.reading.clockSlack));
     }
     std::ranges::sort(open.latest);
 
     const auto stall = stallInRefusals * (latencyQuantile(evidence.trace, Admission::Refused, 1) -
                                           latencyQuantile(evidence.trace, Admission::Refused, 0));
-    Range limit{mostHeldTogether(evidence.trace, stall), unbounded};
+    Range limit{mostHeldTogether(evidence.trace, stall,
+                                 flukesBesides + evidence.trace.size() / requestsPerFluke),
+                unbounded};
     for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
         const auto& seen = evidence.trace[i];
         const bool stated = evidence.reading.trustsRemaining && seen.remaining;
@@ -86,7 +93,7 @@ Range concurrencyRange(const Evidence& evidence)
                                           open.surelyBefore(toSeconds(seen.sent)))};
     }
     // A stall is supposed only where a refusal shows that there was one.
-    limit.low = std::max(limit.low, std::min(mostHeldTogether(evidence.trace, 0s), limit.high));
+    limit.low = std::max(limit.low, std::min(mostHeldTogether(evidence.trace, 0s, 0), limit.high));
     return limit;
 }
 

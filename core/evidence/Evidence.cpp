@@ -85,7 +85,8 @@ Ledger ledgerOf(const Evidence& evidence, bool countsRefusals)
                         }),
         .possible = tallyOf(evidence, charged),
     };
-    const auto stride = evidence.trace.size() / routineChecks + 1;
+    const auto stride =
+        evidence.trace.size() / (evidence.reading.checksEach ? mostChecks : routineChecks) + 1;
     for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
         const auto& seen = evidence.trace[i];
         if (i % stride != 0 && !isEdge(evidence.trace, i))
@@ -181,6 +182,9 @@ Evidence::Evidence(Trace observations, const Reading& how)
         firstShortage = std::min(toSeconds(refusal->sent - (refusal - earlier)->sent) /
                                      static_cast<double>(earlier),
                                  toSeconds(refusal->sent - (refusal - 1)->sent));
+    if (refusal != trace.end() && refusal + 1 != trace.end() &&
+        (refusal + 1)->sent < refusal->ended)
+        firstShortage = std::min(firstShortage, toSeconds((refusal + 1)->sent - refusal->sent));
     renewals = renewalsOf(*this);
     withoutRefusals = ledgerOf(*this, false);
     withRefusals = ledgerOf(*this, true);

@@ -19,6 +19,8 @@ struct Reading {
     int roundingSlack = 0;
     /// Each refusal began a lock-out, and the trace leaves out what was refused during it.
     bool locksOut = false;
+    /// Checks more of the requests within bursts, where no further test will expose a chance fit.
+    bool checksEach = false;
 };
 
 /// Counts requests by arrival, when each arrival is known only as a range.

@@ -43,4 +43,11 @@ Duration networkTimeIn(Trace trace)
     return refusal + briefestWork <= latencyQuantile(trace, Admission::Accepted, 0) ? refusal : 0s;
 }
 
+Duration leadOverAnswers(Trace trace)
+{
+    // Some servers tidy up for a moment after they have answered.
+    constexpr double share = 0.85;
+    return scaled(std::min(networkTimeIn(trace), quickestTripIn(trace)), share);
+}
+
 } // namespace ratescope

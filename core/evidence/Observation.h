@@ -52,5 +52,7 @@ Duration quickestTripIn(Trace trace);
 /// The part of each success's latency that was not work. Refusals skip the work, so quicker ones
 /// show it. Where they are no quicker, nothing does, and it is zero.
 Duration networkTimeIn(Trace trace);
+/// A request that is sent this long before an answer comes still arrives after that work is over.
+Duration leadOverAnswers(Trace trace);
 
 } // namespace ratescope

@@ -237,7 +237,7 @@ bool LimitSearch::narrowSuspected(std::size_t next, Trace trace)
         const auto evidence = inquiry->evidenceIn(trace, sureRoomsBut(next));
         if (std::ranges::none_of(evidence, &Observation::refused))
             break;
-        if (diagnosePlainly(evidence, {.seed = trace.size(), .triesQuickBuckets = false})
+        if (diagnosePlainly(evidence, {.seed = trace.size(), .quickBuckets = QuickBuckets::Never})
                 .fitsUnspent()) {
             ++narrowings_;
             return true;
@@ -316,8 +316,10 @@ Round LimitSearch::hold(Trace trace, Conditions conditions, ProbeFindings& findi
     const Leeway leeway(sureRoomsBut(std::nullopt), trace,
                         crowdedHolds_ > 0 ? Leeway::Delays::All : Leeway::Delays::Usual);
     const auto places = leeway.mostInFlight();
-    const auto gap = scaled(
-        std::max(leeway.steadyGap(), places ? conditions.latency / *places : 0s), 1 / justUnder);
+    // Under a limit on concurrency, each place is taken again as soon as it is free.
+    const auto placeGap =
+        places ? latencyQuantile(trace, Admission::Accepted, 0) / *places / 2 : 0s;
+    const auto gap = scaled(std::max(leeway.steadyGap(), placeGap), 1 / justUnder);
     auto start = std::max(conditions.start, leeway.opensForPace());
     for (const auto& entry : entries_) {
         if (entry.found && !entry.found->lockOut.empty() && endsInRefusal(trace))

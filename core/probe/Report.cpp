@@ -134,9 +134,6 @@ Sentences limitSentences(const ProbeResult& result)
         if (!alike.empty() && found.limit.statesAlgorithm)
             sentences.push_back(fmt::format("With room for one request, a {} is the same rule.",
                                             fmt::join(alike, " or a ")));
-        if (limitsConcurrency(found.limit.rule.algorithm) && found.capacity.low == 1)
-            sentences.emplace_back(
-                "A rate of one request in the time that each takes would look the same.");
     }
     for (const auto& found : result.advertised)
         sentences.push_back("Advertised, but not tested: " + describeLimit(found.limit) + ".");

@@ -16,6 +16,9 @@ namespace {
 constexpr double longestWaitInWindows = 2.5;
 /// A run's bounds leave this much room over what the job needs at best.
 constexpr double roomInBounds = 2;
+/// How much closer together requests often arrive than they left.
+constexpr Duration leastBunching = 4ms;
+constexpr double bunchingInLatencies = 0.1;
 
 /// A policy is meant to be read and typed, so its numbers stay short.
 double roundedTo(int digits, double value)
@@ -41,9 +44,28 @@ Policy withPacing(Policy policy, Pacing pacing)
     return policy;
 }
 
-void addFixedPaces(std::vector<Policy>& all, const Policy& base, double rate, double capacity)
+/// The largest share of the rate at which a pace survives a network that bunches its requests, as a
+/// model's does not. A bucket takes up bunching with all but one of its tokens.
+double safeShareOfRate(const Limits& limits, Duration latency)
+{
+    const auto bunching = leastBunching + scaled(latency, bunchingInLatencies);
+    double share = 1;
+    for (const auto& limit : limits) {
+        const auto& rule = limit.rule;
+        const auto refill = refillTime(rule);
+        const auto spare = hasRate(rule.algorithm) ? refill - refill / rule.capacity : 0s;
+        if (refill > 0s && spare < bunching)
+            share = std::min(share, toSeconds(refill) / toSeconds(refill + bunching - spare));
+    }
+    return share;
+}
+
+void addFixedPaces(std::vector<Policy>& all, const Policy& base, double rate, double capacity,
+                   double mostShare)
 {
     for (const double share : {0.97, 0.99, 0.94, 0.9, 0.8, 0.65}) {
+        if (share > mostShare)
+            continue;
         for (const double burst : {0.0, 0.85, 0.5}) {
             auto& policy = all.emplace_back(withPacing(base, Pacing::Fixed));
             policy.paceRate = roundRate(rate * share);
@@ -129,7 +151,8 @@ std::vector<Policy> tuningCandidates(const Profile& profile, const Outlook& outl
 
     std::vector<Policy> paces;
     std::vector<Policy> backoffs;
-    addFixedPaces(paces, base, rate / clients, std::min(allowed.burst, capacity) / clients);
+    addFixedPaces(paces, base, rate / clients, std::min(allowed.burst, capacity) / clients,
+                  safeShareOfRate(limits, fromSeconds(latency)));
     addBackoffs(backoffs, base, refill, std::ranges::any_of(limits, [](const Limit& limit) {
                     return limit.hint != HintStyle::None;
                 }));

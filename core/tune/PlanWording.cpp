@@ -207,6 +207,20 @@ std::string noteOnLimitsSetAside(const Profile& profile)
                              listedLimits(setAside, " and "));
 }
 
+/// A pacer allows for the latency's spread once in each window.
+std::string noteOnSteadyLatency(const Profile& profile, const Outlook& outlook)
+{
+    const auto& latency = profile.simulation.latency;
+    if (!latency || isDemoJob(profile.requests) || !outlook.binding ||
+        profile.simulation.jitter != SimulationSettings().jitter)
+        return {};
+    const auto window = refillTime(outlook.limits[*outlook.binding].limit.rule);
+    if (window == 0s || *latency < scaled(window, planAccuracy))
+        return {};
+    return "The latency is taken to be steady. If it varies, this job takes much longer, so "
+           "measure it with a probe or set simulation.jitter.";
+}
+
 PlanLine assumedLine(const Profile& profile, const Outlook& outlook)
 {
     std::vector<std::string> sentences;
@@ -215,6 +229,7 @@ PlanLine assumedLine(const Profile& profile, const Outlook& outlook)
                                         "and the calls at once for replies in {}.",
                                         describeJobTime(simulatedApi(profile).latency),
                                         describeJobTime(cautiousLatency)));
+    sentences.push_back(noteOnSteadyLatency(profile, outlook));
     sentences.push_back(noteOnUnknownLimits(profile));
     sentences.push_back(noteOnFixedCosts(profile, outlook));
     sentences.push_back(noteOnLimitsSetAside(profile));

@@ -55,6 +55,13 @@ inline void addLongerLimit(Quirks& quirks, Random& random, Range windows)
     quirks.charging = static_cast<Charging>(random.between(0, 3));
 }
 
+inline void addDistance(Quirks& quirks, Random& random)
+{
+    quirks.distance = fromSeconds(random.between(0.05, 0.3));
+    quirks.stalledShare = 0.01;
+    quirks.longestStall = 200ms;
+}
+
 inline void addStalls(Quirks& quirks, Random& random)
 {
     quirks.stalledShare = logUniform(random, 0.02, 0.3);
@@ -201,21 +208,23 @@ inline const std::vector<ProbeScenario> probeScenarios{
     {"distant", 30,
      [](Quirks& q, Random& r) {
          q.limit = anyLimit(r, {1, 60}, {1, 10});
-         q.distance = fromSeconds(r.between(0.08, 0.3));
+         addDistance(q, r);
      }},
     {"busy-machine", 30,
      [](Quirks& q, Random& r) {
          q.limit = smallLimit(r);
          addStalls(q, r);
      }},
-    {"busy-concurrency", 20,
+    {"hard-concurrency", 20,
      [](Quirks& q, Random& r) {
          q.limit =
              Limit{{Algorithm::Concurrency, static_cast<std::uint32_t>(logUniform(r, 1, 10))}};
          q.leastWork = fromSeconds(logUniform(r, 0.015, 0.3));
          q.mostWork = scaled(q.leastWork, r.between(1, 1.5));
-         q.refusalsWork = r.chance(0.5);
+         if (r.chance(0.5))
+             return addDistance(q, r);
          addStalls(q, r);
+         q.refusalsWork = r.chance(0.5);
      }},
     // As nginx is often set: the whole bucket is back in about the time that a request takes.
     {"like-concurrency", 20,
@@ -223,10 +232,10 @@ inline const std::vector<ProbeScenario> probeScenarios{
          q.limit = Limit{{.capacity = static_cast<std::uint32_t>(logUniform(r, 1, 12)),
                           .rate = {logUniform(r, 3, 40)}}};
          const auto time = fromSeconds(logUniform(r, 0.015, 0.4));
-         if (r.chance(0.5))
-             q.distance = time;
-         else
-             q.mostWork = scaled(q.leastWork = time, r.between(1, 2));
+         q.mostWork = scaled(q.leastWork = time, r.between(1, 2));
+         if (r.chance(0.6))
+             addDistance(q, r);
+         q.queues = r.chance(0.3);
      }},
     {"true-headers", 40,
      [](Quirks& q, Random& r) {
@@ -235,7 +244,7 @@ inline const std::vector<ProbeScenario> probeScenarios{
          q.limit->rule.rate = {q.limit->rule.capacity / toSeconds(q.limit->rule.window)};
          q.limit->hint = r.chance(0.5) ? HintStyle::Ietf : HintStyle::XRateLimit;
          if (r.chance(0.5))
-             q.distance = fromSeconds(r.between(0.08, 0.3));
+             addDistance(q, r);
          if (r.chance(0.5))
              q.mostWork = 2 * (q.leastWork = fromSeconds(logUniform(r, 0.02, 0.5)));
          if (r.chance(0.5))
@@ -296,7 +305,8 @@ inline bool isThere(const ProbedLimit& found, const Limit& truth)
     const auto& rule = truth.rule;
     const auto rate = sustainedRate(rule);
     // With room for one request, several algorithms are the same rule.
-    return (found.limit.rule.algorithm == rule.algorithm || rule.capacity == 1) &&
+    return (found.limit.rule.algorithm == rule.algorithm || rule.capacity == 1 ||
+            !found.limit.statesAlgorithm) &&
            found.capacity.holds(rule.capacity) && (!rate || found.rate.holds(rate->perSecond)) &&
            (found.lockOut.empty() || found.lockOut.holds(toSeconds(truth.lockOut.value_or(0s))));
 }

@@ -5,6 +5,8 @@
 #include "core/probe/SearchStage.h"
 #include "core/sim/VirtualDriver.h"
 
+#include <map>
+
 namespace ratescope::test {
 
 /// A server with the habits that make real limits hard to measure.
@@ -27,7 +29,7 @@ struct Quirks {
     /// What an accepted request takes besides, from the least to the most.
     Duration leastWork{};
     Duration mostWork{};
-    /// A refusal takes the least of that too, as it does in the demo API.
+    /// A refusal takes that too, as it does in the demo API.
     bool refusalsWork = false;
     double errorShare = 0;
     std::uint16_t errorStatus = 500;
@@ -56,7 +58,11 @@ public:
     Response handleArrival(Instant now, const Send& /*send*/) override
     {
         arrivals.push_back(now);
-        Answer answer{.delay = oneWay()};
+        for (; !working_.empty() && working_.begin()->first <= now;
+             working_.erase(working_.begin()))
+            limits_.release(working_.begin()->second);
+        const auto wayBack = oneWay();
+        Answer answer{.delay = wayBack};
         if (quirks_.alsoAdmits && !quirks_.alsoAdmits(now, random_))
             return {{.status = quirks_.refusalStatus, .delay = answer.delay}};
         if (!quirks_.limit)
@@ -72,18 +78,18 @@ public:
         told.refusedBy = refused ? std::optional<std::size_t>(0) : std::nullopt;
         if (refused) {
             answer.status = quirks_.refusalStatus;
-            answer.delay += quirks_.refusalsWork ? quirks_.leastWork : 0s;
+            answer.delay +=
+                quirks_.refusalsWork ? random_.between(quirks_.leastWork, quirks_.mostWork) : 0s;
         } else if (quirks_.queues) {
             answer.delay += std::max<Duration>(
                 told.rulings[0].state.resetIn - fromSeconds(1 / quirks_.limit->rule.rate.perSecond),
                 0s);
         }
-        return {
-            refused ? answer : served(answer),
-            advertisedSignals(advertised_, told, WallTime(now.time_since_epoch() + clockOffset_))};
+        answer = refused ? answer : served(answer);
+        working_.emplace(now + answer.delay - wayBack, answer.verdict);
+        return {answer, advertisedSignals(advertised_, told,
+                                          WallTime(now.time_since_epoch() + clockOffset_))};
     }
-
-    void handleDeparture(const Answer& answer) override { limits_.release(answer.verdict); }
 
     std::vector<Instant> arrivals;
 
@@ -120,6 +126,8 @@ private:
     Duration clockOffset_;
     LimitSet limits_;
     LimitSet advertised_;
+    /// By when their work is over.
+    std::multimap<Instant, Verdict> working_;
 };
 
 inline Stages searchAlone(std::uint64_t seed = 1)

@@ -1,6 +1,7 @@
 #include "core/probe/diagnosis/Diagnosis.h"
 
 #include "core/probe/diagnosis/LockOut.h"
+#include "core/probe/diagnosis/Places.h"
 #include "core/probe/diagnosis/Trace.h"
 
 namespace ratescope {
@@ -16,45 +17,6 @@ constexpr Duration queueClock = 4ms;
 constexpr int stallInTravels = 8;
 /// A model this much less likely than another is a coincidence.
 constexpr double coincidence = 1e-5;
-/// An answer that takes this many times as long as any refusal did more than travel.
-constexpr double clearlySlower = 1.5;
-/// So many drains at a steady number in flight are no accident.
-constexpr std::size_t streaksToTrustConcurrency = 4;
-
-/// A queue that is too short to show its pace still shows this: most answers are slow, but some are
-/// as quick as a refusal.
-bool waitsWithoutWork(Trace trace)
-{
-    const auto refusal = latencyQuantile(trace, Admission::Refused, 1) + queueClock;
-    return latencyQuantile(trace, Admission::Accepted, 0) <= refusal &&
-           latencyQuantile(trace, Admission::Accepted, 0.5) > scaled(refusal, clearlySlower);
-}
-
-/// A window as short as the latency only mimics a limit on concurrency.
-void dropMimics(std::vector<Candidate>& candidates, Trace trace)
-{
-    if (candidates.empty() || !limitsConcurrency(candidates.back().algorithm))
-        return;
-    // A full queue refuses at a steady number in flight too.
-    if (const auto queueing = findQueueing(trace); queueing && !queueing->maybeJustBusy)
-        return candidates.pop_back();
-    if (candidates.size() > 1 && waitsWithoutWork(trace))
-        return candidates.pop_back();
-    if (candidates.back().capacity.width() > 1 ||
-        streaksOf(trace).size() < streaksToTrustConcurrency)
-        return;
-    const auto slowest = latencyQuantile(trace, Admission::Accepted, 1);
-    const auto network = networkTimeIn(trace);
-    const Range work{toSeconds(briefestWorkIn(trace)),
-                     toSeconds(latencyQuantile(trace, Admission::Accepted, 0.5) - network)};
-    std::erase_if(candidates, [&](const Candidate& rival) {
-        // Quick buckets are common. One acts like a place only if it holds a single request for as
-        // long as the work is seen to take.
-        if (hasRate(rival.algorithm))
-            return rival.capacity.low <= 1 && network > 0s && rival.window.overlaps(work);
-        return !rival.window.empty() && refillTime(rival.best.spec) < 2 * slowest;
-    });
-}
 
 /// With several numbers free to vary, some model often fits by sheer coincidence, at one exact
 /// point that no further test can aim at.
@@ -67,12 +29,13 @@ void dropCoincidences(std::vector<Candidate>& candidates)
                   [&](const Candidate& c) { return c.weight() < coincidence * likeliest; });
 }
 
-Diagnosis fitted(std::vector<Observation> trace, Assumption assumption, const Reading& reading,
+Diagnosis fitted(std::vector<Observation> trace, Assumption assumption, Reading reading,
                  const FitEffort& effort)
 {
     Diagnosis diagnosis{.assumption = assumption, .explained = std::move(trace)};
     if (diagnosis.explained.empty())
         return diagnosis;
+    reading.checksEach = effort.checksEach;
     const Evidence evidence(diagnosis.explained, reading);
     diagnosis.candidates = fitLimiters(evidence, effort);
     diagnosis.blur = evidence.blur;
@@ -95,7 +58,7 @@ Diagnosis assumingQueue(Trace trace, const FitEffort& usual)
     const auto travel = 2 * std::max(latencyQuantile(trace, Admission::Refused, 0.5),
                                      latencyQuantile(trace, Admission::Accepted, 0));
     auto effort = usual;
-    effort.needsRate = false;
+    effort.quickBuckets = QuickBuckets::IfNothingFits;
     auto diagnosis = fitted(copyOf(trace), Assumption::Queue,
                             {.clockSlack = queueClock, .longestTravel = travel}, effort);
     std::erase_if(diagnosis.candidates, [&](const Candidate& candidate) {
@@ -190,7 +153,7 @@ Diagnosis diagnose(Trace trace, const FitEffort& effort)
     }
     // Earlier use can explain away a lock-out or two, and each further one is dear.
     auto later = effort;
-    later.triesQuickBuckets = false;
+    later.quickBuckets = QuickBuckets::Never;
     auto locked = assumingLockOut(trace, later);
     if (locked.fitsUnspent() || (plain.candidates.empty() && !locked.candidates.empty()))
         return locked;

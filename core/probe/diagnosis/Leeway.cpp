@@ -12,6 +12,8 @@ constexpr double shareOfCandidatesKept = 0.75;
 constexpr double beyondCandidates = 1.06;
 /// Arrivals are allowed to be later than this share of the answers were.
 constexpr double usualDelays = 0.9;
+/// A few refusals show only a part of the jitter.
+constexpr int jitterInRefusals = 2;
 
 /// A counter's last window fades during the next, and a bucket's debt can be a second bucketful.
 bool remembersTwoWindows(const LimiterSpec& rule)
@@ -121,10 +123,15 @@ Leeway::Leeway(std::span<const SureRoom> limits, Trace trace, Delays delays)
             mostInFlight_ = std::min(mostInFlight_.value_or(limit.calls), limit.calls);
         }
     }
-    const auto spread =
-        latencyQuantile(trace, Admission::Accepted, delays == Delays::All ? 1 : usualDelays) -
-        latencyQuantile(trace, Admission::Accepted, 0);
-    jitter_ = std::min(spread, longestTravelIn(trace)) + serverLag;
+    const auto variationOf = [&](Admission admission) {
+        return latencyQuantile(trace, admission, delays == Delays::All ? 1 : usualDelays) -
+               latencyQuantile(trace, admission, 0);
+    };
+    jitter_ = std::min(variationOf(Admission::Accepted), longestTravelIn(trace));
+    // Refusals skip the work and any queue, so they vary by the network's delays alone.
+    if (delays == Delays::Usual && latencyFloor(trace, Admission::Refused) > 0s)
+        jitter_ = std::min(jitter_, jitterInRefusals * variationOf(Admission::Refused));
+    jitter_ += serverLag;
     for (const auto& seen : trace)
         handleSent(seen.sent);
 }

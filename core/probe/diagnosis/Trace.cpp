@@ -57,11 +57,6 @@ Duration longestTravelIn(Trace trace)
     return slowestRefusal > 0s && slowWork ? travel : forever;
 }
 
-Duration briefestWorkIn(Trace trace)
-{
-    return latencyQuantile(trace, Admission::Accepted, 0) - networkTimeIn(trace);
-}
-
 std::vector<Streak> streaksOf(Trace trace)
 {
     const auto trip = quickestTripIn(trace);

@@ -22,9 +22,6 @@ std::vector<Observation> traceOf(std::span<const Attempt> attempts);
 /// take to reach the limiter. Elsewhere it is `forever`, and each request's own latency tells.
 Duration longestTravelIn(Trace trace);
 
-/// The least time for which a success kept the server busy.
-Duration briefestWorkIn(Trace trace);
-
 /// A run of refusals, by index into a trace.
 struct Streak {
     std::size_t first = 0;

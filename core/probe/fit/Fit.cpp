@@ -227,23 +227,17 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
         const bool looksCloser = effort.detail >= FitEffort::thorough || !effort.knownStep.empty();
         if (std::ranges::none_of(candidates, fitsAbruptly) && (!bucket.fitsUnspent || looksCloser))
             addSteps(bucket, evidence, effort, random);
-        if (!effort.triesQuickBuckets)
+        const bool nothingFits = std::ranges::none_of(candidates, fits);
+        const bool theyMatter = fits(bucket) ? bucket.window.low < nearlyQuick * evidence.blur
+                                             : fits(candidates.back());
+        if (effort.quickBuckets == QuickBuckets::Never ||
+            !(nothingFits || (theyMatter && effort.quickBuckets == QuickBuckets::WhereTheyMatter)))
             continue;
-        const auto addQuick = [&](bool spent) {
-            addSurvivors(bucket,
-                         {.algorithm = bucket.algorithm, .partlySpent = spent, .quick = true},
-                         evidence, effort, random);
-        };
-        // Quick buckets fit too much to be tried always. But they must bound the rate of one that
-        // is nearly as quick, and be ruled out before they are taken for places.
-        if (std::ranges::none_of(candidates, fits)) {
-            addQuick(false);
-            addQuick(true);
-        } else if (fits(bucket)
-                       ? bucket.window.low < nearlyQuick * evidence.blur && effort.needsRate
-                       : fits(candidates.back())) {
-            addQuick(false);
-        }
+        Family quick{.algorithm = bucket.algorithm, .quick = true};
+        addSurvivors(bucket, quick, evidence, effort, random);
+        quick.partlySpent = true;
+        if (nothingFits)
+            addSurvivors(bucket, quick, evidence, effort, random);
     }
     supposeEarlierUse(true);
     std::erase_if(candidates, std::not_fn(fits));

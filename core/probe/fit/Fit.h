@@ -28,17 +28,20 @@ struct Candidate {
     double weight() const;
 };
 
+/// When to try buckets that refill so quickly that jitter alone explains their refusals. They fit
+/// nearly any short trace. They matter to the rate of a bucket that is almost as quick, and as
+/// rivals to a limit on concurrency.
+enum class QuickBuckets : std::uint8_t { Never, IfNothingFits, WhereTheyMatter };
+
 struct FitEffort {
     static constexpr std::size_t quick = 96;
     static constexpr std::size_t thorough = 320;
     /// Regions kept for each family. Work grows in proportion, and with the trace's length.
     std::size_t detail = quick;
     std::uint64_t seed = 1;
-    /// Whether, when nothing else fits, buckets are tried that refill so quickly that jitter alone
-    /// explains their refusals.
-    bool triesQuickBuckets = true;
-    /// Not where a queue has shown it.
-    bool needsRate = true;
+    QuickBuckets quickBuckets = QuickBuckets::WhereTheyMatter;
+    /// As in Reading.
+    bool checksEach = false;
     /// Where an earlier fit of the same limiter found its steps.
     Range knownStep = Range::nothing();
     /// In seconds. Shorter windows are not tried.

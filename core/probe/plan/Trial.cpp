@@ -1,6 +1,7 @@
 #include "core/probe/plan/Trial.h"
 
 #include "core/algorithms/Description.h"
+#include "core/probe/diagnosis/Places.h"
 #include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/plan/Panel.h"
@@ -43,10 +44,6 @@ constexpr std::uint32_t drainBesides = 40;
 constexpr double pollGapInSpreads = 1.6;
 constexpr std::int64_t mostPollGaps = 7;
 constexpr std::int64_t mostPollGapsBesideRound = 3;
-/// So far into their work, requests still surely hold their places.
-constexpr double lateInWork = 0.65;
-/// The next crowd comes when this share of requests would be over.
-constexpr double usuallyOver = 0.75;
 /// A capacity that is known no better than this is taken at its least.
 constexpr double openCapacity = 0.5;
 
@@ -248,10 +245,9 @@ ProbePlan crowdPlan(const Candidate& places, Trace evidence, const Conditions& c
 {
     const auto start = startWithRoom(places.best.spec, conditions);
     const auto count = static_cast<std::uint32_t>(places.capacity.high);
-    const auto over = latencyQuantile(evidence, Admission::Accepted, usuallyOver) + serverLag;
     return {{ProbeStep::Kind::Burst, start, count},
-            {ProbeStep::Kind::Poll, start + scaled(briefestWorkIn(evidence), lateInWork)},
-            {ProbeStep::Kind::Burst, start + over, count}};
+            {ProbeStep::Kind::Poll, start + lateInWork(evidence)},
+            {ProbeStep::Kind::Burst, start + afterWork(evidence), count}};
 }
 
 ProbePlan trialPlan(const Diagnosis& diagnosis, const Conditions& conditions, TrialStart start,

@@ -17,8 +17,6 @@ constexpr double clearlyFaster = 1.15;
 /// What one more trial usually takes.
 constexpr std::uint32_t refusalsOfTrial = 3;
 constexpr double windowsOfTrial = 2.3;
-/// One may follow a request that was held up on its way.
-constexpr int lateRefusalsWanted = 2;
 /// Besides whole minutes, these are the windows that people tie to the clock.
 constexpr std::array usualSecondsOnClock{1.0, 2.0, 5.0, 10.0, 15.0, 20.0, 30.0};
 
@@ -75,22 +73,6 @@ bool isOddOnClock(const Candidate& candidate)
            std::floor(window.high / 60) < window.low / 60 &&
            std::ranges::none_of(usualSecondsOnClock,
                                 [&](double seconds) { return window.holds(seconds); });
-}
-
-bool refusesLateInWork(Trace evidence)
-{
-    const auto halfOfWork = briefestWorkIn(evidence) / 2;
-    int late = 0;
-    std::optional<Instant> lastTaken;
-    for (const auto& seen : evidence) {
-        if (seen.mayHaveBeenServed()) {
-            lastTaken = seen.sent;
-        } else if (seen.refused() && lastTaken && seen.sent >= *lastTaken + halfOfWork) {
-            ++late;
-            lastTaken.reset();
-        }
-    }
-    return late >= lateRefusalsWanted;
 }
 
 bool followsRecovery(Trace evidence)

@@ -30,9 +30,6 @@ bool isOdd(const Candidate& candidate);
 /// A window on the clock has a length and a phase to fit with, so an unusual one is often a fluke.
 bool isOddOnClock(const Candidate& candidate);
 
-/// A quick bucket refuses a crowd too. Only places stay taken for as long as the work goes on.
-bool refusesLateInWork(Trace evidence);
-
 /// A trial ends by asking for more than has come back.
 bool followsRecovery(Trace evidence);
 

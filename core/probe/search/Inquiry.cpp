@@ -1,6 +1,7 @@
 #include "core/probe/search/Inquiry.h"
 
 #include "core/algorithms/Description.h"
+#include "core/probe/diagnosis/Places.h"
 #include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/plan/Panel.h"
@@ -19,6 +20,8 @@ constexpr int idlePlansToFreshStart = 3;
 constexpr int mostDetailPlans = 2;
 /// Trials that settle nothing, as when every wait is as long, are not repeated for ever.
 constexpr int mostTrials = 9;
+/// One refusal late in the work may follow a request that was held up on its way.
+constexpr int lateRefusalsWanted = 2;
 /// A model that one trial cuts down by this factor may have survived by luck.
 constexpr double narrowEscape = 8;
 /// A limit proves itself within twice the calls that first met it, and this many more.
@@ -325,7 +328,8 @@ Inquiry::Move Inquiry::conclude(Trace evidence, const Diagnosis& diagnosis,
         (isOdd(first) && matters && hasTimeForTrial(evidence, diagnosis, conditions.start));
     const bool tested = favourite_->passed >= wanted && spansWindows(diagnosis) &&
                         (favourite_->wasRested || !needsRest(first)) &&
-                        (!limitsConcurrency(first.algorithm) || refusesLateInWork(evidence));
+                        (!limitsConcurrency(first.algorithm) ||
+                         proofOfPlaces(evidence, first.best.spec.capacity) >= lateRefusalsWanted);
     if (!tested || isRestartUntested(diagnosis, evidence) ||
         (mayHideLockOut(diagnosis) && !locksOutByCounting(first.best.spec))) {
         if (favourite_->trials >= mostTrials)

@@ -16,7 +16,7 @@ constexpr std::size_t streaksToTrustAlone = 4;
 std::optional<SureRoom> firstOfTwoLimits(Trace evidence, const Diagnosis& whole)
 {
     const bool allowsEarlierUse = whole.candidates.empty();
-    const FitEffort effort{.seed = evidence.size(), .triesQuickBuckets = false};
+    const FitEffort effort{.seed = evidence.size(), .quickBuckets = QuickBuckets::Never};
     const auto streaks = streaksOf(evidence);
     const auto mostKept = std::min(streaks.size(), mostStreaksKept + 1);
     // For want of a first limit beside which a second fits: one that leaves no refusal to it, as

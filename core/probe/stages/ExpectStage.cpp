@@ -1,7 +1,11 @@
 #include "core/probe/stages/ExpectStage.h"
 
+#include "core/probe/diagnosis/Leeway.h"
+#include "core/probe/diagnosis/Places.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/stages/Judging.h"
+
+#include <numbers>
 
 namespace ratescope {
 namespace {
@@ -16,8 +20,27 @@ constexpr Duration widestEdge = 1500ms;
 constexpr Duration timeForMoreWindows = 2500ms;
 /// Volleys grow until they spend the limit this many times faster than it refills.
 constexpr double speedOverLimit = 8;
+/// In the first burst they grow at least to this share of the limit, or else to this size.
+constexpr double shareInVolley = 0.25;
+constexpr double tellingVolley = 7;
+/// An API is slow if a window has no time for this many volleys.
+constexpr int volleysInWindow = 12;
+/// A comb goes this many times as fast as the limit, for so many windows or requests' worth of it.
+constexpr double combOverLimit = 2.5;
+constexpr double windowsInComb = 1.3;
+constexpr double mostTurnsInComb = 24;
 /// The last poll need only show that room has come back.
 constexpr std::size_t callsAtLastPoll = 3;
+
+/// A limit on concurrency is filled this often, so that a rate would run out.
+constexpr int crowdsWanted = 4;
+
+/// nginx refuses with 503 unless it is told otherwise.
+bool holdsRefusal(std::span<const Attempt> attempts)
+{
+    return countOf(attempts, Outcome::Throttled) > 0 ||
+           std::ranges::count(attempts, 503, &Attempt::status) > 0;
+}
 
 Limits allBut(Limits limits, const Limit& left)
 {
@@ -68,15 +91,18 @@ void ExpectStage::handleVolley(std::span<const Attempt> attempts)
     others_.handleAttempts(attempts);
     const auto now = attempts.back().ended();
     opened_ = opened_.value_or(attempts.front().sent);
-    volleyTime_ = now - std::ranges::min(attempts, {}, &Attempt::sent).sent;
+    volleyTime_ = now - std::ranges::max(attempts, {}, &Attempt::sent).sent;
     const auto accepted = countOf(attempts, Outcome::Success);
     accepted_ += accepted;
     taken_ += accepted;
-    // nginx refuses with 503 unless it is told otherwise.
-    const bool wasRefused = countOf(attempts, Outcome::Throttled) > 0 ||
-                            std::ranges::count(attempts, 503, &Attempt::status) > 0;
-    if (wasRefused && !std::exchange(isPolling_, true))
+    if (expected_.window() == 0s)
+        return crowdAgain(attempts);
+    const bool wasRefused = holdsRefusal(attempts);
+    if (wasRefused && !std::exchange(isPolling_, true)) {
         planPolls(*opened_, now);
+        if (2 * accepted_ < expected_.calls() || isSlow())
+            return comb(now);
+    }
 
     const bool isLastPoll = isPolling_ && polls_.empty();
     isDone_ = accepted_ >= (isPolling_ ? 2 : 1) * expected_.mostCallsInBurst() ||
@@ -85,11 +111,55 @@ void ExpectStage::handleVolley(std::span<const Attempt> attempts)
         sendNext(now, wasRefused);
 }
 
+bool ExpectStage::isSlow() const
+{
+    return volleyTime_ * volleysInWindow > expected_.window();
+}
+
+/// A small bucket is full again before the next poll, and a short window before a slow answer. So
+/// requests go at uneven gaps, faster than the limit, without waiting for their answers.
+void ExpectStage::comb(Instant now)
+{
+    const auto turn = fromSeconds(1 / expected_.callsPerSecond());
+    const auto turns = std::min<double>(mostTurnsInComb, windowsInComb * expected_.calls());
+    const auto burst = std::min<std::size_t>(accepted_, largestVolley);
+    auto [at, calls] = others_.next(now, burst + static_cast<std::size_t>(combOverLimit * turns));
+    for (std::size_t call = 0; call < calls; ++call) {
+        send(at, 1, expected_.demand);
+        if (call + 1 >= burst)
+            at += scaled(turn, (0.5 + std::fmod(static_cast<double>(call) * std::numbers::phi, 1)) /
+                                   combOverLimit);
+    }
+}
+
+/// Only requests that are under way together meet a limit on concurrency. Once it has refused, each
+/// crowd takes all the places, one more request comes late in their work, and a second crowd after
+/// it.
+void ExpectStage::crowdAgain(std::span<const Attempt> attempts)
+{
+    crowded_.insert(crowded_.end(), attempts.begin(), attempts.end());
+    const auto now = attempts.back().ended() + serverLag;
+    if (crowds_ == 0 && !holdsRefusal(attempts)) {
+        isDone_ = accepted_ >= expected_.mostCallsInBurst();
+        if (!isDone_)
+            sendNext(now, false);
+        return;
+    }
+    isDone_ = ++crowds_ > crowdsWanted;
+    if (isDone_)
+        return;
+    if (crowds_ == 1)
+        volleySize_ = std::max<std::size_t>(countOf(attempts, Outcome::Success), expected_.calls());
+    const auto at = others_.opensFor(now, 2 * volleySize_ + 1);
+    const auto trace = traceOf(crowded_);
+    send(at, volleySize_, expected_.demand);
+    send(at + lateInWork(trace), 1, expected_.demand);
+    send(at + afterWork(trace), volleySize_, expected_.demand);
+}
+
 void ExpectStage::planPolls(Instant opened, Instant now)
 {
     const auto window = expected_.window();
-    if (window == 0s)
-        return;
     const auto edge = std::min(scaled(window, edgeShare) + volleyTime_, widestEdge);
     // Half of what is spare goes to each window, less the polls at its edge and the first refusal.
     const auto polls = static_cast<int>(std::clamp(
@@ -120,12 +190,17 @@ void ExpectStage::sendNext(Instant now, bool wasRefused)
         taken_ = 0;
         volleySize_ = 1;
     } else if (expected_.window() == 0s) {
-        // Only requests that are under way together meet a limit on concurrency.
         volleySize_ = expected_.calls() + 1 + accepted_;
     } else if (accepted_ > 0) {
-        const double enough = speedOverLimit * expected_.callsPerSecond() * toSeconds(volleyTime_);
-        volleySize_ =
-            std::min({2 * volleySize_, static_cast<std::size_t>(enough) + 1, largestVolley});
+        // The first burst has larger volleys too, which no small and quick bucket would let
+        // through.
+        const double enough =
+            std::max(speedOverLimit * expected_.callsPerSecond() * toSeconds(volleyTime_),
+                     isPolling_ ? 0 : std::min(shareInVolley * expected_.calls(), tellingVolley));
+        // Where each volley takes much of a window, doubling would never spend the limit.
+        const auto wanted = isSlow() ? std::max<std::size_t>(2 * volleySize_, expected_.calls() + 1)
+                                     : 2 * volleySize_;
+        volleySize_ = std::min({wanted, static_cast<std::size_t>(enough) + 1, largestVolley});
     }
     const auto [at, calls] = others_.next(now, volleySize_);
     // Waiting for a longer limit would show nothing more of this one.

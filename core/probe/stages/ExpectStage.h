@@ -18,6 +18,9 @@ public:
 
 private:
     void handleVolley(std::span<const Attempt> attempts) override;
+    bool isSlow() const;
+    void comb(Instant now);
+    void crowdAgain(std::span<const Attempt> attempts);
     void planPolls(Instant opened, Instant now);
     void sendNext(Instant now, bool wasRefused);
 
@@ -39,6 +42,9 @@ private:
     std::size_t taken_ = 0;
     /// How long the last volley took.
     Duration volleyTime_{};
+    /// Of a limit on concurrency: how often it has been filled, and all that was sent to it.
+    int crowds_ = 0;
+    std::vector<Attempt> crowded_;
 };
 
 } // namespace ratescope

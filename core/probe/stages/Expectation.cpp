@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint32_t burstInCapacities = 4;
 constexpr std::uint32_t burstBeyond = 60;
 /// Some twenty polls in each of two windows, and each may end in a few refusals.
-constexpr std::uint32_t refusalsForEach = 100;
+constexpr std::uint32_t refusalsForEach = 200;
 /// A limit that is twice too high must still be spent early in its window.
 constexpr double rateInLimits = 8;
 constexpr Duration timeBeyondWindows = 5s;
@@ -87,7 +87,8 @@ ProbeSettings budgetsFor(std::span<const Expectation> expectations, ProbeSetting
     double requests = 0;
     double rate = 1;
     for (const auto& expected : expectations) {
-        requests += 2.0 * expected.mostCallsInBurst() + refusalsForEach;
+        requests +=
+            (expected.window() > 0s ? 2.0 : 3.0) * expected.mostCallsInBurst() + refusalsForEach;
         rate = std::max(rate, expected.window() > 0s ? rateInLimits * expected.callsPerSecond()
                                                      : expected.mostCallsInBurst());
         const auto& unit = expected.limit.unit;

@@ -39,6 +39,21 @@ Headroom::Opening Headroom::next(Instant now, std::size_t wanted) const
     return {at, std::max<std::size_t>(wanted, 1)};
 }
 
+Instant Headroom::opensFor(Instant now, std::size_t calls) const
+{
+    now = std::max(now, latest_);
+    Duration wait{};
+    for (std::size_t index = 0; index < limits_.limits().size(); ++index) {
+        const auto& limit = limits_.limits()[index];
+        const double amount = limit.amountFor(*demand_) * static_cast<double>(calls);
+        if (limit.covers(*demand_))
+            wait = std::max(
+                wait,
+                limits_.stateOf(index, now, std::min<double>(amount, limit.rule.capacity)).retryIn);
+    }
+    return now + wait;
+}
+
 void Headroom::handleAttempts(std::span<const Attempt> attempts)
 {
     for (const auto& attempt : attempts) {

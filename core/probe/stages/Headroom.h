@@ -19,6 +19,8 @@ public:
     };
     /// When, from `now` on, the next requests may go, and how many of those wanted.
     Opening next(Instant now, std::size_t wanted) const;
+    /// When so many have room together.
+    Instant opensFor(Instant now, std::size_t calls) const;
     void handleAttempts(std::span<const Attempt> attempts);
 
 private:

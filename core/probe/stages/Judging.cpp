@@ -3,10 +3,11 @@
 #include "core/algorithms/Description.h"
 #include "core/base/Units.h"
 #include "core/limits/LimitWords.h"
+#include "core/probe/diagnosis/Diagnosis.h"
+#include "core/probe/diagnosis/Places.h"
 #include "core/probe/diagnosis/Precision.h"
 #include "core/probe/diagnosis/Rounding.h"
 #include "core/probe/diagnosis/Trace.h"
-#include "core/probe/stages/StorySearch.h"
 
 #include <fmt/format.h>
 
@@ -21,14 +22,17 @@ constexpr double widestError = 0.25;
 constexpr double errorInLatencies = 5;
 /// Replicas that share the requests unevenly begin to refuse before their sum is reached.
 constexpr double leastMultiple = 1.7;
-/// A limit that is not the one expected need only be described roughly, in expected windows.
-constexpr double roughStep = 0.02;
-constexpr Range roughWindows{0.02, 2.2};
-constexpr double longestFillTime = 50;
+/// Limiters that are together this much less likely than the likeliest model have no say.
+constexpr double negligible = 0.08;
+/// Those drawn from a model are a sample, which may stop short of its ends by this factor.
+constexpr double beyondSample = 1.06;
+/// An upper bound this far above the lower one says nothing.
+constexpr double vagueFactor = 4;
+/// Of a check's four crowds. One may have been held up on its way.
+constexpr int lateRefusalsToPass = 3;
 /// Requests within this share of the window are one burst.
 constexpr double oneBurst = 0.02;
 
-using Readings = std::vector<QuotaReading>;
 using Differences = std::vector<Difference>;
 
 /// Adds `under` or `over` unless the range holds what was expected.
@@ -42,9 +46,12 @@ void compare(Range found, double expected, Difference under, Difference over, Di
                           : over);
 }
 
-bool mimics(const Survivor& survivor)
+std::string describeRates(Range rates)
 {
-    return descriptionOf(survivor.story.rule.algorithm).mimicsOthers;
+    return rates.high > vagueFactor * rates.low
+               ? "it allows at least " + describeRate({rates.low})
+               : fmt::format("it allows between {} and {}", describeRate({rates.low}),
+                             describeRate({rates.high}));
 }
 
 /// In calls a second. The trace has a refusal.
@@ -56,173 +63,122 @@ double rateAfterFirstRefusal(Trace trace)
            toSeconds(time);
 }
 
-/// What one check sent, and the limiters that would have answered it as the API did.
-class Hearing {
-public:
-    Hearing(const Expectation& expected, Trace trace)
-        : expected_(expected), window_(toSeconds(expected.window())),
-          laterRate_(rateAfterFirstRefusal(trace)),
-          error_(std::clamp(errorInLatencies *
-                                toSeconds(latencyQuantile(trace, Admission::Accepted, 0.5)) /
-                                window_,
-                            widestError, 2 * widestError))
-    {
-        for (const auto& seen : trace)
-            readings_.push_back({seen.sent, seen.ended, seen.admission});
-        readings_ = inLikelyOrder(std::move(readings_));
-        std::uint32_t burst = 0;
-        for (const auto& reading : readings_) {
-            burst += reading.admission == Admission::Accepted ? 1 : 0;
-            if (reading.admission != Admission::Refused || burst == 0)
-                continue;
-            if (bursts_.empty())
-                firstBurstTime_ = toSeconds(reading.sent - trace.front().sent);
-            bursts_.push_back(std::exchange(burst, 0));
-        }
-        bursts_.push_back(burst);
-    }
-
-    /// The limiter with the numbers expected that fits, if the check would have shown an error.
-    std::optional<LimiterSpec> confirmed() const
-    {
-        for (const auto capacity : expectedCapacities()) {
-            const double period = window_ * capacity / expected_.calls();
-            const auto fitting = [&](Range windows, double step) {
-                auto found = survivorsIn({storyOf(capacity), windows, windows, step}, readings_);
-                std::erase_if(found, [&](const Survivor& survivor) {
-                    return !isOfKindExpected(survivor.story.rule);
-                });
-                return found;
-            };
-            const auto exact = fitting(Range::exactly(period), tolerance);
-            if (exact.empty())
-                continue;
-            const auto isAsPlain = [&](const Survivor& other) {
-                return mimics(exact.front()) || !mimics(other);
-            };
-            const auto isRuledOut = [&](double factor) {
-                return std::ranges::none_of(fitting(Range::exactly(period * factor), tolerance),
-                                            isAsPlain);
-            };
-            if (isRuledOut(1 - error_) && isRuledOut(1 + error_))
-                return exact.front().story.rule;
-        }
-        return std::nullopt;
-    }
-
-    /// The plainest limiters of any numbers that fit, all of one algorithm and capacity.
-    Survivors described() const
-    {
-        auto capacities = bucketSizes(laterRate_);
-        capacities.push_back(bursts_.front());
-        capacities.insert(capacities.begin(), std::ranges::max(bursts_));
-        capacities.push_back(expected_.calls());
-        Survivors mimicking;
-        for (const auto capacity : capacities) {
-            auto found = survivorsIn({storyOf(capacity),
-                                      {roughWindows.low * window_, roughWindows.high * window_},
-                                      {roughWindows.low * window_, longestFillTime * window_},
-                                      roughStep},
-                                     readings_);
-            if (found.empty())
-                continue;
-            const auto algorithm = found.front().story.rule.algorithm;
-            std::erase_if(found, [&](const Survivor& other) {
-                return other.story.rule.algorithm != algorithm;
-            });
-            if (!mimics(found.front()))
-                return found;
-            if (mimicking.empty())
-                mimicking = std::move(found);
-        }
-        return mimicking;
-    }
-
-    /// Takes a refusal just after an acceptance for that of a shorter limit, which was not stated.
-    void doubtEndsOfBursts()
-    {
-        Instant accepted{-forever};
-        for (auto& reading : readings_) {
-            accepted = reading.admission == Admission::Accepted ? reading.ended : accepted;
-            if (reading.admission == Admission::Refused &&
-                reading.sent < accepted + fromSeconds(oneBurst * window_))
-                reading.admission = Admission::Unknown;
-        }
-        bursts_ = {expected_.calls()};
-    }
-
-private:
-    /// A first burst that is short may have met a limit that was partly spent.
-    Story storyOf(std::uint32_t capacity) const
-    {
-        return {.rule = {.capacity = capacity},
-                .earlier = capacity - std::min<double>(bursts_.front(), capacity),
-                .coarseness = tolerance};
-    }
-
-    /// The first burst, less what a bucket of that rate refilled meanwhile, give or take one.
-    std::vector<std::uint32_t> bucketSizes(double rate) const
-    {
-        const auto size = static_cast<std::uint32_t>(
-            std::max(std::round(bursts_.front() - rate * firstBurstTime_), 2.0));
-        return {size, size + 1, size - 1};
-    }
-
-    /// "100/min" says nothing of a bucket's burst.
-    std::vector<std::uint32_t> expectedCapacities() const
-    {
-        if (expected_.limit.statesAlgorithm)
-            return {expected_.calls()};
-        auto capacities = bucketSizes(expected_.callsPerSecond());
-        capacities.insert(capacities.begin(), expected_.calls());
-        return capacities;
-    }
-
-    bool isOfKindExpected(const LimiterSpec& rule) const
-    {
-        return expected_.limit.statesAlgorithm
-                   ? rule.algorithm == expected_.limit.rule.algorithm
-                   : rule.capacity == expected_.calls() || hasRate(rule.algorithm);
-    }
-
-    const Expectation& expected_;
-    double window_;
-    double laterRate_;
-    double error_;
-    Readings readings_;
-    /// How many were accepted before each refusal that ended a burst. Never empty.
-    std::vector<std::uint32_t> bursts_;
-    double firstBurstTime_ = 0;
-};
-
-LimitCheck judgeDescribed(const Expectation& expected, const Survivors& survivors)
+/// "100/min" says nothing of a bucket's burst.
+Differences differencesOf(const Candidate& found, const Expectation& expected)
 {
-    const auto windows = windowsOf(survivors);
-    auto rule = survivors.front().story.rule;
-    const double capacity = rule.capacity;
-    const Range rates{capacity / windows.high, capacity / windows.low};
-    rule.window = roundestDurationIn(windows);
-    rule.rate = roundestRateIn(rates);
-    rule.countsRefusals = false;
-
-    LimitCheck check{expected.limit,
-                     {},
-                     "it allows about " +
-                         describeLimit({.rule = rule, .statesAlgorithm = hasRate(rule.algorithm)})};
-    auto& all = check.differences;
-    if (hasRate(rule.algorithm))
-        compare(rates, expected.callsPerSecond(), Difference::Lower, Difference::Higher, all);
-    if (!hasRate(rule.algorithm) || (all.empty() && expected.limit.statesAlgorithm))
-        compare(Range::exactly(capacity), expected.calls(), Difference::Lower, Difference::Higher,
+    Differences all;
+    const auto& stated = expected.limit;
+    // With room for one request, they all are.
+    const bool isBucket = hasRate(found.algorithm) || found.capacity.high <= 1;
+    if (!isBucket)
+        compare(found.window, toSeconds(expected.window()), Difference::Shorter, Difference::Longer,
                 all);
-    if (!hasRate(rule.algorithm))
-        compare(windows, toSeconds(expected.window()), Difference::Shorter, Difference::Longer,
-                all);
-    const bool isOther =
-        expected.limit.statesAlgorithm && rule.algorithm != expected.limit.rule.algorithm;
+    else
+        compare(found.rate, expected.callsPerSecond(), Difference::Lower, Difference::Higher, all);
+    if (!isBucket || (all.empty() && stated.statesAlgorithm))
+        compare(found.capacity, expected.calls(), Difference::Lower, Difference::Higher, all);
     if (all.empty())
-        all.push_back(isOther ? Difference::OtherAlgorithm : Difference::Unknown);
-    return check;
+        compare(found.rate, expected.callsPerSecond(), Difference::Lower, Difference::Higher, all);
+    if (all.empty() && stated.statesAlgorithm && found.algorithm != stated.rule.algorithm)
+        all.push_back(Difference::OtherAlgorithm);
+    std::ranges::sort(all);
+    return all;
+}
+
+/// Two windows of evidence leave a few flukes with a far other rate, which are cut off. What was
+/// stated is never taken for one.
+void dropFlukes(Candidate& candidate, double least, double statedRate)
+{
+    auto all = candidate.hypotheses;
+    const auto rateOf = [](const Hypothesis& h) {
+        return sustainedRate(h.spec).value_or(Rate()).perSecond;
+    };
+    std::ranges::sort(all, {}, rateOf);
+    const Range stated{statedRate / beyondSample, statedRate * beyondSample};
+    const auto firstOfWeight = [&](auto from, auto to) {
+        double passed = 0;
+        return rateOf(*std::find_if(from, to - 1, [&](const Hypothesis& h) {
+            return (passed += h.weight) >= least || stated.holds(rateOf(h));
+        }));
+    };
+    auto& rate = candidate.rate;
+    rate = {std::max(rate.low, firstOfWeight(all.begin(), all.end()) / beyondSample),
+            std::min(rate.high, firstOfWeight(all.rbegin(), all.rend()) * beyondSample)};
+    candidate.window = {std::max(candidate.window.low, candidate.capacity.low / rate.high),
+                        std::min(candidate.window.high, candidate.capacity.high / rate.low)};
+}
+
+/// The limiters that would have answered as the API did, from the likeliest. One that is unlikely,
+/// or mimics others, counts only if it is what was stated.
+std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace)
+{
+    auto candidates =
+        diagnose(trace, {.detail = FitEffort::thorough, .checksEach = true}).candidates;
+    std::erase_if(candidates, [](const Candidate& c) { return limitsConcurrency(c.algorithm); });
+    std::ranges::sort(candidates, std::greater(), &Candidate::weight);
+    const double least = candidates.empty() ? 0 : negligible * candidates.front().weight();
+    const auto likeliest = candidates.empty() ? Algorithm{} : candidates.front().algorithm;
+    std::erase_if(candidates, [&](const Candidate& c) {
+        const bool isAsStated =
+            spreadOf(c.rate) < widestError && differencesOf(c, expected).empty();
+        const bool mimics = descriptionOf(c.algorithm).mimicsOthers && c.algorithm != likeliest;
+        return !isAsStated && (c.weight() < least || mimics);
+    });
+    for (auto& candidate : candidates)
+        dropFlukes(candidate, std::min(least, candidate.weight() / 4), expected.callsPerSecond());
+    return candidates;
+}
+
+/// The stated limit is confirmed if it fits, and nothing much faster or slower does. It differs if
+/// every limiter that fits does.
+LimitCheck judgeAmong(std::span<const Candidate> candidates, const Expectation& expected,
+                      Trace trace)
+{
+    const double blurred = errorInLatencies *
+                           toSeconds(latencyQuantile(trace, Admission::Accepted, 0.5)) /
+                           toSeconds(expected.window());
+    const double error = std::clamp(blurred, widestError, 2 * widestError);
+    const Range near{expected.callsPerSecond() / (1 + error),
+                     expected.callsPerSecond() / (1 - error)};
+    auto rates = Range::nothing();
+    for (const auto& candidate : candidates)
+        rates.include(candidate.rate);
+
+    const auto stated = std::ranges::find_if(
+        candidates, [&](const Candidate& c) { return differencesOf(c, expected).empty(); });
+    if (stated != candidates.end() && near.holds(rates.low) && near.holds(rates.high)) {
+        const auto burst = hasRate(stated->algorithm)
+                               ? ", in bursts of up to " + grouped(estimateOf(*stated).capacity)
+                               : "";
+        return {expected.limit, {}, "it refused and recovered as that limit would" + burst};
+    }
+    const auto& likeliest = candidates.front();
+    const auto differences = stated == candidates.end() ? differencesOf(likeliest, expected)
+                                                        : Differences{Difference::Unknown};
+    if (stated != candidates.end() || spreadOf(likeliest.rate) > widestError)
+        return {expected.limit,
+                rates.holds(expected.callsPerSecond()) && spreadOf(likeliest.rate) > widestError
+                    ? Differences{Difference::Unknown}
+                    : differences,
+                describeRates(rates)};
+    auto rule = estimateOf(likeliest);
+    rule.countsRefusals = false;
+    return {expected.limit, differences,
+            "it allows about " +
+                describeLimit({.rule = rule, .statesAlgorithm = hasRate(rule.algorithm)})};
+}
+
+/// Takes a refusal just after an acceptance for that of a shorter limit, which was not stated.
+std::vector<Observation> withEndsOfBurstsInDoubt(Trace trace, Duration window)
+{
+    std::vector doubted(trace.begin(), trace.end());
+    Instant accepted{-forever};
+    for (auto& seen : doubted) {
+        accepted = seen.accepted() ? seen.ended : accepted;
+        if (seen.refused() && seen.sent < accepted + scaled(window, oneBurst))
+            seen.admission = Admission::Unknown;
+    }
+    return doubted;
 }
 
 /// For a server that no model describes, or that never gave any room back.
@@ -230,7 +186,8 @@ LimitCheck judgeByCounts(const Expectation& expected, Trace trace, const Streak&
 {
     const auto count = [&](Admission admission) {
         return static_cast<double>(
-            std::ranges::count(trace.first(first.last), admission, &Observation::admission));
+            std::ranges::count(trace.first(first.recovery.value_or(trace.size())), admission,
+                               &Observation::admission));
     };
     const double accepted = count(Admission::Accepted);
     LimitCheck check{expected.limit,
@@ -248,9 +205,9 @@ LimitCheck judgeByCounts(const Expectation& expected, Trace trace, const Streak&
         check.differences.push_back(Difference::Longer);
         check.seen += ", and had no room again after " + describeDuration(closedFor);
     } else if (first.recovery) {
-        // A first burst that differs may be a bucket's, unless what followed differs too.
+        // A first burst that is small may be a bucket's, and so may one that is a little large.
         const double rate = rateAfterFirstRefusal(trace);
-        if (std::abs(rate / expected.callsPerSecond() - 1) < widestError &&
+        if (rate < (1 + widestError) * expected.callsPerSecond() &&
             check.differences != Differences{Difference::Multiplied})
             check.differences.clear();
         check.seen +=
@@ -276,28 +233,45 @@ LimitCheck judgeUnrefused(const Expectation& expected, Trace trace)
                         describeDuration(time))};
 }
 
+/// A queue shows its rate by when it answers, and is a bucket by what it accepts.
+LimitCheck judgeQueue(const Expectation& expected, Range rate)
+{
+    LimitCheck check{
+        expected.limit, {}, "it queues requests, and serves " + describeRate(roundestRateIn(rate))};
+    compare(rate, expected.callsPerSecond(), Difference::Lower, Difference::Higher,
+            check.differences);
+    if (check.passed() && spreadOf(rate) > widestError / 2)
+        check.differences = {Difference::Unknown};
+    else if (check.passed() && expected.limit.statesAlgorithm &&
+             !hasRate(expected.limit.rule.algorithm))
+        check.differences = {Difference::OtherAlgorithm};
+    return check;
+}
+
 LimitCheck judgeRate(const Expectation& expected, Trace trace)
 {
+    if (const auto queueing = findQueueing(trace); queueing && !queueing->maybeJustBusy)
+        return judgeQueue(expected, queueing->rate);
     const auto streaks = streaksOf(trace);
     if (streaks.empty())
         return judgeUnrefused(expected, trace);
     if (!streaks.front().recovery || trace.front().refused())
         return judgeByCounts(expected, trace, streaks.front());
 
-    const auto passing = [&](const LimiterSpec& rule, std::string_view besides) {
-        const auto burst =
-            hasRate(rule.algorithm) ? ", in bursts of up to " + grouped(rule.capacity) : "";
-        return LimitCheck{
-            expected.limit,
-            {},
-            fmt::format("it refused and recovered as that limit would{}{}", burst, besides)};
+    const auto judged = [&](Trace part) -> std::optional<LimitCheck> {
+        const auto candidates = limitersBehind(expected, part);
+        return candidates.empty() ? std::nullopt
+                                  : std::optional(judgeAmong(candidates, expected, part));
     };
-    Hearing hearing(expected, trace);
-    if (const auto rule = hearing.confirmed())
-        return passing(*rule, "");
+    const auto passes = [](const std::optional<LimitCheck>& check) {
+        return check && check->passed();
+    };
+    const auto whole = judged(trace);
+    if (passes(whole))
+        return *whole;
     // A slightly longer window could explain that too, so neither is claimed.
-    if (const auto& last = streaks.back(); streaks.size() > 1 && !last.recovery &&
-                                           Hearing(expected, trace.first(last.first)).confirmed())
+    if (const auto& last = streaks.back();
+        streaks.size() > 1 && !last.recovery && passes(judged(trace.first(last.first))))
         return {
             expected.limit,
             {Difference::Unknown},
@@ -306,13 +280,19 @@ LimitCheck judgeRate(const Expectation& expected, Trace trace)
                         counted(static_cast<std::uint64_t>(
                                     std::ranges::count_if(trace, &Observation::accepted)),
                                 "request"))};
-    if (const auto survivors = hearing.described(); !survivors.empty())
-        return judgeDescribed(expected, survivors);
-    hearing.doubtEndsOfBursts();
+    if (whole)
+        return *whole;
     // With the ends of its bursts in doubt, a smooth refill can explain a higher limit too.
-    if (const auto rule = hearing.confirmed();
-        rule && !descriptionOf(rule->algorithm).refillsSmoothly)
-        return passing(*rule, ", and a shorter limit refuses too");
+    const auto doubted = withEndsOfBurstsInDoubt(trace, expected.window());
+    auto windows = limitersBehind(expected, doubted);
+    std::erase_if(windows,
+                  [](const Candidate& c) { return descriptionOf(c.algorithm).refillsSmoothly; });
+    if (!windows.empty()) {
+        if (auto check = judgeAmong(windows, expected, doubted); check.passed()) {
+            check.seen += ", and a shorter limit refuses too";
+            return check;
+        }
+    }
     return judgeByCounts(expected, trace, streaks.front());
 }
 
@@ -329,22 +309,32 @@ double mostTogether(Trace trace, Duration travel)
     return static_cast<double>(most);
 }
 
+LimitCheck judgeUnrefusedCrowd(const Expectation& expected, Trace trace)
+{
+    // Without a refusal to show the travel, only requests that took long prove anything.
+    constexpr Duration usualTravel = 5ms;
+    const double together = mostTogether(trace, usualTravel);
+    return {expected.limit,
+            {together > expected.calls() ? Difference::Off : Difference::Unknown},
+            fmt::format("it served {} at once and refused none", together)};
+}
+
 LimitCheck judgeConcurrency(const Expectation& expected, Trace trace)
 {
-    // A refusal is all travel. Without one, only requests that took long prove anything.
-    constexpr Duration usualTravel = 5ms;
-    const bool wasRefused = std::ranges::any_of(trace, &Observation::refused);
-    const auto travel =
-        wasRefused ? latencyQuantile(trace, Admission::Refused, 0) / 4 : usualTravel;
-    const Range together{mostTogether(trace, travel),
-                         wasRefused ? mostTogether(trace, 0s) : unbounded};
-    LimitCheck check{expected.limit,
-                     {},
-                     fmt::format("it served {} at once{}", together.low,
-                                 wasRefused ? ", and refused more" : " and refused none")};
-    compare(together, expected.calls(), Difference::Lower,
-            wasRefused ? Difference::Higher : Difference::Off, check.differences);
-    if (check.passed() && together.width() > 0)
+    if (std::ranges::none_of(trace, &Observation::refused))
+        return judgeUnrefusedCrowd(expected, trace);
+    const auto algorithm = expected.limit.rule.algorithm;
+    Region region;
+    if (!descriptionOf(algorithm).narrow(region, {algorithm}, Evidence(trace, {})) ||
+        proofOfPlaces(trace, static_cast<std::size_t>(region.capacity.high)) < lateRefusalsToPass)
+        return {expected.limit,
+                {Difference::Unknown},
+                "its refusals did not follow the number of requests under way"};
+    const auto places = region.capacity;
+    LimitCheck check{
+        expected.limit, {}, fmt::format("it served {} at once, and refused more", places.low)};
+    compare(places, expected.calls(), Difference::Lower, Difference::Higher, check.differences);
+    if (check.passed() && places.width() > 0)
         check.differences = {Difference::Unknown};
     return check;
 }

@@ -18,6 +18,8 @@ constexpr Duration usualLongestWindow = 70s;
 constexpr ResetError roundedReset{1s, 2s};
 /// A cost that varies and is not stated may go this far beyond the falls that were seen.
 constexpr double costSpread = 1.5;
+/// A stated window is wrong only by at least this factor.
+constexpr double clearlyOther = 1.4;
 
 /// From the plainest.
 std::vector<Range> costsToTry(const QuotaTrack& track, std::span<const QuotaReading> readings)
@@ -60,7 +62,14 @@ Survivors searchQuota(const QuotaTrack& track, std::span<const QuotaReading> rea
 {
     // A stated window is believed for as long as the resets agree with it.
     std::vector<StoryGrid> grids{{.windows = likelyWindows(readings), .fillTimes = windowsTried}};
-    if (const auto stated = track.first().window; stated && *stated <= maxWindow)
+    const auto stated = track.first().window;
+    // Stories are not sure enough to correct it by a little. That is left to the search.
+    const auto quibbles = [&](const StoryGrid& grid, const Survivors& found) {
+        return stated && grid.windows.width() > 0 &&
+               windowsOf(found).overlaps(
+                   {toSeconds(*stated) / clearlyOther, toSeconds(*stated) * clearlyOther});
+    };
+    if (stated && *stated <= maxWindow)
         grids.insert(grids.begin(), {.windows = Range::exactly(toSeconds(*stated))});
     const auto& first = readings.front();
     for (const auto& resetError : resetErrorsToTry(readings)) {
@@ -72,7 +81,8 @@ Survivors searchQuota(const QuotaTrack& track, std::span<const QuotaReading> rea
                                .cost = cost,
                                .earlier = earlier >= 1 ? earlier : 0,
                                .resetError = resetError};
-                if (auto found = survivorsIn(grid, readings); !found.empty())
+                if (auto found = survivorsIn(grid, readings);
+                    !found.empty() && !quibbles(grid, found))
                     return found;
             }
         }

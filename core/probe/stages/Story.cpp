@@ -26,10 +26,13 @@ public:
 
     bool explains(const QuotaReading& reading)
     {
+        quickest_ = std::min(quickest_, reading.ended - reading.sent);
+        slowest_ = std::max(slowest_, reading.ended - reading.sent);
         // An error in the period adds up, except where each window is opened by a request.
         const bool drifts =
             description_.refillsSmoothly || story_.rule.alignment == Alignment::Clock;
-        const auto slack = clockSlack + scaled(window_, story_.phaseError) +
+        const auto slack = clockSlack + (slowest_ - quickest_) / 2 +
+                           scaled(window_, story_.phaseError) +
                            scaled(drifts ? reading.ended - start_ : window_, story_.coarseness);
         const auto earliest = std::max(chargedAt_, reading.sent - slack);
         const auto latest = std::max(earliest, reading.ended + slack);
@@ -131,6 +134,9 @@ private:
     Duration window_;
     Instant start_;
     Instant chargedAt_;
+    /// Each call is placed in the middle of its latency, so uneven ones misplace what it opens.
+    Duration quickest_ = forever;
+    Duration slowest_{};
     std::unique_ptr<Limiter> limiter_;
     /// What failed requests may have been charged, and when the last of them ended.
     double doubt_ = 0;

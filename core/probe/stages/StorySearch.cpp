@@ -7,6 +7,8 @@ namespace {
 
 /// Phases closer than this are lost in a server's clock.
 constexpr Duration finestPhase = 10ms;
+/// A counter that is smaller than this fades in steps as large as a log's, so it is always tried.
+constexpr std::uint32_t capacityToShowFading = 10;
 
 std::vector<Duration> windowsIn(Range seconds, double step, bool onlyWhole)
 {
@@ -74,7 +76,7 @@ Survivors survivorsIn(const StoryGrid& grid, std::span<const QuotaReading> readi
             if (!limitsConcurrency(algorithm) && descriptionOf(algorithm).mimicsOthers == mimics)
                 tryAlgorithm(algorithm, grid, readings, found);
         }
-        if (!found.empty())
+        if (!found.empty() && grid.common.rule.capacity >= capacityToShowFading)
             break;
     }
     return found;

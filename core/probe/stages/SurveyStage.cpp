@@ -1,6 +1,7 @@
 #include "core/probe/stages/SurveyStage.h"
 
 #include "core/probe/diagnosis/Precision.h"
+#include "core/probe/plan/ProbePlan.h"
 
 namespace ratescope {
 namespace {
@@ -216,17 +217,30 @@ bool SurveyStage::sendNext(Instant now)
 {
     const auto room = roomBefore_ = focus().room();
     if (round_.drawTo && room > *round_.drawTo) {
-        sendWithinOthers(now, room - *round_.drawTo);
+        // What comes back while a distant server answers would keep a draw going for ever.
+        if (const auto wanted = room - *round_.drawTo; sendWithinOthers(now, wanted) == wanted)
+            round_.drawTo = countless;
     } else if (!round_.peeks.empty()) {
         sendWithinOthers(std::max(now, round_.peeks.front()), 1);
         round_.peeks.pop_front();
     } else if (round_.overdrawAt && focus().refusals() == 0 && excess_ <= largestExcess) {
-        sendWithinOthers(std::max(now, *round_.overdrawAt), room + excess_);
+        sendWithinOthers(std::max(now, *round_.overdrawAt), room + refilledUnseen() + excess_);
     }
     return hasMoreToSend();
 }
 
-void SurveyStage::sendWithinOthers(Instant at, std::size_t count)
+/// What a smooth refill has added since the last answer left the server.
+std::size_t SurveyStage::refilledUnseen() const
+{
+    const auto& fit = studies_[focus_].fit;
+    if (fit.empty() || !fit.mayRefillSmoothly())
+        return 0;
+    const auto last = focus().readings().back();
+    return static_cast<std::size_t>(
+        callsIn(focus()) * std::min(toSeconds(last.ended - last.sent) / fit.window().high, 1.0));
+}
+
+std::size_t SurveyStage::sendWithinOthers(Instant at, std::size_t count)
 {
     count = std::min(count, volleySize_);
     for (const auto& other : log_.tracks()) {
@@ -238,6 +252,7 @@ void SurveyStage::sendWithinOthers(Instant at, std::size_t count)
         count = std::min<std::size_t>(count, std::max(other.room(), 1U));
     }
     send(at, count, demand_);
+    return count;
 }
 
 void SurveyStage::conclude(ProbeFindings& findings) const

@@ -41,7 +41,9 @@ private:
     Round roundFor(std::size_t quota, Instant now);
     /// False if the round has nothing more to send.
     bool sendNext(Instant now);
-    void sendWithinOthers(Instant at, std::size_t count);
+    std::size_t refilledUnseen() const;
+    /// Returns how many it sends.
+    std::size_t sendWithinOthers(Instant at, std::size_t count);
     void conclude(ProbeFindings& findings) const;
 
     const QuotaTrack& focus() const { return log_.tracks()[focus_]; }

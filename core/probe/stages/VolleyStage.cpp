@@ -4,16 +4,15 @@ namespace ratescope {
 
 void VolleyStage::send(Instant at, std::size_t count, const std::shared_ptr<const Demand>& demand)
 {
-    due_ = at;
     isAbandoned_ = false;
-    volley_.insert(volley_.end(), count, demand);
+    volley_.insert(volley_.end(), count, {at, demand});
 }
 
 std::shared_ptr<const Demand> VolleyStage::handleSent(Instant /*now*/, std::uint32_t /*call*/,
                                                       const ProbeBudget& /*budget*/)
 {
     ++inFlight_;
-    auto demand = std::move(volley_.front());
+    auto demand = std::move(volley_.front().demand);
     volley_.pop_front();
     return demand;
 }

@@ -12,7 +12,7 @@ public:
     bool hasMoreToSend() const final { return !volley_.empty(); }
     Instant nextDue(const ProbeBudget& /*budget*/) const final
     {
-        return volley_.empty() ? never : due_;
+        return volley_.empty() ? never : volley_.front().due;
     }
     std::shared_ptr<const Demand> handleSent(Instant now, std::uint32_t call,
                                              const ProbeBudget& budget) final;
@@ -29,8 +29,12 @@ protected:
     virtual void handleVolley(std::span<const Attempt> attempts) = 0;
 
 private:
-    std::deque<std::shared_ptr<const Demand>> volley_;
-    Instant due_;
+    struct Shot {
+        Instant due;
+        std::shared_ptr<const Demand> demand;
+    };
+
+    std::deque<Shot> volley_;
     std::size_t inFlight_ = 0;
     std::vector<Attempt> answered_;
     bool isAbandoned_ = false;

@@ -1,5 +1,6 @@
 #include "core/base/InputError.h"
 #include "tests/support/Probing.h"
+#include "tests/support/QuirkyApi.h"
 #include "tests/support/Test.h"
 
 namespace ratescope::test {
@@ -87,6 +88,35 @@ private Q_SLOTS:
                 const auto check = checkOf(api, "10/s").checks.at(0);
                 QVERIFY2(check.passed(), (truth + (": " + describeCheck(check))).c_str());
             }
+        }
+    }
+
+    void neitherDistanceNorWorkNorAQueueChangesTheAnswer()
+    {
+        const auto bucket = parseLimit("token-bucket:rate=10/s,capacity=21");
+        for (const auto& quirks : {
+                 Quirks{.limit = bucket, .queues = true},
+                 {.limit = bucket, .distance = 280ms},
+                 {.limit = parseLimit("token-bucket:rate=10/s,capacity=1")},
+                 {.limit = parseLimit("fixed-window:limit=10,window=1s"),
+                 .leastWork = 500ms,
+                 .mostWork = 500ms},
+             }) {
+            for (const auto& [stated, differences] : {std::pair("10/s", ""), {"14/s", "lower"}}) {
+                QuirkyApi api(quirks, 1);
+                const auto result = checkOf(api, stated);
+                QVERIFY2(differencesIn(result) == differences, jsonOf(result).dump().c_str());
+            }
+        }
+    }
+
+    void aRateDoesNotPassAsALimitOnConcurrency()
+    {
+        for (const auto* truth :
+             {"fixed-window:limit=5,window=1m", "token-bucket:rate=1/s,capacity=5",
+              "token-bucket:rate=50/s,capacity=5"}) {
+            QuirkyApi api({.limit = parseLimit(truth), .leastWork = 200ms, .mostWork = 200ms}, 1);
+            QVERIFY2(!checkOf(api, "concurrency:limit=5").checks.at(0).passed(), truth);
         }
     }
 

@@ -154,6 +154,15 @@ private Q_SLOTS:
             VERIFY_CONTAINS(headlineOf(probeWith(quirks)), "Token bucket: 10 a second");
     }
 
+    void aQueueIsHeldNearItsRate()
+    {
+        auto quirks = limitedBy("token-bucket:rate=50/s,capacity=11");
+        quirks.queues = true;
+        quirks.distance = 100ms;
+        const auto result = probeWith(quirks, {.horizon = 10s});
+        QVERIFY(result.held && result.held->pace.perSecond > 35);
+    }
+
     void aDistantWindowIsSeenToHaveNoLockOut()
     {
         auto quirks = limitedBy("fixed-window:limit=11,window=1s");

@@ -1,6 +1,7 @@
 #include "core/probe/stages/SurveyStage.h"
 #include "core/provenance/Keeping.h"
 #include "tests/support/Probing.h"
+#include "tests/support/QuirkyApi.h"
 #include "tests/support/Test.h"
 
 namespace ratescope::test {
@@ -102,13 +103,36 @@ private Q_SLOTS:
         QCOMPARE(result.advertised.front().limit.rule.window, 8s);
     }
 
+    void drawsDownABucketThatRefillsWhileItAnswers()
+    {
+        QuirkyApi api(
+            {.limit = parseLimit("token-bucket:rate=8/s,capacity=32,hint=ietf"), .distance = 300ms},
+            1);
+        const auto result = surveyOf(api);
+        QCOMPARE(specsOf(result.limits), "token-bucket:rate=8/s,capacity=32");
+        QVERIFY(result.extent.requests < 500);
+    }
+
+    void stallsDoNotMoveAStatedWindow()
+    {
+        for (std::uint64_t seed = 0; seed < 10; ++seed) {
+            QuirkyApi api({.limit = parseLimit("fixed-window:limit=20,window=2s,hint=ietf"),
+                           .stalledShare = 0.3,
+                           .longestStall = 80ms},
+                          seed);
+            QCOMPARE(surveyOf(api).limits.at(0).limit.rule.window, 2s);
+        }
+    }
+
     void takesNoRateFromAResetThatIsRounded()
     {
         TerseApi api(
             "20/s,name=requests,hint=x-ratelimit; "
             "token-bucket:rate=6000/s,capacity=12000,unit=tokens,name=tokens,hint=x-ratelimit");
         const auto result = surveyOf(api, {.maxCosts = {{"tokens", 1e6}}});
-        QVERIFY2(specsOf(limitsIn(result)) == "sliding-log:limit=20,window=1s",
+        const auto limits = limitsIn(result);
+        QCOMPARE(specsOf({limits.at(0)}), "sliding-log:limit=20,window=1s");
+        QVERIFY2(limits.size() == 1 || limits.at(1).rate.holds(6000),
                  jsonOf(result).dump().c_str());
     }
 

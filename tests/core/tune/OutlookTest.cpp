@@ -80,6 +80,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(lineFor(profile, "Assumed"), "The latency is not known");
     }
 
+    void itSaysWhenTheTimeDependsOnASteadyLatency()
+    {
+        auto profile =
+            profileWith({"simulation.limit=10/s", "simulation.latency=200ms", "traffic.calls=400"});
+        profile.requests.front().url = "http://localhost/items";
+        VERIFY_CONTAINS(lineFor(profile, "Assumed"), "taken to be steady");
+        profile.simulation.jitter = 40ms;
+        QCOMPARE(lineFor(profile, "Assumed"), "");
+    }
+
     void aJobThatFitsInItsQuotaDoesNotFloodTheServer()
     {
         const auto profile = profileWith(

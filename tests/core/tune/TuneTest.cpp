@@ -37,6 +37,15 @@ private Q_SLOTS:
         QVERIFY(score[Measure::Excess].mean < 0.04);
     }
 
+    void aPaceLeavesABucketOfOneRoomForBunching()
+    {
+        const auto tuning =
+            tuned(profileWith({"traffic.calls=60", "simulation.latency=120ms",
+                               "simulation.limit=token-bucket:rate=10/s,capacity=1"}));
+        const auto& policy = tuning.trials.front().policy;
+        QVERIFY(policy.pacing != Pacing::Fixed || policy.paceRate.perSecond < 8.7);
+    }
+
     void doubtAboutTheLimitMakesTheChoiceCareful()
     {
         auto profile = jobToTune();
