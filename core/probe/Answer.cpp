@@ -114,8 +114,7 @@ std::optional<SustainedRate> sustainedRateOf(const ProbeResult& result)
 Limit modelOf(const ProbedLimit& found, const ProbeResult& result)
 {
     auto limit = found.limit;
-    if (limit.hint == HintStyle::None)
-        limit.hint = result.headers.styleOf(found);
+    limit.hint = result.headers.styleOf(found);
     limit.source.reset();
     return limit;
 }

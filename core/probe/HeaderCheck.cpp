@@ -51,8 +51,10 @@ std::optional<bool> HeaderCheck::truthful() const
 
 HintStyle HeaderCheck::styleOf(const ProbedLimit& found) const
 {
-    if (found.limit.source == LimitSource::Advertised)
-        return HintStyle::Ietf;
+    if (found.limit.source == LimitSource::Advertised || statesQuota(found.limit.hint))
+        return hintsInRetryAfter && hints.value_or(HintTruth::Right) == HintTruth::Right
+                   ? HintStyle::IetfAndSeconds
+                   : HintStyle::Ietf;
     if (hints != HintTruth::Right)
         return HintStyle::None;
     return hintsInWholeSeconds ? HintStyle::Seconds : HintStyle::Milliseconds;

@@ -20,6 +20,9 @@ struct HeaderCheck {
     std::optional<HintTruth> hints;
 
     bool hintsInWholeSeconds = true;
+    /// Refusals gave their waits in Retry-After, the only hint that most clients read. Attempts do
+    /// not keep where a hint came from, so only a probe knows.
+    bool hintsInRetryAfter = false;
     /// A limit was found that they do not speak of.
     bool leaveOutLimit = false;
 

@@ -89,6 +89,8 @@ Attempt Prober::handleReply(const Send& send, const Reply& reply)
         attempt.outcome = Outcome::Permanent;
     classify(attempt);
     const bool refused = attempt.outcome == Outcome::Throttled;
+    if (refused && attempt.hint)
+        hintsInRetryAfter_ = hintsInRetryAfter_.value_or(true) && reply.signals.retryAfter;
     budget_.handleAnswer(reply.ended, refused || (attempt.status == 503 && !plainlyThrottled_));
     budget_.handleCosts(attempt, demandOf(send), reply.signals);
     stages_.front()->handleReply(attempt, reply);
@@ -207,6 +209,7 @@ void Prober::think(Instant now)
             findings_ = findings;
             result_ = result;
             result_.culprit = culprit_;
+            result_.headers.hintsInRetryAfter = hintsInRetryAfter_.value_or(false);
             finished_ = stages_.empty();
             inRound_ = !finished_;
             if (finished_)

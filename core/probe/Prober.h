@@ -58,6 +58,8 @@ private:
     /// The latest refusal that carried a hint, and until when a long one is being waited out.
     std::optional<Attempt> hinted_;
     Instant heldUntil_;
+    /// Whether each refusal with a hint had Retry-After. Unset before the first.
+    std::optional<bool> hintsInRetryAfter_;
 
     Thought thought_;
     bool thinking_ = false;

@@ -1,6 +1,7 @@
 #include "core/probe/FoundLimit.h"
 
 #include "core/limits/LimitText.h"
+#include "tests/support/Probing.h"
 #include "tests/support/Test.h"
 
 namespace ratescope::test {
@@ -17,6 +18,17 @@ private Q_SLOTS:
         QCOMPARE(
             asQString(formatLimits(tightestLimitsIn(withTypedLimits(fresh, typed)))),
             "9/s,source=measured,tested=70s; 900000/day,source=advertised; 5000/day,source=typed");
+    }
+
+    void itGivesRetryAfterWhereTheServerDid()
+    {
+        for (const std::string hint : {"ietf", "ietf-and-seconds"}) {
+            auto api = apiWith("fixed-window:limit=20,window=2s,hint=" + hint);
+            const auto result = resultOfStages(api, stagesToFind({{}}, 1), {.horizon = 0s});
+            const auto found = knownLimitsIn(foundLimitOf(result).value_or(FoundLimit()));
+            QCOMPARE(found.size(), 1U);
+            QCOMPARE(found.front().limit.hint, parseName<HintStyle>(hint));
+        }
     }
 
     void intervalsLeftFromAnotherLimitAreIgnored()
