@@ -33,17 +33,17 @@ Figure lostFigure(const Summary& summary, bool isOver)
     return figure;
 }
 
-Figure rateFigure(const Summary& summary)
+/// The rate at which calls started where there is a `shortfall` to show, or else that of successes.
+Figure rateFigure(const Summary& summary, std::optional<StartRates> shortfall)
 {
     const auto& progress = summary.progress;
-    if (progress.calls() < 2)
-        return {"Throughput", "–"};
-    const auto shortfall = rateShortfall(progress);
-    const Rate rate = shortfall ? shortfall->achieved
-                                : Rate{static_cast<double>(progress.succeeded) /
-                                       std::max(toSeconds(summary.elapsed), 1e-6)};
-    return {shortfall ? "Rate (asked " + describeRate(shortfall->asked) + ")" : "Throughput",
-            describeRate(rate), rate.perSecond};
+    auto caption = shortfall ? "Rate (asked " + describeRate(shortfall->asked) + ")" : "Throughput";
+    const double span = shortfall ? toSeconds(progress.lastStart) : toSeconds(summary.elapsed);
+    if (progress.calls() < 2 || span <= 0)
+        return {std::move(caption), "–"};
+    const Rate rate{static_cast<double>(shortfall ? progress.started - 1 : progress.succeeded) /
+                    span};
+    return {std::move(caption), describeRate(rate), rate.perSecond};
 }
 
 } // namespace
@@ -64,7 +64,7 @@ Figure figureOf(FigureKind kind, const Summary& summary, bool isOver)
     case FigureKind::Wait:
         return timeFigure("Retry wait",
                           totals.isOfProbe() ? std::nullopt : std::optional(totals.waitPerCall()));
-    case FigureKind::Rate: return rateFigure(summary);
+    case FigureKind::Rate: return rateFigure(summary, rateShortfall(progress));
     case FigureKind::Latency:
         return timeFigure("Latency p95", totals.latency.count() > 0
                                              ? std::optional(totals.latency.percentile(0.95))
@@ -76,6 +76,12 @@ Figure figureOf(FigureKind kind, const Summary& summary, bool isOver)
     if (summary.elapsed >= 1s && summary.elapsed < 2min)
         figure.text = fmt::format("{:.1f} s", toSeconds(summary.elapsed));
     return figure;
+}
+
+Figure earlierFigureOf(FigureKind kind, const Summary& earlier, const Summary& later)
+{
+    return kind == FigureKind::Rate ? rateFigure(earlier, rateShortfall(later.progress))
+                                    : figureOf(kind, earlier);
 }
 
 std::string_view helpFor(FigureKind kind)
@@ -95,16 +101,19 @@ std::string_view helpFor(FigureKind kind)
     return help[static_cast<std::size_t>(kind)];
 }
 
+bool areComparable(const Summary& earlier, const Summary& later)
+{
+    return earlier.progress.cutShort != Reason::Stopped &&
+           later.progress.cutShort != Reason::Stopped;
+}
+
 Trend trendOf(FigureKind kind, const Summary& earlier, const Summary& later)
 {
-    const auto before = figureOf(kind, earlier);
+    const auto before = earlierFigureOf(kind, earlier, later);
     const auto after = figureOf(kind, later);
     if (before.text == after.text)
         return Trend::Same;
-    const auto wasStopped = [](const Summary& run) {
-        return run.progress.cutShort == Reason::Stopped;
-    };
-    if (!before.value || !after.value || wasStopped(earlier) || wasStopped(later))
+    if (!before.value || !after.value)
         return Trend::Unjudged;
 
     const bool moreIsBetter = kind == FigureKind::Succeeded || kind == FigureKind::Rate;

@@ -100,10 +100,12 @@ QString SummaryStrip::captionFor(FigureKind kind, const Figure& figure) const
 void SummaryStrip::showChange(const Tile& tile) const
 {
     const auto* previous = model_.previousSummary();
-    tile.change->setVisible(previous != nullptr);
-    if (!previous)
+    const bool compares =
+        previous && areComparable(model_.previousRun()->summary(), model_.wholeRun()->summary());
+    tile.change->setVisible(compares);
+    if (!compares)
         return;
-    const auto before = figureOf(tile.kind, *previous);
+    const auto before = earlierFigureOf(tile.kind, *previous, model_.summary());
     const auto trend = model_.state() == RunState::Finished
                            ? trendOf(tile.kind, *previous, model_.summary())
                            : Trend::Unjudged;

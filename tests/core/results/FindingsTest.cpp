@@ -123,6 +123,19 @@ private Q_SLOTS:
         QVERIFY(trendOf(FigureKind::Time, waves, lossy) == Trend::Unjudged);
     }
 
+    void anEarlierRateIsTheSameQuantityAsTheLater()
+    {
+        const Summary held{.progress = {.planned = 21, .started = 21, .succeeded = 20},
+                           .elapsed = 4s};
+        auto behind = held;
+        behind.progress.succeeded = 4;
+        behind.progress.asked = 101;
+        behind.progress.lastStart = Instant{2s};
+        QCOMPARE(figureOf(FigureKind::Rate, behind).text, "10/s");
+        QCOMPARE(earlierFigureOf(FigureKind::Rate, behind, held).text, "1/s");
+        QVERIFY(trendOf(FigureKind::Rate, behind, held) == Trend::Better);
+    }
+
     void aSimulatedLaneRefillsBetweenArrivals()
     {
         const auto laneOf = [](const std::string& limit) {
