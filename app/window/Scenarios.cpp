@@ -4,6 +4,7 @@
 #include "app/window/ProfileController.h"
 #include "app/window/RunController.h"
 #include "core/settings/Setting.h"
+#include "ui/editors/RequestBar.h"
 #include "ui/theme/Controls.h"
 #include "ui/theme/PlainText.h"
 #include "ui/window/CaptionCard.h"
@@ -46,6 +47,7 @@ public:
         for (const auto& scenario : allScenarios) {
             const auto& profile = originals_.emplace_back(
                 readProfile(QString(":/scenarios/%1.ratescope.json").arg(scenario.file)));
+            window.requestBar().addDemonstration(profile);
             entries.push_back(
                 {qt(profile.name), qt(profile.caption), QString::number(entries.size())});
         }
@@ -94,7 +96,7 @@ public:
     }
 
 private:
-    /// A scenario stays one while it is edited, and when it is saved and opened again.
+    /// A scenario stays one until it leaves the demo, also when it is saved and opened again.
     std::optional<std::size_t> placeOfOpen() const
     {
         const auto found =

@@ -16,16 +16,16 @@
 namespace ratescope {
 namespace {
 
-void retarget(Profile& profile, Request& request, const std::string& url)
+/// Simulations of the user's own API must not inherit the errors of a demonstration, nor its runs
+/// the name and the lesson.
+void leaveBehind(Profile& profile, const Profile& demonstration)
 {
-    request.url = url;
-    // Simulations of the user's own API must not inherit the errors of the first-launch demo, nor
-    // its runs the name.
-    const bool leavesDemo = !isDemoTarget(url) && !demoTarget.starts_with(trimmed(url));
-    if (leavesDemo && profile.demo == demoProfile().demo)
+    if (profile.demo == demonstration.demo)
         profile.demo = Profile().demo;
-    if (leavesDemo && profile.name == demoProfile().name)
+    if (profile.name == demonstration.name && profile.caption == demonstration.caption) {
         profile.name.clear();
+        profile.caption.clear();
+    }
 }
 
 /// Wherever in the text it is, since a command is never part of a URL. Negative if there is none.
@@ -142,7 +142,12 @@ void RequestBar::handleUrlEdit(const QString& text)
                        (text.startsWith(before) || before.startsWith(text));
     if (start < 0 || typed) {
         document_.edit("URL", [&](Profile& profile) {
-            retarget(profile, document_.shownIn(profile), text.toStdString());
+            const auto url = text.toStdString();
+            document_.shownIn(profile).url = url;
+            if (isDemoTarget(url) || demoTarget.starts_with(trimmed(url)))
+                return;
+            for (const auto& demonstration : demonstrations_)
+                leaveBehind(profile, demonstration);
         });
         return showUrlProblem({});
     }

@@ -26,6 +26,9 @@ public:
     void continueUrl();
     /// Shown under the URL until that is next changed.
     void showUrlProblem(const QString& problem);
+    /// A built-in profile, whose name, caption and demo API stay behind when the URL leaves the
+    /// demo.
+    void addDemonstration(Profile profile) { demonstrations_.push_back(std::move(profile)); }
 
 Q_SIGNALS:
     void returnPressed();
@@ -39,6 +42,7 @@ private:
     void listRequests();
 
     ProfileDocument& document_;
+    std::vector<Profile> demonstrations_{demoProfile()};
     /// Hidden in a profile of one request.
     QComboBox* choice_;
     QStringList names_;

@@ -8,7 +8,7 @@
 
 namespace ratescope {
 
-CaptionCard::CaptionCard(ProfileDocument& document)
+CaptionCard::CaptionCard(ProfileDocument& document, const RunModel& run)
 {
     constexpr int longestCaption = 600;
     setProperty("card", true);
@@ -17,11 +17,16 @@ CaptionCard::CaptionCard(ProfileDocument& document)
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 5, 6, 5);
     row->addWidget(caption, 1);
-    const auto refresh = [this, caption, &document] {
+    const auto refresh = [this, caption, &document, &run] {
         caption->setText(qt(document.profile().caption).left(longestCaption));
-        setHidden(caption->text().isEmpty());
+        const auto& info = run.store().info();
+        const bool foreign =
+            run.state() != RunState::Empty &&
+            (info.kind == RunKind::Watched || info.profile.name != document.profile().name);
+        setHidden(caption->text().isEmpty() || foreign);
     };
     connect(&document, &ProfileDocument::changed, this, refresh);
+    connect(&run, &RunModel::replaced, this, refresh);
     refresh();
 }
 

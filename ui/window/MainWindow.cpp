@@ -58,7 +58,7 @@ QToolButton* railButton(QAction* action)
 MainWindow::MainWindow(ProfileDocument& document, RunModel& run)
     : document_(document), rail_(new QFrame), requestBar_(new RequestBar(document)),
       banner_(new Banner), runView_(new RunView(document, run)),
-      runPage_(new RunPage(document, *runView_)), library_(new QWidget)
+      runPage_(new RunPage(document, run, *runView_)), library_(new QWidget)
 {
     setWindowIcon(QIcon(":/icons/ratescope.svg"));
     setAcceptDrops(true);

@@ -46,9 +46,9 @@ QWidget* makeTrafficPanel(ProfileDocument& document)
 
 } // namespace
 
-RunPage::RunPage(ProfileDocument& document, RunView& view)
+RunPage::RunPage(ProfileDocument& document, const RunModel& run, RunView& view)
     : view_(view), traffic_(makeTrafficPanel(document)), demo_(new DemoPanel(document)),
-      policy_(new PolicyPanel(document)), caption_(new CaptionCard(document)),
+      policy_(new PolicyPanel(document)), caption_(new CaptionCard(document, run)),
       editorTabs_(new QTabWidget)
 {
     auto* results = new QWidget;

@@ -10,12 +10,13 @@ class QVBoxLayout;
 namespace ratescope {
 
 class CaptionCard;
+class RunModel;
 class RunView;
 
 /// The live charts, beside the editors of what can change while they move.
 class RunPage final : public QWidget {
 public:
-    RunPage(ProfileDocument& document, RunView& view);
+    RunPage(ProfileDocument& document, const RunModel& run, RunView& view);
 
     QWidget& traffic() const { return *traffic_; }
     QWidget& demo() const { return *demo_; }

@@ -1,4 +1,5 @@
 #include "app/window/Scenarios.h"
+#include "tests/support/pacing/Simulated.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/WindowDriver.h"
 #include "ui/charts/TimeChart.h"
@@ -197,6 +198,33 @@ private Q_SLOTS:
         window.press(Qt::Key_F9);
         QTRY_VERIFY(run.summary().progress.failed > 0);
         QCOMPARE(window.textOf("change Failed"), "▲ from 0");
+    }
+
+    void aScenarioStaysBehindWhenTheUrlLeavesTheDemo()
+    {
+        forgetEarlierWindows();
+        WindowDriver window;
+        window.clickEntry("Scenarios", "hidden per-minute");
+        QTRY_VERIFY(window.findInSight("caption"));
+        window.type("url", "demo/items");
+        QVERIFY(window.findInSight("trySetting button"));
+
+        window.type("url", "https://api.example.invalid/");
+        QVERIFY(!window.findInSight("caption") && !window.findInSight("trySetting button"));
+        QVERIFY(window.profile().name.empty() && window.profile().demo == Profile().demo);
+    }
+
+    void theCaptionDoesNotStandAboveAnotherRun()
+    {
+        forgetEarlierWindows();
+        WindowDriver window;
+        window.clickEntry("Scenarios", "hidden per-minute");
+        QTRY_VERIFY(!window.rows().empty());
+        QVERIFY(window.findInSight("caption"));
+        window.bench.run.show(simulatedWith({"traffic.calls=2"}));
+        QVERIFY(!window.findInSight("caption"));
+        window.click("run button");
+        QTRY_VERIFY(window.findInSight("caption"));
     }
 
     void keysSwitchScenariosInFullScreen()
