@@ -36,12 +36,13 @@ void RoomSeries::add(Instant at, double share)
 std::optional<double> RoomSeries::at(Instant time) const
 {
     const auto next = std::ranges::upper_bound(points_, time, {}, &Point::at);
-    return next == points_.begin() ? std::nullopt : std::optional(next[-1].share);
+    return next == points_.begin() || time > end_ ? std::nullopt : std::optional(next[-1].share);
 }
 
 std::vector<RoomSeries::Stretch> RoomSeries::stretches(TimeRange range, Duration step) const
 {
     step = std::max<Duration>(step, 1us);
+    range.to = std::min(range.to, end_);
     std::vector<Stretch> found;
     auto held = at(range.from);
     auto reached = range.from;

@@ -20,8 +20,10 @@ public:
     };
 
     void add(Instant at, double share);
+    /// Nothing is known after `end`. Otherwise the last point holds for good.
+    void endAt(Instant end) { end_ = end; }
     bool isEmpty() const { return points_.empty(); }
-    /// Nothing before the first point.
+    /// Nothing before the first point, or after the end.
     std::optional<double> at(Instant time) const;
     /// At most two for each `step` of the range. However brief a dip, one of them reaches it.
     std::vector<Stretch> stretches(TimeRange range, Duration step) const;
@@ -33,6 +35,7 @@ private:
     };
 
     std::vector<Point> points_;
+    Instant end_ = never;
 };
 
 /// All that is known of the room under one limit.

@@ -108,19 +108,22 @@ void RoomChart::paintLane(QPainter& painter, const RoomLane& lane, const QRectF&
     const auto x = [&](Instant time) { return std::round(map.x(time)); };
     std::vector<std::pair<RoomSource, std::vector<RoomSeries::Stretch>>> visible;
     // Only the time of which something is known is tinted, or the rest would read as spent.
-    auto known = seen.to;
+    TimeRange known{seen.to, seen.from};
     for (const auto& [source, series] : lane.series()) {
         if (auto stretches = series->stretches(seen, map.timeSpan(1));
             !stretches.empty() && shows(lookOf(source))) {
-            known = std::min(known, stretches.front().time.from);
+            known = {std::min(known.from, stretches.front().time.from),
+                     std::clamp(stretches.back().time.to, known.to, std::max(known.to, seen.to))};
             visible.emplace_back(source, std::move(stretches));
         }
     }
     painter.setPen(theme().grid);
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(track.adjusted(0, 0, -1, -1));
-    painter.fillRect(QRectF(QPointF(x(known), track.top()), QPointF(x(seen.to), track.bottom())),
-                     faded(theme().mutedText, 0.1F));
+    if (!visible.empty())
+        painter.fillRect(
+            QRectF(QPointF(x(known.from), track.top()), QPointF(x(known.to), track.bottom())),
+            faded(theme().mutedText, 0.1F));
 
     const double line = std::floor(zoomed(1.2));
     const auto y = [&](double share) {

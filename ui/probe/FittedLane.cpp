@@ -14,9 +14,11 @@ std::optional<RoomLane> fittedLaneOf(const ProbeResult& result)
     const auto& best = diagnosis.candidates.front().best;
     const double capacity = best.spec.capacity;
     RoomLane lane{.name = "fitted, of " + describeNumber(capacity)};
-    for (const auto& [time, room] :
-         best.roomDuring(diagnosis.explained, diagnosis.explained.back().ended, roomPoints))
+    const auto end = diagnosis.explained.back().ended;
+    for (const auto& [time, room] : best.roomDuring(diagnosis.explained, end, roomPoints))
         lane.own.add(time, room / capacity);
+    // The probe may go on sending, as in a hold, and the fit knows nothing of that.
+    lane.own.endAt(end);
     return lane;
 }
 

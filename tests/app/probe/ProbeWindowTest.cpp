@@ -1,9 +1,11 @@
 #include "app/window/RunController.h"
 #include "core/limits/LimitText.h"
+#include "tests/support/Probing.h"
 #include "tests/support/world/Live.h"
 #include "tests/support/world/Program.h"
 #include "tests/support/world/ScriptedServer.h"
 #include "tests/support/world/WindowDriver.h"
+#include "ui/probe/FittedLane.h"
 
 #include <QMenu>
 #include <QToolButton>
@@ -43,6 +45,18 @@ private Q_SLOTS:
 
         window.click("closeProbePanel");
         QVERIFY(!window.find("probePanel").isVisible());
+    }
+
+    void theFittedLaneEndsWhereTheFitDoes()
+    {
+        auto api = apiWith("token-bucket:rate=6/s,capacity=10");
+        const auto result = resultOfStages(api, stagesToFind({{}}, 1), {.horizon = 30s});
+        QVERIFY(result.held);
+        const auto room = fittedLaneOf(result).value_or(RoomLane()).own;
+        const auto fitEnd = result.diagnosis.explained.back().ended;
+        const auto holdEnd = result.trace.back().ended;
+        QVERIFY(room.at(fitEnd) && !room.at(holdEnd));
+        QVERIFY(room.stretches({fitEnd + 1s, holdEnd}, 10ms).empty());
     }
 
     void stopKeepsThePartialAnswer()
