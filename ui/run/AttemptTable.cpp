@@ -76,7 +76,10 @@ AttemptTable::AttemptTable(RunModel& run)
             });
     connect(&run_, &RunModel::selectionChanged, this, &AttemptTable::showSelection);
     connect(&model_, &QAbstractItemModel::modelReset, this, &AttemptTable::showSelection);
-    connect(&run_, &RunModel::replaced, this, [this] { atEnd_ = true; });
+    connect(&run_, &RunModel::replaced, this, [this] {
+        atEnd_ = true;
+        cameLive_ = run_.isUnderWay();
+    });
     for (const auto signal : {&RunModel::replaced, &RunModel::grew}) {
         connect(&run_, signal, this, &AttemptTable::offerRequests);
         connect(&run_, signal, this, &AttemptTable::fitColumns);
@@ -88,7 +91,7 @@ AttemptTable::AttemptTable(RunModel& run)
     connect(bar, &QScrollBar::valueChanged, this,
             [this, bar](int value) { atEnd_ = value == bar->maximum(); });
     connect(bar, &QScrollBar::rangeChanged, this, [this, bar] {
-        if (atEnd_ && run_.isUnderWay() && !run_.selection())
+        if (atEnd_ && cameLive_ && !run_.selection())
             bar->setValue(bar->maximum());
     });
 }

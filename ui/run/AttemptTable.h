@@ -31,6 +31,8 @@ private:
     std::optional<std::vector<std::string>> requestsOffered_;
     /// What the columns were last fitted to, so that a width the user has dragged stays.
     std::vector<int> fittedWidths_;
+    /// The run came while it was under way. Its last rows may be laid out after it has ended.
+    bool cameLive_ = false;
     bool atEnd_ = true;
 };
 

@@ -6,6 +6,7 @@
 
 #include <QHeaderView>
 #include <QLabel>
+#include <QScrollBar>
 #include <QTableView>
 
 namespace ratescope::test {
@@ -108,6 +109,34 @@ private Q_SLOTS:
 
         QVERIFY(clickLegend(attempts, "previous run"));
         QTRY_VERIFY(attempts.plotMap().time.to < waves->now() - 4s);
+    }
+
+    void aRunThatWasStoppedGivesNoDifferences()
+    {
+        WindowDriver window;
+        window.type("traffic.calls", "3000");
+        for (int runs = 0; runs < 2; ++runs) {
+            window.click("run button");
+            QTRY_VERIFY(window.bench.run.isUnderWay() && !window.rows().empty());
+            QVERIFY(!window.findInSight("change Failed"));
+            window.click("stop button");
+            QVERIFY(window.waitForEnd());
+        }
+        QVERIFY(window.bench.run.previousRun() && !window.findInSight("change Failed"));
+    }
+
+    void theTableFollowsARunToItsLastRow()
+    {
+        WindowDriver window;
+        auto& run = window.bench.run;
+        const auto& bar = *window.find<QTableView>("attemptTable").verticalScrollBar();
+        const auto whole = herdWith("policy.attempts=1");
+        // The rows and the end come in one turn, before the table has been laid out.
+        run.show(std::make_shared<RunStore>(whole->info()), RunState::Running);
+        whole->replay([&](const RunBatch& batch) { run.add(batch); });
+        run.setState(RunState::Finished);
+        QTRY_VERIFY(bar.maximum() > 0);
+        QCOMPARE(bar.value(), bar.maximum());
     }
 
     void onlyARunOfTheSameJobIsAGhost()
