@@ -17,6 +17,7 @@ constexpr double narrowestSlice = 9;
 constexpr double narrowestStep = 3;
 /// A slice with fewer attempts than this would show single attempts as tall spikes.
 constexpr double attemptsPerSlice = 4;
+constexpr int fewestSlices = 10;
 
 std::vector<Look> statusLooksOf(const RunStore& run)
 {
@@ -31,6 +32,18 @@ std::vector<Look> statusLooksOf(const RunStore& run)
 bool hasOneAttempt(const RunStore& run)
 {
     return run.rows().size() == 1;
+}
+
+/// The shortest slice that holds enough of the run's attempts.
+Duration sliceToFill(const RunStore& run, TimeRange seen)
+{
+    double inView = 0;
+    for (const auto& [key, times] : run.sendTimes())
+        inView += static_cast<double>(std::ranges::upper_bound(times, seen.to) -
+                                      std::ranges::lower_bound(times, seen.from));
+    const auto filled = std::max<Duration>(std::min(seen.to, run.now()) - seen.from, 0s);
+    return std::min(scaled(filled, attemptsPerSlice / std::max(inView, 1.0)),
+                    seen.length() / fewestSlices);
 }
 
 /// One step for each slice, at the line's mean over it. Gaps stay as they are.
@@ -89,15 +102,13 @@ void StatusChart::fitValues()
 void StatusChart::chooseSlices()
 {
     const auto& map = plotMap();
-    double inView = 0;
-    for (const auto& [key, times] : store().sendTimes())
-        inView += static_cast<double>(std::ranges::upper_bound(times, map.time.to) -
-                                      std::ranges::lower_bound(times, map.time.from));
-    const auto filled =
-        std::max<Duration>(std::min(map.time.to, store().now()) - map.time.from, 0s);
-    const auto sparse =
-        std::min(scaled(filled, attemptsPerSlice / std::max(inView, 1.0)), map.time.length() / 10);
-    slice_ = roundTimeStep(std::max(map.timeSpan(zoomed(narrowestSlice)), sparse));
+    auto needed = std::max(map.timeSpan(zoomed(narrowestSlice)), sliceToFill(store(), map.time));
+    // In bars of another width, the same burst would read as another rate.
+    for (const auto& peer : peers()) {
+        if (const auto* other = dynamic_cast<const StatusChart*>(peer.data()))
+            needed = std::max(needed, sliceToFill(other->store(), map.time));
+    }
+    slice_ = roundTimeStep(needed);
     firstSlice_ =
         Instant{std::max<Duration>(map.time.from.time_since_epoch(), 0s) / slice_ * slice_};
     slices_ = static_cast<std::size_t>((map.time.to - firstSlice_) / slice_) + 1;

@@ -12,6 +12,9 @@ public:
 
     StatusChart(RunModel& model, TimeView& view, const QString& title = chartTitles::statuses);
 
+    /// The time that one bar stands for.
+    Duration slice() const { return slice_; }
+
 protected:
     void fitValues() override;
     int paintMarks(QPainter& painter) const override;

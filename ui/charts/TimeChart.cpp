@@ -12,6 +12,7 @@ namespace {
 
 constexpr double usualLineHeight = 15;
 constexpr double headingHeight = 25;
+constexpr double widestMarkerLabel = 280;
 
 void setTicks(QValueAxis& axis, double low, double high, double step, const QString& unit)
 {
@@ -108,6 +109,15 @@ double TimeChart::heightAroundPlot() const
     return zoomed(headingHeight + (timeAxis_->labelsVisible() ? 24 : 7));
 }
 
+QFont TimeChart::textFont() const
+{
+    // A painter takes what a font leaves open from the viewport's, and Qt leaves that one large
+    // when the chart moves out of a page with large type.
+    auto sized = font();
+    sized.setPointSizeF(sized.pointSizeF());
+    return sized;
+}
+
 QFont TimeChart::labelFont() const
 {
     auto small = font();
@@ -181,7 +191,7 @@ void TimeChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/)
 {
     if (map_.area.isEmpty())
         return;
-    painter->setFont(font());
+    painter->setFont(textFont());
     paintHeading(*painter);
     painter->save();
     painter->setClipRect(map_.area.adjusted(0, -zoomed(4), 0, zoomed(4)));
@@ -221,7 +231,7 @@ void TimeChart::paintEvents(QPainter& painter) const
         if (!labelsMarkers_ || row == rowEnds.end() || (isHold && row != rowEnds.begin()))
             continue;
         const auto text = fontMetrics().elidedText(qt(describeEvent(event)), Qt::ElideRight,
-                                                   static_cast<int>(zoomed(240)));
+                                                   static_cast<int>(zoomed(widestMarkerLabel)));
         QRectF box(x + 2,
                    map_.area.bottom() - zoomed(18) * static_cast<double>(row - rowEnds.begin() + 1),
                    fontMetrics().horizontalAdvance(text) + zoomed(8), zoomed(17));

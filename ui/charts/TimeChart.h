@@ -65,11 +65,15 @@ protected:
     QValueAxis& valueAxis() const { return *valueAxis_; }
     /// The height that the title and the time axis take.
     double heightAroundPlot() const;
+    /// The font to paint with.
+    QFont textFont() const;
     /// The font of the axes' labels.
     QFont labelFont() const;
     void scheduleRefresh();
     /// The top of the value axis, given the one that this chart needs by itself.
     double sharedTop(double needed);
+    /// Those that share its scale. One that has been deleted is null.
+    const std::vector<QPointer<TimeChart>>& peers() const { return peers_; }
     /// `bottom` may exceed `top`. Labels show values times `labelScale`, followed by `unit`.
     void setValues(double bottom, double top, const QString& unit, double smallestStep,
                    double labelScale = 1);

@@ -23,7 +23,7 @@ QString TimeChart::heading() const
 
 QFont TimeChart::headingFont() const
 {
-    auto bold = font();
+    auto bold = textFont();
     bold.setWeight(QFont::DemiBold);
     return bold;
 }
@@ -61,7 +61,7 @@ void TimeChart::paintHeading(QPainter& painter) const
 
     for (const auto& entry : placedLegend()) {
         const bool shown = view_.shows(entry.text);
-        auto letters = font();
+        auto letters = textFont();
         letters.setStrikeOut(!shown);
         painter.setFont(letters);
         painter.setPen(theme().mutedText);
@@ -73,7 +73,7 @@ void TimeChart::paintHeading(QPainter& painter) const
                          shown ? entry.symbol->colour : faded(entry.symbol->colour, 0.15F)},
                         {entry.area.left() + zoomed(5), entry.area.center().y()}, zoomed(8));
     }
-    painter.setFont(font());
+    painter.setFont(textFont());
 }
 
 std::optional<QString> TimeChart::seriesAt(QPointF position) const

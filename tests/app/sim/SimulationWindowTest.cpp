@@ -1,7 +1,7 @@
 #include "tests/support/world/Program.h"
 #include "tests/support/world/RealServers.h"
 #include "tests/support/world/WindowDriver.h"
-#include "ui/charts/TimeChart.h"
+#include "ui/charts/StatusChart.h"
 #include "ui/charts/TradeOffPlot.h"
 #include "ui/sim/PlanPage.h"
 
@@ -9,6 +9,8 @@
 #include <QSlider>
 #include <QTabWidget>
 #include <QTableWidget>
+
+#include <set>
 
 namespace ratescope::test {
 namespace {
@@ -198,6 +200,23 @@ private Q_SLOTS:
         window.find<QTableWidget>("comparison").selectRow(2);
         window.click("usePolicy");
         QCOMPARE(window.profile().policy.attempts, 1U);
+    }
+
+    void compareDrawsBarsOfOneWidth()
+    {
+        WindowDriver window;
+        window.type("traffic.rate", "");
+        window.press(Qt::CTRL | Qt::Key_K);
+        // Without retries its attempts are all in one burst, for which narrow bars would do.
+        window.choose("contender 3", "none");
+        QTRY_COMPARE_WITH_TIMEOUT(cellOf(window, "comparison", 2), "none", patienceMs);
+        std::set<Duration> slices;
+        for (auto* chart : window.find("comparePane").findChildren<TimeChart*>()) {
+            QTRY_VERIFY(chart->marksDrawn() > 0);
+            chart->refresh();
+            slices.insert(dynamic_cast<StatusChart&>(*chart).slice());
+        }
+        QCOMPARE(slices.size(), 1U);
     }
 
     void aTunedPolicyIsAppliedAndConfirmedOnNginx()
