@@ -25,8 +25,9 @@ LiveRun::LiveRun(RunPlan plan, std::unique_ptr<Client> client, DriverMaker makeD
         rows_ = std::make_unique<RowFeed>(plan_.rows);
         demands = Demands([this](std::uint32_t call) { return rows_->demandOf(call); });
     }
-    auto engine = std::make_unique<Engine>(profile.traffic, profile.policy, std::move(demands),
-                                           Random(plan_.info.seed), knownLimits(profile));
+    auto engine =
+        std::make_unique<Engine>(profile.traffic, plan_.boundedPolicy.value_or(profile.policy),
+                                 std::move(demands), Random(plan_.info.seed), knownLimits(profile));
     engine_ = engine.get();
     client_ = std::move(engine);
 }

@@ -184,6 +184,11 @@ RunPlan planRun(const Profile& asWritten, const Resolution& variables, const QDi
     return plan;
 }
 
+void keepBoundsOffRecord(RunPlan& plan, Policy chosen)
+{
+    plan.boundedPolicy = std::exchange(plan.info.profile.policy, std::move(chosen));
+}
+
 std::uint64_t freshSeed()
 {
     return QRandomGenerator::global()->generate();

@@ -53,6 +53,8 @@ struct RunPlan {
     /// Already listening, if the target is "demo" and this is no watch.
     std::shared_ptr<DemoServer> demo;
     TransportMaker makeTransport;
+    /// What the run follows in place of the profile's policy, if it has bounds of its own.
+    std::optional<Policy> boundedPolicy;
 
     /// Where the first call goes.
     QUrl target() const { return QUrl(QString::fromStdString(requests.requestFor(1)->url)); }
@@ -62,6 +64,10 @@ struct RunPlan {
 /// Throws InputError, or SystemError if the demo API cannot start.
 RunPlan planRun(const Profile& profile, const Resolution& variables, const QDir& base,
                 std::uint64_t seed, const RunOptions& options = {});
+
+/// For a plan whose policy is `chosen` within tighter bounds. The run keeps to them, but is shown
+/// and recorded as one of `chosen`, so that they are never taken for the user's settings.
+void keepBoundsOffRecord(RunPlan& plan, Policy chosen);
 
 std::uint64_t freshSeed();
 

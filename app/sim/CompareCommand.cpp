@@ -132,8 +132,9 @@ ExitCode compare(const CLI::App& command, const CompareOptions& options)
     if (terminal.interrupted())
         return ExitCode::Interrupted;
 
-    const auto heading = fmt::format("Simulated against {}: mean and range of {} from {}.\n\n",
-                                     describeSimulatedApi(profile), counted(seeds, "seed"), seed);
+    const auto heading =
+        fmt::format("Simulated against {}: typical value and range of {} from {}.\n\n",
+                    describeSimulatedApi(profile), counted(seeds, "seed"), seed);
     if (report != "-")
         fmt::print("{}", options.json ? comparisonJson(standings, seed)
                                       : comparisonText(standings, simulates ? heading : ""));

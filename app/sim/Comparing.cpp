@@ -9,6 +9,7 @@
 #include "app/window/SecretsController.h"
 #include "core/provenance/Provenance.h"
 #include "ui/run/RunName.h"
+#include "ui/sim/PlanPage.h"
 #include "ui/theme/PlainText.h"
 
 #include <QFileDialog>
@@ -18,7 +19,6 @@ namespace {
 
 /// Each is held in memory.
 constexpr std::size_t recentRunsOffered = 6;
-constexpr std::uint64_t comparisonSeed = 1;
 
 std::vector<Entrant> entrantsFor(const std::vector<ComparePane::Contender>& contenders,
                                  const Policy& current)
@@ -166,7 +166,7 @@ void Comparing::compare(const std::vector<Contender>& contenders)
     comparer_.request([this, contenders, profile, path = document_.path(),
                        atHand = secrets_.atHand()](const WorkWatcher& watcher) {
         const auto job = withRowsRead(profile, path, atHand, watcher);
-        const ContestRules rules{simulatedRunInfo(job, comparisonSeed), usualSeedCount(job)};
+        const ContestRules rules{simulatedRunInfo(job, windowPlanSeed)};
         auto contest =
             holdContest(entrantsFor(contenders, rules.job.profile.policy), rules, watcher);
         for (std::size_t lane = 0; lane < contenders.size(); ++lane) {

@@ -1,6 +1,7 @@
 #include "app/sim/Contest.h"
 
 #include "app/platform/AllCores.h"
+#include "core/tune/Tune.h"
 
 namespace ratescope {
 
@@ -30,7 +31,9 @@ Contest holdContest(const std::vector<Entrant>& entrants, const ContestRules& ru
         if (rules.keepsRuns)
             store = simulateToStore(info, [&](double) { return report(0); });
         const auto score =
-            scoreOverSeeds(info.profile, info.seed, rules.seeds, report, runOnAllCores);
+            rules.seeds
+                ? scoreOverSeeds(info.profile, info.seed, *rules.seeds, report, runOnAllCores)
+                : scoreAsPlanned(info.profile, info.seed, report, runOnAllCores);
         contest.runs.push_back({{name, score}, store ? storedRun(store) : RunSource()});
     }
     return contest;

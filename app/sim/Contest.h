@@ -17,7 +17,8 @@ struct Entrant {
 struct ContestRules {
     /// What each policy is simulated on, and the first seed.
     RunInfo job;
-    std::uint32_t seeds = 1;
+    /// Nothing for the runs that a plan is judged by.
+    std::optional<std::uint32_t> seeds;
     /// Whether one whole run of each policy is kept, for charts.
     bool keepsRuns = true;
 };

@@ -19,7 +19,7 @@ std::string standingsTable(std::span<const Standing> standings)
     for (const auto& standing : standings) {
         const auto& score = standing.score;
         addLine(printable(standing.name), [&](Measure measure) {
-            return score.shown(measure).runs > 0 ? describeValue(measure, score[measure].mean)
+            return score.shown(measure).runs > 0 ? describeValue(measure, score[measure].typical)
                                                  : "-";
         });
         addLine("", [&](Measure measure) { return describeRange(measure, score.shown(measure)); });

@@ -52,7 +52,7 @@ std::string textPlot(const Tuning& tuning)
     Spread finish;
     Spread refusals;
     for (const auto& trial : tuning.trials) {
-        finish.add(trial.score[Measure::Finish].mean);
+        finish.add(trial.score[Measure::Finish].typical);
         refusals.add(trial.score[Measure::Refusals].mean);
     }
     std::vector lines(rows, std::string(columns, ' '));
@@ -64,7 +64,7 @@ std::string textPlot(const Tuning& tuning)
         const auto row =
             cell(std::log1p(score[Measure::Refusals].mean), std::log1p(refusals.high), rows);
         const auto column =
-            cell(score[Measure::Finish].mean - finish.low, finish.high - finish.low, columns);
+            cell(score[Measure::Finish].typical - finish.low, finish.high - finish.low, columns);
         const char other = score.losesCalls() ? 'x' : '.';
         lines[rows - 1 - row][column] =
             place < trialsListed ? static_cast<char>('1' + place) : other;
@@ -145,7 +145,7 @@ Json planJson(const Tuning& tuning, const Profile& profile)
     for (const auto& line : planLines(profile, outlook, &choice))
         lines.push_back(line.label + ": " + line.text);
     const auto beyond = timesBeyondTested(outlook, &choice);
-    return {{"finish_s", toSeconds(choice.finish)},
+    return {{"finish_s", toSeconds(choice.finish())},
             {"binding", outlook.binding ? limits[*outlook.binding] : Json()},
             {"finish_if_doubled_s", toSeconds(finishIfDoubled(outlook, &choice))},
             {"concurrency", outlook.planned.atOnce},

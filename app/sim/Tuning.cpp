@@ -42,7 +42,7 @@ std::string captionOf(const PlanPage& view, const Confirmation& confirmation,
     auto caption = fmt::format(
         "A live test of the plan for a job of {}. {} This test was predicted to take {}; refusals "
         "{}. The whole job: {}, by {}.",
-        counted(view.job().traffic.calls, "call"), describeConfirmation(confirmation),
+        counted(view.job().traffic.calls, "call"), describeConfirmation(confirmation, &predicted),
         describeSpread(Measure::Finish, predicted[Measure::Finish]),
         describeSpread(Measure::Refusals, predicted[Measure::Refusals]),
         lowered(planHeadline(outlook, trial)), describeTrial(*trial));
@@ -63,6 +63,7 @@ public:
             forgetConfirmation();
             offerChoice();
         });
+        connect(&view_, &PlanPage::offerChanged, this, &TuningFeature::predictOffer);
         connect(&view_, &PlanPage::confirmRequested, this, &TuningFeature::confirm);
         connect(&view_, &PlanPage::reportRequested, this, &TuningFeature::exportReport);
         connect(&view_, &PlanPage::stopRequested, this, [this] {
@@ -75,6 +76,7 @@ public:
         connect(&run_, &RunModel::stateChanged, this,
                 [this] { view_.setLiveRunUnderWay(run_.isUnderWay()); });
         view_.setLiveRunUnderWay(run_.isUnderWay());
+        connect(&run_, &RunModel::replaced, this, &TuningFeature::followRun);
         // An equal profile in another folder has other rows.
         connect(&document_, &ProfileDocument::loaded, this, [this] { asked_.reset(); });
         connect(&document_, &ProfileDocument::changed, this, &TuningFeature::follow);
@@ -197,12 +199,28 @@ private:
         ++confirmation_;
     }
 
+    void followRun() { view_.setConfirmedRunOnShow(run_.wholeRun() == confirmedRun_.lock()); }
+
+    void predictOffer()
+    {
+        offerPredictor_.cancel();
+        const auto& offer = view_.confirmation();
+        if (!offer || offer->profile.traffic.calls == 0)
+            return;
+        offerPredictor_.request([this, brief = offer->profile](const WorkWatcher& watcher) {
+            return [this, score = scoreAsPlanned(brief, windowPlanSeed, watcher)] {
+                view_.showPrediction(score);
+            };
+        });
+    }
+
     void confirm()
     {
-        predictor_.request([this, test = view_.confirmation()](const WorkWatcher& watcher) {
-            const auto& brief = test.profile;
-            return [this, test,
-                    score = scoreOverSeeds(brief, windowPlanSeed, usualSeedCount(brief), watcher)] {
+        const auto& offer = view_.confirmation();
+        if (!offer)
+            return;
+        predictor_.request([this, test = *offer](const WorkWatcher& watcher) {
+            return [this, test, score = scoreAsPlanned(test.profile, windowPlanSeed, watcher)] {
                 runLive(test, {"predicted", score});
             };
         });
@@ -219,10 +237,13 @@ private:
                 profile.traffic = test.profile.traffic;
                 profile.caption = captionOf(view_, test, predicted.score);
             });
+            keepBoundsOffRecord(plan, view_.choice()->policy);
             // Else the report would show one policy, and the profile and its code another.
             apply();
             view_.showConfirmation(test, predicted, std::nullopt);
             const auto& live = runs_.start(std::move(plan));
+            confirmedRun_ = run_.wholeRun();
+            followRun();
             connect(&live, &LiveRun::batchReady, this,
                     [this, number, calls = test.profile.traffic.calls](const RunBatch& batch) {
                         if (number == confirmation_)
@@ -257,7 +278,9 @@ private:
     std::optional<Profile> asked_;
     /// Counts confirmations, so that one that another choice has overtaken is not shown.
     int confirmation_ = 0;
+    std::weak_ptr<const RunStore> confirmedRun_;
     Background searcher_;
+    Background offerPredictor_;
     Background predictor_;
 };
 

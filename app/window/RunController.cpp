@@ -113,7 +113,7 @@ LiveRun& RunController::start(RunPlan plan, std::unique_ptr<Client> client)
 {
     const auto& open = document_.profile();
     const auto& planned = plan.info.profile;
-    const bool followsEdits = planned.policy == open.policy &&
+    const bool followsEdits = !plan.boundedPolicy && planned.policy == open.policy &&
                               planned.traffic.firstRows == open.traffic.firstRows &&
                               planned.traffic == withRowsOf(planned.traffic, open.traffic) &&
                               plan.details != Details::AllWithBodies;
@@ -124,6 +124,8 @@ LiveRun& RunController::start(RunPlan plan, std::unique_ptr<Client> client)
 LiveRun& RunController::start(std::unique_ptr<LiveRun> live, ProfileDocument::Change adaptEdit)
 {
     stopAndWait();
+    // Before the run is on show, which may switch off the button that has it.
+    focusBefore_ = window_.focusWidget();
     const auto& plan = live->plan();
     run_.show(std::make_shared<RunStore>(plan.info), RunState::Running);
     recordings_.begin(plan.demo || plan.details == Details::AllWithBodies
@@ -140,7 +142,6 @@ LiveRun& RunController::start(std::unique_ptr<LiveRun> live, ProfileDocument::Ch
     live_->start();
     running_ = true;
     document_.setLive(adaptEdit_ != nullptr);
-    focusBefore_ = window_.focusWidget();
     updateActions();
     if (focusBefore_ && !focusBefore_->isEnabled())
         window_.findChild<QWidget*>("pause button")->setFocus();

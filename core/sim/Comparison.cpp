@@ -20,17 +20,17 @@ bool didOneJob(std::span<const Standing> standings)
     });
 }
 
-std::string meanOf(Measure measure, const Standing& standing)
+std::string figureFor(Measure measure, const Standing& standing)
 {
-    return describeValue(measure, standing.score[measure].mean);
+    return describeValue(measure, standing.score[measure].typical);
 }
 
 std::string differentJobsVerdict(std::span<const Standing> standings)
 {
     std::vector<std::string> deeds;
     for (const auto& one : standings)
-        deeds.push_back(fmt::format("{} {} in {}", one.name, meanOf(Measure::Succeeded, one),
-                                    meanOf(Measure::Finish, one)));
+        deeds.push_back(fmt::format("{} {} in {}", one.name, figureFor(Measure::Succeeded, one),
+                                    figureFor(Measure::Finish, one)));
     return fmt::format("They did different jobs, so none wins. Calls done: {}.",
                        fmt::join(deeds, "; "));
 }
@@ -44,12 +44,13 @@ std::string fixedTimeVerdict(std::span<const Standing> standings, const Standing
             ? fmt::format("All of them lose calls; {} loses the smallest share. Calls done",
                           best.name)
             : best.name + " does the most calls with nothing lost",
-        meanOf(Measure::Succeeded, best), describeDuration(duration));
+        figureFor(Measure::Succeeded, best), describeDuration(duration));
     const auto done = [](const Standing& one) { return one.score[Measure::Succeeded].mean; };
     if (const auto& busiest = *std::ranges::max_element(standings, {}, done);
         done(busiest) > done(best))
-        verdict += fmt::format(" {} does {}, but loses {}.", busiest.name,
-                               meanOf(Measure::Succeeded, busiest), meanOf(Measure::Lost, busiest));
+        verdict +=
+            fmt::format(" {} does {}, but loses {}.", busiest.name,
+                        figureFor(Measure::Succeeded, busiest), figureFor(Measure::Lost, busiest));
     return verdict;
 }
 
@@ -63,12 +64,18 @@ std::uint32_t usualSeedCount(const Profile& profile)
 Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t count,
                      const WorkWatcher& watcher, TaskRunner runTasks)
 {
-    const auto api = simulatedApi(profile);
-    std::vector<Score> runs(count);
+    return scoreOverApis(profile, std::vector(count, simulatedApi(profile)), seed, watcher,
+                         runTasks);
+}
+
+Score scoreOverApis(const Profile& profile, std::span<const ApiSettings> apis, std::uint64_t seed,
+                    const WorkWatcher& watcher, TaskRunner runTasks)
+{
+    std::vector<Score> runs(apis.size());
     const auto simulateOne = [&](std::size_t run, const std::function<bool()>& keepGoing) {
-        addSimulated(runs[run], profile, api, seed + run, {.keepGoing = keepGoing});
+        addSimulated(runs[run], profile, apis[run], seed + run, {.keepGoing = keepGoing});
     };
-    runTasks(count, simulateOne, watcher);
+    runTasks(runs.size(), simulateOne, watcher);
     Score score;
     for (const auto& run : runs)
         score.add(run);
@@ -108,7 +115,7 @@ std::optional<std::size_t> winnerOf(std::span<const Standing> standings)
         const double lost = standing.score[Measure::Lost].mean;
         const double done = standing.score[Measure::Succeeded].mean;
         return std::tuple(lost > 0 ? lost / (lost + done) : 0, -done,
-                          standing.score[Measure::Finish].mean);
+                          standing.score[Measure::Finish].typical);
     };
     return static_cast<std::size_t>(std::ranges::min_element(standings, {}, rank) -
                                     standings.begin());
@@ -125,7 +132,7 @@ std::string comparisonVerdict(std::span<const Standing> standings)
     if (best.score.losesCalls())
         return fmt::format("All of them lose calls; {} loses the fewest.", best.name);
     return fmt::format("{} finishes soonest with nothing lost, in {}.", best.name,
-                       meanOf(Measure::Finish, best));
+                       figureFor(Measure::Finish, best));
 }
 
 std::string policyName(const Policy& policy)

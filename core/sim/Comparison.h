@@ -24,6 +24,10 @@ std::uint32_t usualSeedCount(const Profile& profile);
 Score scoreOverSeeds(const Profile& profile, std::uint64_t seed, std::uint32_t count,
                      const WorkWatcher& watcher, TaskRunner runTasks = runInTurn);
 
+/// The same with one run on each of `apis`.
+Score scoreOverApis(const Profile& profile, std::span<const ApiSettings> apis, std::uint64_t seed,
+                    const WorkWatcher& watcher, TaskRunner runTasks);
+
 /// Simulates the run that `info` describes, for the charts.
 std::shared_ptr<RunStore> simulateToStore(const RunInfo& info, const WorkWatcher& watcher);
 

@@ -13,22 +13,34 @@ void Spread::add(double value)
     low = runs == 0 ? value : std::min(low, value);
     high = runs == 0 ? value : std::max(high, value);
     mean += (value - mean) / ++runs;
+    typical = mean;
+}
+
+void Score::note(Measure measure, double value)
+{
+    auto& spread = spreads_[static_cast<std::size_t>(measure)];
+    spread.add(value);
+    if (measure != Measure::Finish && measure != Measure::Excess)
+        return;
+    auto& values = values_[measure];
+    values.insert(std::ranges::upper_bound(values, value), value);
+    spread.typical = values[values.size() / 2];
 }
 
 void Score::add(const Totals& totals, const Progress& progress, std::optional<Duration> best,
                 std::optional<Duration> duration)
 {
     job_ = {duration ? 0 : progress.calls(), duration};
-    const auto note = [&](Measure measure, auto value) {
-        spreads_[static_cast<std::size_t>(measure)].add(static_cast<double>(value));
+    const auto count = [&](Measure measure, std::uint64_t value) {
+        note(measure, static_cast<double>(value));
     };
     note(Measure::Finish, toSeconds(totals.lastEnd));
     if (best && *best > 0s)
         note(Measure::Excess, toSeconds(totals.lastEnd) / toSeconds(*best) - 1);
-    note(Measure::Attempts, totals.attempts);
-    note(Measure::Refusals, totals.count(Outcome::Throttled));
-    note(Measure::Lost, progress.calls() - progress.succeeded);
-    note(Measure::Succeeded, progress.succeeded);
+    count(Measure::Attempts, totals.attempts);
+    count(Measure::Refusals, totals.count(Outcome::Throttled));
+    count(Measure::Lost, progress.calls() - progress.succeeded);
+    count(Measure::Succeeded, progress.succeeded);
     if (totals.callTime.count() > 0)
         note(Measure::CallTime, toSeconds(totals.callTime.percentile(0.95)));
 }
@@ -36,9 +48,9 @@ void Score::add(const Totals& totals, const Progress& progress, std::optional<Du
 void Score::add(const Score& run)
 {
     job_ = run.job_;
-    for (std::size_t measure = 0; measure < spreads_.size(); ++measure) {
-        if (run.spreads_[measure].runs > 0)
-            spreads_[measure].add(run.spreads_[measure].mean);
+    for (const auto measure : allMeasures) {
+        if (run[measure].runs > 0)
+            note(measure, run[measure].mean);
     }
     addParts(run.parts_);
 }
@@ -47,21 +59,21 @@ void Score::addParts(const Summary& summary)
 {
     using Kind = ScorePart::Kind;
     std::vector<ScorePart> ofRun;
-    const auto note = [&](Kind kind, const std::string& name, auto value) {
+    const auto notePart = [&](Kind kind, const std::string& name, auto value) {
         ofRun.push_back({kind, name, {.mean = static_cast<double>(value)}});
     };
     const auto& names = *summary.names;
     for (const auto& [limit, count] : refusalsByLimit(summary.totals, names)) {
         if (!limit.empty())
-            note(Kind::RefusedBy, limit, count);
+            notePart(Kind::RefusedBy, limit, count);
     }
     for (const auto& [unit, value] : costsByUnit(summary.totals, names))
-        note(Kind::Cost, unit, value);
+        notePart(Kind::Cost, unit, value);
     for (std::size_t request = 0; request < summary.byRequest.size(); ++request) {
         const auto& part = summary.byRequest[request];
-        note(Kind::Succeeded, names.requests[request], part.progress.succeeded);
-        note(Kind::Attempts, names.requests[request], part.totals.attempts);
-        note(Kind::Throttled, names.requests[request], part.totals.count(Outcome::Throttled));
+        notePart(Kind::Succeeded, names.requests[request], part.progress.succeeded);
+        notePart(Kind::Attempts, names.requests[request], part.totals.attempts);
+        notePart(Kind::Throttled, names.requests[request], part.totals.count(Outcome::Throttled));
     }
     addParts(ofRun);
 }
@@ -96,7 +108,7 @@ Progress addSimulated(Score& score, const Profile& profile, const ApiSettings& a
     const auto progress = simulate(profile, api, seed, sink);
     const bool stopped = progress.cutShort == Reason::Stopped;
     score.add(summary.totals, progress,
-              stopped ? std::nullopt : bestPossibleTime(profile, api, seed),
+              stopped ? std::nullopt : bestPossibleTime(profile, simulatedApi(profile), seed),
               profile.traffic.duration);
     score.addParts(summary);
     return progress;
@@ -158,7 +170,7 @@ std::string describeSpread(Measure measure, const Spread& spread)
     if (spread.runs == 0)
         return "–";
     const auto range = describeRange(measure, spread);
-    return describeValue(measure, spread.mean) + (range.empty() ? "" : " (" + range + ")");
+    return describeValue(measure, spread.typical) + (range.empty() ? "" : " (" + range + ")");
 }
 
 } // namespace ratescope

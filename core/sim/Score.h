@@ -4,6 +4,8 @@
 #include "core/results/Summary.h"
 #include "core/sim/Simulation.h"
 
+#include <map>
+
 namespace ratescope {
 
 /// What runs are compared by.
@@ -23,6 +25,9 @@ struct Spread {
     double low = 0;
     double high = 0;
     std::uint32_t runs = 0;
+    /// The one figure that people are shown. It is the mean, but for a Score's finish time and
+    /// excess the median: runs end in one window or the next, and never at the mean between them.
+    double typical = 0;
 
     void add(double value);
 };
@@ -69,14 +74,18 @@ public:
     }
 
 private:
+    void note(Measure measure, double value);
     void addParts(const std::vector<ScorePart>& ofRun);
 
     std::vector<ScorePart> parts_;
     std::array<Spread, allMeasures.size()> spreads_{};
+    /// Of the measures that go by their median, in ascending order.
+    std::map<Measure, std::vector<double>> values_;
     JobSize job_;
 };
 
-/// Adds one simulated run to `score`. The sink sees it too.
+/// Adds one simulated run to `score`. The sink sees it too. Whatever `api` is, the best possible
+/// time is that on the profile's own, so that one finish time always has one excess.
 Progress addSimulated(Score& score, const Profile& profile, const ApiSettings& api,
                       std::uint64_t seed, SimulationSink sink = {});
 /// A run already made. Its excess is known if its profile knows the limit.

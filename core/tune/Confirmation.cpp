@@ -84,10 +84,8 @@ Confirmation confirmationOf(const Profile& job, std::uint64_t seed)
             isMet[*call.heldBy] = true;
             until = call.sent + timeAtLimit;
         }
-        if (call.sent <= until) {
+        if (call.sent <= until)
             calls = made;
-            confirmation.length = client.elapsed();
-        }
     }
     for (std::size_t place = 0; place < limits.size(); ++place)
         (isMet[place] ? confirmation.met : confirmation.unmet).push_back(limits[place]);
@@ -96,9 +94,6 @@ Confirmation confirmationOf(const Profile& job, std::uint64_t seed)
     if (!brief.traffic.rows.empty())
         brief.traffic.firstRows = calls;
     auto& policy = brief.policy;
-    if (policy.pacing == Pacing::Fixed && calls > policy.paceBurst)
-        confirmation.length = std::max(confirmation.length, fromSeconds((calls - policy.paceBurst) /
-                                                                        policy.paceRate.perSecond));
     policy.runTime = std::min(policy.runTime.value_or(forever), job.probe.maxTime);
     policy.runAttempts =
         std::min(policy.runAttempts.value_or(mostProbeRequests), job.probe.maxRequests);
@@ -112,15 +107,19 @@ Confirmation confirmationOf(const Profile& job, std::uint64_t seed)
     return confirmation;
 }
 
-std::string describeConfirmation(const Confirmation& confirmation)
+std::string describeConfirmation(const Confirmation& confirmation, const Score* predicted)
 {
     if (confirmation.profile.traffic.calls == 0)
         return "Not even its first call fits in the budget and the quotas.";
     const auto& budget = confirmation.profile.probe;
     const auto& met = confirmation.met;
-    return fmt::format("It takes about {}, within a budget of {} and {}{}.{}",
-                       describeJobTime(confirmation.length), counted(budget.maxRequests, "request"),
-                       describeJobTime(budget.maxTime),
+    const auto length =
+        predicted
+            ? fmt::format("takes about {},",
+                          describeValue(Measure::Finish, (*predicted)[Measure::Finish].typical))
+            : "stays";
+    return fmt::format("It {} within a budget of {} and {}{}.{}", length,
+                       counted(budget.maxRequests, "request"), describeJobTime(budget.maxTime),
                        met.empty() ? "" : ", and meets " + listedLimits(met, " and "),
                        whatIsNotReached(confirmation, "does"));
 }
@@ -143,7 +142,7 @@ std::string confirmationVerdict(const Confirmation& confirmation, const Score& p
             value < (1 - share) * predicted[measure].low - amount)
             misses.push_back(fmt::format("{} {}, not {}", lowered(titleOf(measure)),
                                          describeValue(measure, value),
-                                         describeValue(measure, predicted[measure].mean)));
+                                         describeValue(measure, predicted[measure].typical)));
     }
     return (misses.empty() ? "The live run went as predicted."
                            : fmt::format("The live run differs from the prediction: {}.",

@@ -8,8 +8,6 @@ namespace ratescope {
 struct Confirmation {
     /// One client, with bounds that keep it within the budget. It has no calls if none fits.
     Profile profile;
-    /// About how long it takes.
-    Duration length{};
     /// The limits that hold its calls back, and the others.
     Limits met;
     Limits unmet;
@@ -20,8 +18,8 @@ struct Confirmation {
 /// that.
 Confirmation confirmationOf(const Profile& job, std::uint64_t seed);
 
-/// Its length, its budget, and which limits it meets and which not.
-std::string describeConfirmation(const Confirmation& confirmation);
+/// Its length once that has been `predicted`, its budget, and which limits it meets and which not.
+std::string describeConfirmation(const Confirmation& confirmation, const Score* predicted);
 /// Whether the live run bore the simulation out, and which limits it did not reach.
 std::string confirmationVerdict(const Confirmation& confirmation, const Score& predicted,
                                 const Score& measured);

@@ -19,7 +19,7 @@ constexpr double planAccuracy = 0.05;
 
 Duration finishOf(const Outlook& outlook, const Trial* trial)
 {
-    return trial && !trial->score.losesCalls() ? trial->finish : outlook.planned.time;
+    return trial && !trial->score.losesCalls() ? trial->finish() : outlook.planned.time;
 }
 
 std::string describeMean(const Trial& trial, Measure measure, std::string_view noun)
@@ -228,7 +228,7 @@ std::string planHeadline(const Outlook& outlook, const Trial* trial)
 {
     if (!trial)
         return "Done in about " + describeJobTime(outlook.planned.time);
-    const auto finish = describeJobTime(trial->finish);
+    const auto finish = describeJobTime(trial->finish());
     return trial->score.losesCalls() ? fmt::format("Over in {}, with {}", finish,
                                                    describeMean(*trial, Measure::Lost, "lost call"))
                                      : "Done in " + finish;

@@ -21,8 +21,8 @@ struct Goal {
 struct Trial {
     Policy policy;
     Score score;
-    /// The median. Runs end in one window or the next, and never at the mean between them.
-    Duration finish{};
+
+    Duration finish() const { return fromSeconds(score[Measure::Finish].typical); }
 };
 
 /// Whether it is refused more often than is polite. `limits` are those that the job reaches.

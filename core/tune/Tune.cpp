@@ -38,6 +38,25 @@ ApiSettings withLimitScaled(ApiSettings api, double factor)
     return api;
 }
 
+double callsOf(const Profile& job)
+{
+    return static_cast<double>(job.traffic.calls) * job.simulation.clients;
+}
+
+/// The longer a run, the less it differs from the next.
+std::size_t runsPerTrial(const Profile& job)
+{
+    const double affordable = workPerStage / fewestTrials / callsOf(job);
+    return static_cast<std::size_t>(
+        std::clamp(affordable, 1.0, callsOf(job) < shortJob / 2 ? 6.0 : 3.0));
+}
+
+/// Of the plausible ones. The tightest comes first, as a large job has only one run.
+const ApiSettings& apiOfRun(const std::vector<ApiSettings>& apis, std::size_t run)
+{
+    return apis[(run + 1) % apis.size()];
+}
+
 Prospect prospectOf(const Tuning& tuning)
 {
     const auto& score = tuning.trials.front().score;
@@ -90,19 +109,6 @@ public:
     }
 
 private:
-    static double callsOf(const Profile& job)
-    {
-        return static_cast<double>(job.traffic.calls) * job.simulation.clients;
-    }
-
-    /// The longer a run, the less it differs from the next.
-    static std::size_t runsPerTrial(const Profile& job)
-    {
-        const double affordable = workPerStage / fewestTrials / callsOf(job);
-        return static_cast<std::size_t>(
-            std::clamp(affordable, 1.0, callsOf(job) < shortJob / 2 ? 6.0 : 3.0));
-    }
-
     static std::size_t affordableTrials(const Profile& job)
     {
         const double each = callsOf(job) * static_cast<double>(runsPerTrial(job));
@@ -170,11 +176,9 @@ private:
             auto tried = job;
             tried.policy = policies[index / runs];
             const auto run = index % runs;
-            // The tightest limiter comes first, as a large job has only one run.
-            const auto& api = apis_[(run + 1) % apis_.size()];
             double attempts = 0;
             addSimulated(
-                scores[index], tried, api, seed_ + run,
+                scores[index], tried, apiOfRun(apis_, run), seed_ + run,
                 {.take =
                      [&](const RunBatch& batch) {
                          attempts += static_cast<double>(batch.attempts.size());
@@ -189,11 +193,8 @@ private:
 
         std::vector<Trial> trials(policies.size());
         for (std::size_t index = 0; index < trials.size(); ++index) {
-            const auto own = std::span(scores).subspan(index * runs, runs);
-            std::ranges::sort(own, {}, [](const Score& run) { return run[Measure::Finish].mean; });
             trials[index].policy = policies[index];
-            trials[index].finish = fromSeconds(own[runs / 2][Measure::Finish].mean);
-            for (const auto& run : own)
+            for (const auto& run : std::span(scores).subspan(index * runs, runs))
                 trials[index].score.add(run);
         }
         return trials;
@@ -223,6 +224,16 @@ std::vector<ApiSettings> plausibleApis(const Profile& profile)
     }
     const double doubt = profile.simulation.doubt;
     return {api, withLimitScaled(api, 1 / (1 + doubt)), withLimitScaled(api, 1 + doubt)};
+}
+
+Score scoreAsPlanned(const Profile& job, std::uint64_t seed, const WorkWatcher& watcher,
+                     TaskRunner runTasks)
+{
+    const auto plausible = plausibleApis(job);
+    std::vector<ApiSettings> apis;
+    while (apis.size() < runsPerTrial(job))
+        apis.push_back(apiOfRun(plausible, apis.size()));
+    return scoreOverApis(job, apis, seed, watcher, runTasks);
 }
 
 std::optional<Tuning> tune(const Profile& profile, const Outlook& outlook, Goal goal,

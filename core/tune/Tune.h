@@ -36,6 +36,11 @@ struct Tuning {
 /// that the probe's intervals or the profile's doubt leave open.
 std::vector<ApiSettings> plausibleApis(const Profile& profile);
 
+/// Scores the job's own policy on the very runs that tune() would give it, so that a figure beside
+/// a plan agrees with the plan's.
+Score scoreAsPlanned(const Profile& job, std::uint64_t seed, const WorkWatcher& watcher,
+                     TaskRunner runTasks = runInTurn);
+
 /// Searches within a fixed amount of work. Nothing if the watcher stopped it. Throws InputError.
 std::optional<Tuning> tune(const Profile& profile, const Outlook& outlook, Goal goal,
                            std::uint64_t seed, const WorkWatcher& watcher,

@@ -72,7 +72,7 @@ void TradeOffPlot::setTuning(const Tuning& tuning)
     if (tuning.goal.aim == Aim::Deadline)
         time.add(toSeconds(tuning.goal.deadline));
     for (const auto& trial : tuning.trials) {
-        time.add(trial.score[Measure::Finish].mean);
+        time.add(trial.score[Measure::Finish].typical);
         most = std::max(most, trial.score[Measure::Refusals].high);
     }
     timeUnit_ = time.high > 3 * 3600 ? 3600 : time.high > 300 ? 60 : 1;
@@ -112,7 +112,7 @@ QPointF TradeOffPlot::place(double seconds, double refusals) const
 QPointF TradeOffPlot::positionOf(std::size_t trial) const
 {
     const auto& score = tuning_.trials[trial].score;
-    return place(score[Measure::Finish].mean, score[Measure::Refusals].mean);
+    return place(score[Measure::Finish].typical, score[Measure::Refusals].mean);
 }
 
 void TradeOffPlot::drawForeground(QPainter* painter, const QRectF& /*exposed*/)

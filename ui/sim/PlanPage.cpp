@@ -65,7 +65,7 @@ PlanPage::PlanPage(ProfileDocument& document, const Panes& panes)
         plot_->setSelected(static_cast<std::size_t>(std::max(row, 0)));
         showChoice();
     });
-    connect(&document_, &ProfileDocument::changed, this, &PlanPage::updateActions);
+    connect(&document_, &ProfileDocument::changed, this, &PlanPage::updateOffer);
     showTuning({});
 }
 
@@ -192,13 +192,6 @@ const Trial* PlanPage::choice() const
     return row < tuning_.trials.size() ? &tuning_.trials[row] : nullptr;
 }
 
-Confirmation PlanPage::confirmation() const
-{
-    auto planned = plannedProfile(job_, tuning_.outlook, choice()->policy);
-    planned.probe = document_.profile().probe;
-    return confirmationOf(planned, windowPlanSeed);
-}
-
 void PlanPage::showSearching()
 {
     showTuning({});
@@ -244,7 +237,7 @@ void PlanPage::showChoice()
     }
     confirmation_->hide();
     liveCharts_->hide();
-    updateActions();
+    updateOffer();
     Q_EMIT choiceChanged();
 }
 
@@ -267,31 +260,56 @@ void PlanPage::setLiveRunUnderWay(bool underWay)
     updateActions();
 }
 
+void PlanPage::setConfirmedRunOnShow(bool onShow)
+{
+    liveCharts_->setVisible(onShow && !confirmation_->isHidden());
+}
+
+void PlanPage::showPrediction(const Score& predicted)
+{
+    predicted_ = predicted;
+    updateActions();
+}
+
 void PlanPage::showConfirmation(const Confirmation& confirmation, const Standing& predicted,
                                 const std::optional<Standing>& measured)
 {
     confirmation_->setStandings(
         std::array{predicted, measured.value_or(Standing{"measuring…", {}, false})});
     confirmation_->show();
-    confirmed_->setText(qt(measured
-                               ? confirmationVerdict(confirmation, predicted.score, measured->score)
-                               : "Sending real requests. " + describeConfirmation(confirmation)));
-    liveCharts_->show();
+    confirmed_->setText(
+        qt(measured
+               ? confirmationVerdict(confirmation, predicted.score, measured->score)
+               : "Sending real requests. " + describeConfirmation(confirmation, &predicted.score)));
     measured ? progress_->hide() : progress_->showShare(0);
+}
+
+void PlanPage::updateOffer()
+{
+    const auto before = std::exchange(offered_, std::nullopt);
+    if (const auto* trial = choice()) {
+        auto planned = plannedProfile(job_, tuning_.outlook, trial->policy);
+        planned.probe = document_.profile().probe;
+        offered_ = confirmationOf(planned, windowPlanSeed);
+    }
+    if (!before || !offered_ || before->profile != offered_->profile) {
+        predicted_.reset();
+        Q_EMIT offerChanged();
+    }
+    updateActions();
 }
 
 void PlanPage::updateActions()
 {
     report_->setEnabled(choice());
-    const auto offered = choice() ? std::optional(confirmation()) : std::nullopt;
-    confirm_->setEnabled(offered && offered->profile.traffic.calls > 0 && !liveRunUnderWay_);
-    confirm_->setText(
-        offered ? qt("Confirm with " + counted(offered->profile.traffic.calls, "live call"))
-                : "Confirm");
+    const auto calls = offered_ ? offered_->profile.traffic.calls : 0;
+    confirm_->setEnabled(calls > 0 && !liveRunUnderWay_);
+    confirm_->setText(offered_ ? qt("Confirm with " + counted(calls, "live call")) : "Confirm");
     if (confirmation_->isHidden())
         confirmed_->setText(
             qt("Runs the start of the job for real, and compares it with the plan. " +
-               (offered ? describeConfirmation(*offered) : "")));
+               (offered_ ? describeConfirmation(*offered_, predicted_ ? &*predicted_ : nullptr)
+                         : "")));
 }
 
 } // namespace ratescope

@@ -48,8 +48,8 @@ public:
     const Tuning& tuning() const { return tuning_; }
     /// Null while there is no result.
     const Trial* choice() const;
-    /// Of the choice, within the open profile's budget.
-    Confirmation confirmation() const;
+    /// Of the choice, within the open profile's budget. Nothing while there is no choice.
+    const std::optional<Confirmation>& confirmation() const { return offered_; }
 
     void showSearching();
     /// The first answer, while the search goes on.
@@ -60,6 +60,10 @@ public:
     void showNothing(const QString& title, const QString& why, const std::vector<Link>& links = {});
 
     void setLiveRunUnderWay(bool underWay);
+    /// The charts stand under a confirmation only while they show its run.
+    void setConfirmedRunOnShow(bool onShow);
+    /// Of the confirmation on offer.
+    void showPrediction(const Score& predicted);
     void showConfirmation(const Confirmation& confirmation, const Standing& predicted,
                           const std::optional<Standing>& measured);
 
@@ -67,6 +71,8 @@ Q_SIGNALS:
     void searchRequested();
     void stopRequested();
     void choiceChanged();
+    /// Another confirmation is on offer, or none.
+    void offerChanged();
     void confirmRequested();
     void reportRequested();
 
@@ -77,11 +83,14 @@ private:
     QWidget* makeConfirmation(QWidget* liveCharts);
     void showChoice();
     void setSearching(bool searching);
+    void updateOffer();
     void updateActions();
 
     ProfileDocument& document_;
     Profile job_;
     Tuning tuning_;
+    std::optional<Confirmation> offered_;
+    std::optional<Score> predicted_;
     bool searching_ = false;
     bool liveRunUnderWay_ = false;
     QComboBox* aim_ = nullptr;

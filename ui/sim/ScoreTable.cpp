@@ -91,7 +91,7 @@ void ScoreTable::setStandings(std::span<const Standing> standings)
         setItem(row, 0, twoLineItem(name, simulated ? "simulated, " + runs : "live"));
         for (int column = 1; const auto measure : allMeasures) {
             const auto spread = score.shown(measure);
-            auto* cell = twoLineItem(spread.runs > 0 ? describeValue(measure, spread.mean) : "–",
+            auto* cell = twoLineItem(spread.runs > 0 ? describeValue(measure, spread.typical) : "–",
                                      describeRange(measure, spread));
             cell->setData(warnsRole, measure == Measure::Lost && score.losesCalls());
             setItem(row, column++, cell);

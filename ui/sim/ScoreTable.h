@@ -6,7 +6,8 @@
 
 namespace ratescope {
 
-/// A row for each standing: the mean of each measure, and under it the range over the runs.
+/// A row for each standing: the typical value of each measure, and under it the range over the
+/// runs.
 class ScoreTable final : public QTableWidget {
 public:
     explicit ScoreTable(const QString& name);

@@ -33,7 +33,7 @@ Html measuresTable(ComparedRuns runs, std::span<const Standing> standings)
     for (const auto& one : runs) {
         const auto count = one.standing.score[Measure::Finish].runs;
         rows.back().push_back(counted(count, one.standing.simulated ? "simulation" : "live run") +
-                              (count > 1 ? ": mean and range" : ""));
+                              (count > 1 ? ": typical value and range" : ""));
     }
     for (const auto measure : measuresFor(standings)) {
         if (std::ranges::all_of(

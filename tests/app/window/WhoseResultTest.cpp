@@ -135,11 +135,7 @@ private Q_SLOTS:
         window.click("confirmChoice");
         QTRY_VERIFY_WITH_TIMEOUT(!window.rows().empty(), patienceMs);
         QVERIFY(window.profile().policy != before);
-        // Only the confirmation has a budget.
-        auto confirmed = window.bench.run.store().info().profile.policy;
-        confirmed.runTime = before.runTime;
-        confirmed.runAttempts = before.runAttempts;
-        QCOMPARE(window.profile().policy, confirmed);
+        QCOMPARE(window.profile().policy, window.bench.run.store().info().profile.policy);
     }
 };
 

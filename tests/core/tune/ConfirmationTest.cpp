@@ -29,12 +29,12 @@ private Q_SLOTS:
     void itMeetsEveryLimitWithinItsBudgetAndNamesTheOthers()
     {
         const auto test = confirming({"simulation.limit=10/s; 100/min; 5000/day"});
+        const auto score = scoreOverSeeds(test.profile, 1, 1, neverStop);
         QCOMPARE(
-            describeConfirmation(test),
+            describeConfirmation(test, &score),
             "It takes about 1 min 9 s, within a budget of 2,000 requests and 10 min, and meets 10 "
             "requests a second and 100 requests a minute. It does not reach 5,000 requests a "
             "day.");
-        const auto score = scoreOverSeeds(test.profile, 1, 1, neverStop);
         QCOMPARE(score[Measure::Succeeded].mean, 200.0);
         QCOMPARE(confirmationVerdict(test, score, score),
                  "The live run went as predicted. It did not reach 5,000 requests a day.");
@@ -57,7 +57,8 @@ private Q_SLOTS:
         job.requests.front().costs["tokens"] = "100";
         QCOMPARE(confirmationOf(job, 1).profile.traffic.calls, 18U);
         job.requests.front().costs["tokens"] = "2500";
-        VERIFY_CONTAINS(describeConfirmation(confirmationOf(job, 1)), "Not even its first call");
+        VERIFY_CONTAINS(describeConfirmation(confirmationOf(job, 1), nullptr),
+                        "Not even its first call");
     }
 
     void aWrongPlanCannotExceedTheBudget()

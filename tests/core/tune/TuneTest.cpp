@@ -37,6 +37,27 @@ private Q_SLOTS:
         QVERIFY(score[Measure::Excess].mean < 0.04);
     }
 
+    void aPolicyScoredBesideThePlanHasThePlansFigures()
+    {
+        auto profile = jobToTune();
+        profile.traffic.calls = 30;
+        profile.simulation.doubt = 0.1;
+        profile.demo.errorShare = 0.1;
+        const auto tuning = tuned(profile);
+        const auto& trial = tuning.trials.front();
+        const auto score = scoreAsPlanned(planned(profile, tuning), 1, neverStop);
+        for (const auto measure : allMeasures)
+            QCOMPARE(describeSpread(measure, score[measure]),
+                     describeSpread(measure, trial.score[measure]));
+        VERIFY_CONTAINS(describeSpread(Measure::Finish, score[Measure::Finish]),
+                        describeJobTime(trial.finish()) + " (");
+
+        // Whichever limiter a run met, its excess is over one best time.
+        const auto& own = tuning.trials.back().score;
+        QVERIFY(std::abs(own[Measure::Finish].high / (1 + own[Measure::Excess].high) -
+                         toSeconds(tuning.bestPossible)) < 1e-3);
+    }
+
     void doubtAboutTheLimitMakesTheChoiceCareful()
     {
         auto profile = jobToTune();
