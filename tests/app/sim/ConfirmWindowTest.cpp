@@ -104,7 +104,8 @@ private Q_SLOTS:
         const auto focus = [&] { return window.bench.window.focusWidget()->objectName(); };
         window.reveal("confirmChoice").setFocus();
         window.press(Qt::Key_Space);
-        QTRY_COMPARE_WITH_TIMEOUT(focus(), "pause button", patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(window.bench.run.isUnderWay(), patienceMs);
+        QCOMPARE(focus(), "pause button");
         window.press(Qt::CTRL | Qt::Key_Period);
         QVERIFY(waitForVerdict(window));
         QCOMPARE(focus(), "confirmChoice");
