@@ -27,13 +27,13 @@ constexpr double surelyHeld = 0.75;
 /// A busy machine may hold a request up, before the limiter or after it, for this many times as
 /// long as it did any refusal.
 constexpr int stallInRefusals = 3;
-/// A longer stall may still spoil so many counts, and one more in so many requests.
-constexpr std::size_t flukesBesides = 2;
-constexpr std::size_t requestsPerFluke = 30;
+/// A longer stall may still overfill the places so often, and in this share of the times that they
+/// are full.
+constexpr double flukesBesides = 2;
+constexpr double shareOfFlukes = 0.3;
 
-/// The most accepted requests that held a place together, if none was held up beyond `stall`, and
-/// leaving out the highest counts as flukes.
-double mostHeldTogether(Trace trace, Duration stall, std::size_t flukes)
+/// For each accepted request, how many held a place with it, if none was held up beyond `stall`.
+std::vector<double> heldTogether(Trace trace, Duration stall)
 {
     const auto quickest = latencyQuantile(trace, Admission::Accepted, 0);
     const auto network = networkTimeIn(trace);
@@ -51,12 +51,11 @@ double mostHeldTogether(Trace trace, Duration stall, std::size_t flukes)
     }
     std::ranges::sort(holding.earliest);
     std::ranges::sort(holding.latest);
-    std::vector<int> together;
+    std::vector<double> together{1};
     for (const double taken : holding.earliest)
         together.push_back(holding.maybeBefore(std::nextafter(taken, unbounded)) -
                            holding.surelyBefore(taken));
-    std::ranges::sort(together, std::greater());
-    return flukes < together.size() ? together[flukes] : 1;
+    return together;
 }
 
 Range concurrencyRange(const Evidence& evidence)
@@ -76,11 +75,7 @@ Range concurrencyRange(const Evidence& evidence)
     }
     std::ranges::sort(open.latest);
 
-    const auto stall = stallInRefusals * (latencyQuantile(evidence.trace, Admission::Refused, 1) -
-                                          latencyQuantile(evidence.trace, Admission::Refused, 0));
-    Range limit{mostHeldTogether(evidence.trace, stall,
-                                 flukesBesides + evidence.trace.size() / requestsPerFluke),
-                unbounded};
+    Range limit{1, unbounded};
     for (std::size_t i = 0; i < evidence.trace.size(); ++i) {
         const auto& seen = evidence.trace[i];
         const bool stated = evidence.reading.trustsRemaining && seen.remaining;
@@ -92,8 +87,17 @@ Range concurrencyRange(const Evidence& evidence)
                  std::min(limit.high, room + open.maybeBefore(arrived) -
                                           open.surelyBefore(toSeconds(seen.sent)))};
     }
+    const auto stall = stallInRefusals * (latencyQuantile(evidence.trace, Admission::Refused, 1) -
+                                          latencyQuantile(evidence.trace, Admission::Refused, 0));
+    const auto sure = heldTogether(evidence.trace, stall);
+    const auto overfull =
+        std::ranges::count_if(sure, [&](double held) { return held > limit.high; });
+    if (static_cast<double>(overfull) >
+        flukesBesides + shareOfFlukes * static_cast<double>(std::ranges::count(sure, limit.high)))
+        return Range::nothing();
     // A stall is supposed only where a refusal shows that there was one.
-    limit.low = std::max(limit.low, std::min(mostHeldTogether(evidence.trace, 0s, 0), limit.high));
+    const double likely = std::ranges::max(heldTogether(evidence.trace, 0s));
+    limit.low = std::max(limit.low, std::min(likely, limit.high));
     return limit;
 }
 

@@ -20,6 +20,9 @@ constexpr double leastDelay = 0.06;
 constexpr double shortestTurn = 1e-3;
 /// In seconds: a server's timers are no finer.
 constexpr double timerError = 0.002;
+/// The line is drawn through the first answer and the last, which may be off by this many times
+/// what the others are off from it.
+constexpr double endsInErrors = 3;
 /// Work that takes this share of a turn may be all that sets the pace.
 constexpr double busyShare = 0.7;
 
@@ -72,7 +75,7 @@ std::optional<Queueing> queueingIn(Trace backlog, Duration unhindered)
         turn < shortestTurn)
         return std::nullopt;
 
-    const double error = std::min(2 * errors.back() + timerError, length / 2);
+    const double error = std::min(endsInErrors * errors.back() + timerError, length / 2);
     return Queueing{.rate = {turns / (length + error), turns / (length - error)},
                     .longestDelay = delay,
                     .maybeJustBusy = toSeconds(unhindered) > busyShare * turn};

@@ -32,14 +32,15 @@ constexpr double mostTurnsInComb = 24;
 /// The last poll need only show that room has come back.
 constexpr std::size_t callsAtLastPoll = 3;
 
-/// A limit on concurrency is filled this often, so that a rate would run out.
-constexpr int crowdsWanted = 4;
+/// A limit on concurrency is filled this often, so that a rate would run out. The first crowds are
+/// not judged, as their requests wait for new connections.
+constexpr int crowdsWanted = 6;
+constexpr int crowdsToWarmUp = 2;
 
 /// nginx refuses with 503 unless it is told otherwise.
-bool holdsRefusal(std::span<const Attempt> attempts)
+bool isRefusal(const Attempt& attempt)
 {
-    return countOf(attempts, Outcome::Throttled) > 0 ||
-           std::ranges::count(attempts, 503, &Attempt::status) > 0;
+    return attempt.outcome == Outcome::Throttled || attempt.status == 503;
 }
 
 Limits allBut(Limits limits, const Limit& left)
@@ -82,7 +83,8 @@ bool ExpectStage::review(const Situation& situation, ProbeFindings& findings)
             attempt = {
                 .sent = attempt.sent, .latency = attempt.latency, .outcome = Outcome::Transient};
     }
-    findings.checks.push_back(judge(expected_, traceOf(attempts), isDone_));
+    findings.checks.push_back(
+        judge(expected_, traceOf(crowded_.empty() ? attempts : crowded_), isDone_));
     return false;
 }
 
@@ -97,7 +99,7 @@ void ExpectStage::handleVolley(std::span<const Attempt> attempts)
     taken_ += accepted;
     if (expected_.window() == 0s)
         return crowdAgain(attempts);
-    const bool wasRefused = holdsRefusal(attempts);
+    const bool wasRefused = std::ranges::any_of(attempts, isRefusal);
     if (wasRefused && !std::exchange(isPolling_, true)) {
         planPolls(*opened_, now);
         if (2 * accepted_ < expected_.calls() || isSlow())
@@ -137,9 +139,13 @@ void ExpectStage::comb(Instant now)
 /// it.
 void ExpectStage::crowdAgain(std::span<const Attempt> attempts)
 {
-    crowded_.insert(crowded_.end(), attempts.begin(), attempts.end());
+    if (crowds_ == crowdsToWarmUp + 1)
+        crowded_.clear();
+    for (const auto& attempt : attempts)
+        crowded_.emplace_back(attempt).outcome =
+            isRefusal(attempt) ? Outcome::Throttled : attempt.outcome;
     const auto now = attempts.back().ended() + serverLag;
-    if (crowds_ == 0 && !holdsRefusal(attempts)) {
+    if (crowds_ == 0 && std::ranges::none_of(attempts, isRefusal)) {
         isDone_ = accepted_ >= expected_.mostCallsInBurst();
         if (!isDone_)
             sendNext(now, false);

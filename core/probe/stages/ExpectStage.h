@@ -42,7 +42,7 @@ private:
     std::size_t taken_ = 0;
     /// How long the last volley took.
     Duration volleyTime_{};
-    /// Of a limit on concurrency: how often it has been filled, and all that was sent to it.
+    /// Of a limit on concurrency: how often it has been filled, and the attempts to judge it by.
     int crowds_ = 0;
     std::vector<Attempt> crowded_;
 };

@@ -15,7 +15,13 @@ namespace {
 constexpr std::uint32_t burstInCapacities = 4;
 constexpr std::uint32_t burstBeyond = 60;
 /// Some twenty polls in each of two windows, and each may end in a few refusals.
-constexpr std::uint32_t refusalsForEach = 200;
+constexpr std::uint32_t refusalsForPolls = 150;
+/// Where answers are slow, this many whole volleys of at most this size may be refused besides.
+constexpr std::uint32_t refusedVolleys = 4;
+constexpr std::uint32_t callsInVolley = 64;
+/// In first bursts: a rate is spent twice more, and a limit on concurrency is crowded many times.
+constexpr double burstsForRate = 2;
+constexpr double burstsForConcurrency = 4;
 /// A limit that is twice too high must still be spent early in its window.
 constexpr double rateInLimits = 8;
 constexpr Duration timeBeyondWindows = 5s;
@@ -85,10 +91,15 @@ ProbeSettings budgetsFor(std::span<const Expectation> expectations, ProbeSetting
 {
     const ProbeSettings usual;
     double requests = 0;
+    std::uint32_t refusals = 0;
     double rate = 1;
     for (const auto& expected : expectations) {
-        requests +=
-            (expected.window() > 0s ? 2.0 : 3.0) * expected.mostCallsInBurst() + refusalsForEach;
+        const auto refused =
+            refusalsForPolls + refusedVolleys * std::min(expected.calls(), callsInVolley);
+        refusals += refused;
+        requests += (expected.window() > 0s ? burstsForRate : burstsForConcurrency) *
+                        expected.mostCallsInBurst() +
+                    refused;
         rate = std::max(rate, expected.window() > 0s ? rateInLimits * expected.callsPerSecond()
                                                      : expected.mostCallsInBurst());
         const auto& unit = expected.limit.unit;
@@ -97,8 +108,9 @@ ProbeSettings budgetsFor(std::span<const Expectation> expectations, ProbeSetting
                                                    expected.limit.amountFor(*expected.demand)});
     }
     const auto longest = expectations.back().window();
-    const auto time = longest > 0s ? 2 * longest + timeBeyondWindows : timeForConcurrency;
-    if (requests > mostProbeRequests || time > 24h + timeBeyondWindows)
+    const auto time = (longest > 0s ? 2 * longest + timeBeyondWindows : 0s) +
+                      (expectations.front().window() == 0s ? timeForConcurrency : 0s);
+    if (requests > mostProbeRequests || longest > 12h)
         throw InputError(formatLimit(expectations.back().limit),
                          fmt::format("is too large to check within {} requests and a day, so "
                                      "leave it out",
@@ -109,7 +121,6 @@ ProbeSettings budgetsFor(std::span<const Expectation> expectations, ProbeSetting
             throw InputError(key, "is too small for this check, which may need " + words);
         settings.*budget = std::max(settings.*budget, needed);
     };
-    const auto refusals = static_cast<std::uint32_t>(refusalsForEach * expectations.size());
     raise(&ProbeSettings::maxRequests, static_cast<std::uint32_t>(requests), "probe.max-requests",
           formatNumber(requests));
     raise(&ProbeSettings::maxRefusals, refusals, "probe.max-refusals", grouped(refusals));

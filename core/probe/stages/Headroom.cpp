@@ -59,8 +59,11 @@ void Headroom::handleAttempts(std::span<const Attempt> attempts)
     for (const auto& attempt : attempts) {
         // It may have reached the server as late as its answer came.
         latest_ = std::max(latest_, attempt.ended());
-        if (attempt.outcome != Outcome::Throttled)
-            limits_.release(limits_.judge(latest_, *demand_));
+        if (attempt.outcome == Outcome::Throttled)
+            continue;
+        // What the server took sooner than these limits would is counted all the same.
+        latest_ = limits_.opensAt(latest_, *demand_);
+        limits_.release(limits_.judge(latest_, *demand_));
     }
 }
 

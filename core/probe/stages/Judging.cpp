@@ -26,6 +26,7 @@ constexpr double leastMultiple = 1.7;
 constexpr double negligible = 0.08;
 /// Those drawn from a model are a sample, which may stop short of its ends by this factor.
 constexpr double beyondSample = 1.06;
+constexpr double leastShareCounting = 0.3;
 /// An upper bound this far above the lower one says nothing.
 constexpr double vagueFactor = 4;
 /// Of a check's four crowds. One may have been held up on its way.
@@ -85,14 +86,38 @@ Differences differencesOf(const Candidate& found, const Expectation& expected)
     return all;
 }
 
+double rateOf(const Hypothesis& hypothesis)
+{
+    return sustainedRate(hypothesis.spec).value_or(Rate()).perSecond;
+}
+
+/// A candidate's ranges are sure but loose. This narrows them to the limiters that were found to
+/// fit, and to those that count refusals only if they are not much the less likely.
+void keepToWitnesses(Candidate& candidate)
+{
+    auto& all = candidate.hypotheses;
+    const auto counts = [](const Hypothesis& h) { return h.spec.countsRefusals; };
+    double counting = 0;
+    for (const auto& hypothesis : all)
+        counting += counts(hypothesis) ? hypothesis.weight : 0;
+    if (counting < leastShareCounting * candidate.weight())
+        std::erase_if(all, counts);
+    auto capacities = Range::nothing();
+    auto rates = Range::nothing();
+    for (const auto& hypothesis : all) {
+        capacities.include(Range::exactly(hypothesis.spec.capacity));
+        rates.include({rateOf(hypothesis) / beyondSample, rateOf(hypothesis) * beyondSample});
+    }
+    candidate.capacity = hasRate(candidate.algorithm) ? candidate.capacity : capacities;
+    candidate.rate = {std::max(candidate.rate.low, rates.low),
+                      std::min(candidate.rate.high, rates.high)};
+}
+
 /// Two windows of evidence leave a few flukes with a far other rate, which are cut off. What was
 /// stated is never taken for one.
 void dropFlukes(Candidate& candidate, double least, double statedRate)
 {
     auto all = candidate.hypotheses;
-    const auto rateOf = [](const Hypothesis& h) {
-        return sustainedRate(h.spec).value_or(Rate()).perSecond;
-    };
     std::ranges::sort(all, {}, rateOf);
     const Range stated{statedRate / beyondSample, statedRate * beyondSample};
     const auto firstOfWeight = [&](auto from, auto to) {
@@ -115,6 +140,7 @@ std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace)
     auto candidates =
         diagnose(trace, {.detail = FitEffort::thorough, .checksEach = true}).candidates;
     std::erase_if(candidates, [](const Candidate& c) { return limitsConcurrency(c.algorithm); });
+    std::ranges::for_each(candidates, keepToWitnesses);
     std::ranges::sort(candidates, std::greater(), &Candidate::weight);
     const double least = candidates.empty() ? 0 : negligible * candidates.front().weight();
     const auto likeliest = candidates.empty() ? Algorithm{} : candidates.front().algorithm;

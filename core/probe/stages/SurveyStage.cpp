@@ -65,6 +65,17 @@ std::optional<ProbedLimit> untestedLimitOf(const QuotaTrack& track, QuotaFit fit
     return tellsPeriod && !isDoubted ? advertisedLimitOf(track) : std::nullopt;
 }
 
+/// Whether the order of its readings may be in doubt, so that no story need fit though they are
+/// true.
+bool isBlurred(const QuotaTrack& track)
+{
+    constexpr int latenciesInPeriod = 10;
+    return std::ranges::any_of(track.readings(), [&](const QuotaReading& seen) {
+        return latenciesInPeriod * (seen.ended - seen.sent) >
+               std::max<Duration>(periodOf(track), 1s);
+    });
+}
+
 double callsIn(const QuotaTrack& track)
 {
     return std::floor(track.capacity() / track.cost());
@@ -162,7 +173,7 @@ SurveyStage::Round SurveyStage::roundFor(std::size_t quota, Instant now)
     // A full bucket hides its rate, so a quota is watched from near empty.
     const bool mustDraw =
         study.fit.empty() || study.fit.mayRefillSmoothly() || (!isOverdrawn && !track.hasRisen());
-    if (mustDraw && track.room() > reserve + 1)
+    if (mustDraw && track.room() > reserve + 1 + 2 * refilledUnseen())
         return {.drawTo = reserve};
     if (study.fit.empty())
         return {.peeks = {now}};
@@ -264,7 +275,8 @@ void SurveyStage::conclude(ProbeFindings& findings) const
             findings.limits.push_back(study.fit.limit(track));
         else if (const auto untested = untestedLimitOf(track, study.fit, study.isGivenUp))
             findings.advertised.push_back(*untested);
-        if (study.isSettled || (study.isGivenUp && study.fit.empty() && !log_.sawOtherLimit()))
+        if (study.isSettled ||
+            (study.isGivenUp && study.fit.empty() && !log_.sawOtherLimit() && !isBlurred(track)))
             findings.quotasAreTrue = study.isSettled && findings.quotasAreTrue != false;
     }
     findings.incomplete = log_.sawOtherLimit() && !findings.limits.empty();

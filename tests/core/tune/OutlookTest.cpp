@@ -85,6 +85,7 @@ private Q_SLOTS:
         auto profile =
             profileWith({"simulation.limit=10/s", "simulation.latency=200ms", "traffic.calls=400"});
         profile.requests.front().url = "http://localhost/items";
+        profile.simulation.jitter = SimulationSettings().jitter;
         VERIFY_CONTAINS(lineFor(profile, "Assumed"), "taken to be steady");
         profile.simulation.jitter = 40ms;
         QCOMPARE(lineFor(profile, "Assumed"), "");
