@@ -27,10 +27,9 @@ constexpr double surelyHeld = 0.75;
 /// A busy machine may hold a request up, before the limiter or after it, for this many times as
 /// long as it did any refusal.
 constexpr int stallInRefusals = 3;
-/// A longer stall may still overfill the places so often, and in this share of the times that they
-/// are full.
-constexpr double flukesBesides = 2;
-constexpr double shareOfFlukes = 0.3;
+/// A longer stall may still overfill the places so often, and once more for so many refusals.
+constexpr int flukesBesides = 2;
+constexpr int refusalsPerFluke = 4;
 
 /// For each accepted request, how many held a place with it, if none was held up beyond `stall`.
 std::vector<double> heldTogether(Trace trace, Duration stall)
@@ -92,8 +91,8 @@ Range concurrencyRange(const Evidence& evidence)
     const auto sure = heldTogether(evidence.trace, stall);
     const auto overfull =
         std::ranges::count_if(sure, [&](double held) { return held > limit.high; });
-    if (static_cast<double>(overfull) >
-        flukesBesides + shareOfFlukes * static_cast<double>(std::ranges::count(sure, limit.high)))
+    const auto refusals = std::ranges::count_if(evidence.trace, &Observation::refused);
+    if (overfull > flukesBesides + refusals / refusalsPerFluke)
         return Range::nothing();
     // A stall is supposed only where a refusal shows that there was one.
     const double likely = std::ranges::max(heldTogether(evidence.trace, 0s));

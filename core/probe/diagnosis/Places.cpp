@@ -87,7 +87,7 @@ void dropMimics(std::vector<Candidate>& candidates, Trace trace)
         // Quick buckets are common, and their bounds are loose where the work varies. One falls
         // only if it would have had room late in the work, time and again.
         if (hasRate(rival.algorithm))
-            return isProved && rival.best.spec.rate.perSecond * late > 1;
+            return isProved && rival.rate.low * late > 1;
         return hasWindow(rival.algorithm) && refillTime(rival.best.spec) < 2 * slowest;
     });
 }
