@@ -1,7 +1,5 @@
 #include "core/probe/stages/ExpectStage.h"
 
-#include "core/probe/diagnosis/Leeway.h"
-#include "core/probe/diagnosis/Places.h"
 #include "core/probe/diagnosis/Trace.h"
 #include "core/probe/stages/Judging.h"
 
@@ -20,7 +18,8 @@ constexpr Duration widestEdge = 1500ms;
 constexpr Duration timeForMoreWindows = 2500ms;
 /// Volleys grow until they spend the limit this many times faster than it refills.
 constexpr double speedOverLimit = 8;
-/// In the first burst they grow at least to this share of the limit, or else to this size.
+/// In the first burst they grow at least to this share of the limit, and of what longer
+/// limits can spare, or else to this size.
 constexpr double shareInVolley = 0.25;
 constexpr double tellingVolley = 7;
 /// An API is slow if a window has no time for this many volleys.
@@ -32,27 +31,10 @@ constexpr double mostTurnsInComb = 24;
 /// The last poll need only show that room has come back.
 constexpr std::size_t callsAtLastPoll = 3;
 
-/// A limit on concurrency is filled this often, so that a rate would run out. The first crowds are
-/// not judged, as their requests wait for new connections.
-constexpr int crowdsWanted = 6;
-constexpr int crowdsToWarmUp = 2;
-
-/// nginx refuses with 503 unless it is told otherwise.
-bool isRefusal(const Attempt& attempt)
-{
-    return attempt.outcome == Outcome::Throttled || attempt.status == 503;
-}
-
-Limits allBut(Limits limits, const Limit& left)
-{
-    std::erase(limits, left);
-    return limits;
-}
-
 } // namespace
 
 ExpectStage::ExpectStage(Expectation expected, const Limits& all)
-    : expected_(std::move(expected)), others_(allBut(all, expected_.limit), expected_.demand)
+    : expected_(std::move(expected)), others_(expected_.othersAmong(all), expected_.demand)
 {
     for (const auto& limit : all) {
         const Expectation other{limit, expected_.demand};
@@ -83,8 +65,7 @@ bool ExpectStage::review(const Situation& situation, ProbeFindings& findings)
             attempt = {
                 .sent = attempt.sent, .latency = attempt.latency, .outcome = Outcome::Transient};
     }
-    findings.checks.push_back(
-        judge(expected_, traceOf(crowded_.empty() ? attempts : crowded_), isDone_));
+    findings.checks.push_back(judge(expected_, traceOf(attempts), isDone_));
     return false;
 }
 
@@ -97,9 +78,7 @@ void ExpectStage::handleVolley(std::span<const Attempt> attempts)
     const auto accepted = countOf(attempts, Outcome::Success);
     accepted_ += accepted;
     taken_ += accepted;
-    if (expected_.window() == 0s)
-        return crowdAgain(attempts);
-    const bool wasRefused = std::ranges::any_of(attempts, isRefusal);
+    const bool wasRefused = std::ranges::any_of(attempts, isRefusalInCheck);
     if (wasRefused && !std::exchange(isPolling_, true)) {
         planPolls(*opened_, now);
         if (2 * accepted_ < expected_.calls() || isSlow())
@@ -134,35 +113,6 @@ void ExpectStage::comb(Instant now)
     }
 }
 
-/// Only requests that are under way together meet a limit on concurrency. Once it has refused, each
-/// crowd takes all the places, one more request comes late in their work, and a second crowd after
-/// it.
-void ExpectStage::crowdAgain(std::span<const Attempt> attempts)
-{
-    if (crowds_ == crowdsToWarmUp + 1)
-        crowded_.clear();
-    for (const auto& attempt : attempts)
-        crowded_.emplace_back(attempt).outcome =
-            isRefusal(attempt) ? Outcome::Throttled : attempt.outcome;
-    const auto now = attempts.back().ended() + serverLag;
-    if (crowds_ == 0 && std::ranges::none_of(attempts, isRefusal)) {
-        isDone_ = accepted_ >= expected_.mostCallsInBurst();
-        if (!isDone_)
-            sendNext(now, false);
-        return;
-    }
-    isDone_ = ++crowds_ > crowdsWanted;
-    if (isDone_)
-        return;
-    if (crowds_ == 1)
-        volleySize_ = std::max<std::size_t>(countOf(attempts, Outcome::Success), expected_.calls());
-    const auto at = others_.opensFor(now, 2 * volleySize_ + 1);
-    const auto trace = traceOf(crowded_);
-    send(at, volleySize_, expected_.demand);
-    send(at + lateInWork(trace), 1, expected_.demand);
-    send(at + afterWork(trace), volleySize_, expected_.demand);
-}
-
 void ExpectStage::planPolls(Instant opened, Instant now)
 {
     const auto window = expected_.window();
@@ -195,14 +145,15 @@ void ExpectStage::sendNext(Instant now, bool wasRefused)
         polls_.pop_front();
         taken_ = 0;
         volleySize_ = 1;
-    } else if (expected_.window() == 0s) {
-        volleySize_ = expected_.calls() + 1 + accepted_;
     } else if (accepted_ > 0) {
         // The first burst has larger volleys too, which no small and quick bucket would let
         // through.
         const double enough =
             std::max(speedOverLimit * expected_.callsPerSecond() * toSeconds(volleyTime_),
-                     isPolling_ ? 0 : std::min(shareInVolley * expected_.calls(), tellingVolley));
+                     isPolling_ ? 0
+                                : std::min(shareInVolley * std::clamp<double>(spareCalls_ - 1, 0,
+                                                                              expected_.calls()),
+                                           tellingVolley));
         // Where each volley takes much of a window, doubling would never spend the limit.
         const auto wanted = isSlow() ? std::max<std::size_t>(2 * volleySize_, expected_.calls() + 1)
                                      : 2 * volleySize_;
@@ -210,7 +161,7 @@ void ExpectStage::sendNext(Instant now, bool wasRefused)
     }
     const auto [at, calls] = others_.next(now, volleySize_);
     // Waiting for a longer limit would show nothing more of this one.
-    isDone_ = expected_.window() > 0s && at > now + expected_.window();
+    isDone_ = at > now + expected_.window();
     if (!isDone_)
         send(at, calls, expected_.demand);
 }

@@ -7,7 +7,7 @@
 
 namespace ratescope {
 
-/// Checks one stated limit. It spends all there is, and then for two windows asks now and again and
+/// Checks one stated rate. It spends all there is, and then for two windows asks now and again and
 /// takes whatever has come back. Meanwhile it keeps within the other stated limits.
 class ExpectStage final : public VolleyStage {
 public:
@@ -20,7 +20,6 @@ private:
     void handleVolley(std::span<const Attempt> attempts) override;
     bool isSlow() const;
     void comb(Instant now);
-    void crowdAgain(std::span<const Attempt> attempts);
     void planPolls(Instant opened, Instant now);
     void sendNext(Instant now, bool wasRefused);
 
@@ -42,9 +41,6 @@ private:
     std::size_t taken_ = 0;
     /// How long the last volley took.
     Duration volleyTime_{};
-    /// Of a limit on concurrency: how often it has been filled, and the attempts to judge it by.
-    int crowds_ = 0;
-    std::vector<Attempt> crowded_;
 };
 
 } // namespace ratescope

@@ -68,6 +68,17 @@ std::uint32_t Expectation::mostCallsInBurst() const
     return std::max(burstInCapacities * calls(), calls() + burstBeyond);
 }
 
+Limits Expectation::othersAmong(Limits stated) const
+{
+    std::erase(stated, limit);
+    return stated;
+}
+
+bool isRefusalInCheck(const Attempt& attempt)
+{
+    return attempt.outcome == Outcome::Throttled || attempt.status == 503;
+}
+
 std::vector<Expectation> expectationsOf(const Limits& limits, std::span<const Demand> requests)
 {
     checkLimitsFit(limits, requests);

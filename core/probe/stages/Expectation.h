@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/attempts/Attempt.h"
 #include "core/evidence/Observation.h"
 #include "core/probe/FoundLimit.h"
 #include "core/probe/LimitCheck.h"
@@ -17,7 +18,11 @@ struct Expectation {
     Duration window() const { return refillTime(limit.rule); }
     /// A first burst ends here though nothing was refused, and the whole check at twice as many.
     std::uint32_t mostCallsInBurst() const;
+    Limits othersAmong(Limits stated) const;
 };
+
+/// nginx refuses with 503 unless it is told otherwise.
+bool isRefusalInCheck(const Attempt& attempt);
 
 /// In the order in which to check them. Throws an InputError for one that cannot be checked.
 std::vector<Expectation> expectationsOf(const Limits& limits, std::span<const Demand> requests);

@@ -1,6 +1,7 @@
 #include "core/probe/stages/ProbeStages.h"
 
 #include "core/probe/SearchStage.h"
+#include "core/probe/stages/CrowdStage.h"
 #include "core/probe/stages/ExpectStage.h"
 #include "core/probe/stages/SurveyStage.h"
 
@@ -25,8 +26,12 @@ Stages stagesToCheck(std::span<const Expectation> expectations)
     Limits all(expectations.size());
     std::ranges::transform(expectations, all.begin(), &Expectation::limit);
     Stages stages;
-    for (const auto& expected : expectations)
-        stages.push_back(std::make_shared<ExpectStage>(expected, all));
+    for (const auto& expected : expectations) {
+        if (expected.window() > 0s)
+            stages.push_back(std::make_shared<ExpectStage>(expected, all));
+        else
+            stages.push_back(std::make_shared<CrowdStage>(expected, all));
+    }
     return stages;
 }
 

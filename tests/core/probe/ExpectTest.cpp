@@ -110,6 +110,18 @@ private Q_SLOTS:
         }
     }
 
+    void aQueueMustHaveTheBurstThatIsStated()
+    {
+        const Quirks queue{.limit = parseLimit("token-bucket:rate=10/s,capacity=21"),
+                           .queues = true};
+        for (const auto& [stated, differences] :
+             {std::pair("token-bucket:rate=10/s,capacity=21", ""),
+              {"token-bucket:rate=10/s,capacity=15", "higher"}}) {
+            QuirkyApi api(queue, 1);
+            QCOMPARE(differencesIn(checkOf(api, stated)), differences);
+        }
+    }
+
     void aRateDoesNotPassAsALimitOnConcurrency()
     {
         for (const auto* truth :
