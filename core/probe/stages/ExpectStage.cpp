@@ -18,8 +18,7 @@ constexpr Duration widestEdge = 1500ms;
 constexpr Duration timeForMoreWindows = 2500ms;
 /// Volleys grow until they spend the limit this many times faster than it refills.
 constexpr double speedOverLimit = 8;
-/// In the first burst they grow at least to this share of the limit, and of what longer
-/// limits can spare, or else to this size.
+/// In the first burst they grow at least to this share of the limit, or else to this size.
 constexpr double shareInVolley = 0.25;
 constexpr double tellingVolley = 7;
 /// An API is slow if a window has no time for this many volleys.
@@ -34,7 +33,8 @@ constexpr std::size_t callsAtLastPoll = 3;
 } // namespace
 
 ExpectStage::ExpectStage(Expectation expected, const Limits& all)
-    : expected_(std::move(expected)), others_(expected_.othersAmong(all), expected_.demand)
+    : expected_(std::move(expected)), others_(expected_.othersAmong(all), expected_.demand),
+      isAlone_(all.size() == 1)
 {
     for (const auto& limit : all) {
         const Expectation other{limit, expected_.demand};
@@ -71,7 +71,9 @@ bool ExpectStage::review(const Situation& situation, ProbeFindings& findings)
 
 void ExpectStage::handleVolley(std::span<const Attempt> attempts)
 {
-    others_.handleAttempts(attempts);
+    // A shorter limit may count refusals, and leaving it room for them costs little.
+    others_.handleAttempts(attempts, spareCalls_ == unbounded ? Headroom::Counted::All
+                                                              : Headroom::Counted::Unrefused);
     const auto now = attempts.back().ended();
     opened_ = opened_.value_or(attempts.front().sent);
     volleyTime_ = now - std::ranges::max(attempts, {}, &Attempt::sent).sent;
@@ -146,14 +148,13 @@ void ExpectStage::sendNext(Instant now, bool wasRefused)
         taken_ = 0;
         volleySize_ = 1;
     } else if (accepted_ > 0) {
-        // The first burst has larger volleys too, which no small and quick bucket would let
-        // through.
+        // A first burst in larger volleys rules out a small and quick bucket. But another limit
+        // might count the refusals that they add.
+        const double telling = isPolling_ || !isAlone_
+                                   ? 0
+                                   : std::min(shareInVolley * expected_.calls(), tellingVolley);
         const double enough =
-            std::max(speedOverLimit * expected_.callsPerSecond() * toSeconds(volleyTime_),
-                     isPolling_ ? 0
-                                : std::min(shareInVolley * std::clamp<double>(spareCalls_ - 1, 0,
-                                                                              expected_.calls()),
-                                           tellingVolley));
+            std::max(speedOverLimit * expected_.callsPerSecond() * toSeconds(volleyTime_), telling);
         // Where each volley takes much of a window, doubling would never spend the limit.
         const auto wanted = isSlow() ? std::max<std::size_t>(2 * volleySize_, expected_.calls() + 1)
                                      : 2 * volleySize_;

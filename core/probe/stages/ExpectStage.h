@@ -25,6 +25,7 @@ private:
 
     Expectation expected_;
     Headroom others_;
+    bool isAlone_;
     /// What the longer limits leave for polls, should they count refusals.
     double spareCalls_ = unbounded;
 

@@ -95,6 +95,10 @@ std::vector<Expectation> expectationsOf(const Limits& limits, std::span<const De
     }
     // A short limit is checked with little of a long one's room, but not the other way round.
     std::ranges::stable_sort(all, {}, &Expectation::window);
+    for (auto longer = all.begin(); longer != all.end(); ++longer) {
+        for (const auto& other : std::span(all.begin(), longer))
+            longer->shorter.push_back({other.calls(), other.window(), other.window()});
+    }
     return all;
 }
 

@@ -4,6 +4,7 @@
 #include "core/evidence/Observation.h"
 #include "core/probe/FoundLimit.h"
 #include "core/probe/LimitCheck.h"
+#include "core/probe/diagnosis/Leeway.h"
 
 namespace ratescope {
 
@@ -11,6 +12,8 @@ namespace ratescope {
 struct Expectation {
     Limit limit;
     std::shared_ptr<const Demand> demand;
+    /// The shorter limits that are stated too.
+    std::vector<SureRoom> shorter;
 
     /// The limit's numbers in such calls.
     std::uint32_t calls() const;

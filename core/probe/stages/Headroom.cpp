@@ -54,12 +54,12 @@ Instant Headroom::opensFor(Instant now, std::size_t calls) const
     return now + wait;
 }
 
-void Headroom::handleAttempts(std::span<const Attempt> attempts)
+void Headroom::handleAttempts(std::span<const Attempt> attempts, Counted counted)
 {
     for (const auto& attempt : attempts) {
         // It may have reached the server as late as its answer came.
         latest_ = std::max(latest_, attempt.ended());
-        if (attempt.outcome == Outcome::Throttled)
+        if (attempt.outcome == Outcome::Throttled && counted == Counted::Unrefused)
             continue;
         // What the server took sooner than these limits would is counted all the same.
         latest_ = limits_.opensAt(latest_, *demand_);

@@ -21,7 +21,8 @@ public:
     Opening next(Instant now, std::size_t wanted) const;
     /// When so many have room together.
     Instant opensFor(Instant now, std::size_t calls) const;
-    void handleAttempts(std::span<const Attempt> attempts);
+    enum class Counted : std::uint8_t { Unrefused, All };
+    void handleAttempts(std::span<const Attempt> attempts, Counted counted = Counted::Unrefused);
 
 private:
     LimitSet limits_;

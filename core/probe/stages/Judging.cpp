@@ -210,8 +210,8 @@ LimitCheck judgeConcurrency(const Expectation& expected, Trace trace)
 
 LimitCheck judge(const Expectation& expected, Trace trace, bool isWhole)
 {
-    auto check =
-        expected.window() > 0s ? judgeRate(expected, trace) : judgeConcurrency(expected, trace);
+    auto check = expected.window() > 0s ? judgeRate(expected, blamedBeyond(expected.shorter, trace))
+                                        : judgeConcurrency(expected, trace);
     const bool sawBothWindows =
         !trace.empty() && trace.back().sent - trace.front().sent >= 2 * expected.window();
     if (check.passed() && !isWhole && !sawBothWindows)

@@ -135,6 +135,11 @@ bool QuotaFit::mayRefillSmoothly() const
     });
 }
 
+bool QuotaFit::heedsResets() const
+{
+    return survivors_.front().story.resetError.has_value();
+}
+
 std::vector<Instant> QuotaFit::rises() const
 {
     std::vector<Instant> all(survivors_.size());
@@ -157,7 +162,15 @@ ProbedLimit QuotaFit::limit(const QuotaTrack& track) const
     limit.rule.window = isStated ? likeliest.rule.window : roundestDurationIn(windows);
     limit.rule.rate = isStated ? likeliest.rule.rate : roundestRateIn(rates);
 
-    auto found = probedFrom(limit, windows, cost);
+    // What is left comes in whole calls, so a smooth refill's rate is known no better than to one
+    // call and one latency in all the time that it was watched.
+    double doubt = 0;
+    if (const auto readings = track.readings(); mayRefillSmoothly() && !isStated) {
+        const auto& last = readings.back();
+        doubt = (windows.high * cost / track.capacity() + toSeconds(last.ended - last.sent)) /
+                toSeconds(last.ended - readings.front().sent) / 2;
+    }
+    auto found = probedFrom(limit, {windows.low / (1 + doubt), windows.high * (1 + doubt)}, cost);
     const auto isAlike = [&](const Survivor& other) {
         return other.story.rule.alignment == limit.rule.alignment;
     };

@@ -18,6 +18,8 @@ public:
     bool hasOneAlgorithm() const;
     /// Whether any of them gives room back a little at a time.
     bool mayRefillSmoothly() const;
+    /// False if it fits only by taking the advertised resets for false.
+    bool heedsResets() const;
     /// When each expects a good part of the quota back if nothing more is sent, from the soonest.
     std::vector<Instant> rises() const;
 

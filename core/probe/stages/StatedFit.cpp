@@ -141,9 +141,18 @@ void compare(Range found, double expected, Difference under, Difference over, Di
 
 std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace)
 {
+    const FitEffort effort{.detail = FitEffort::thorough, .checksEach = true};
+    auto diagnosis = diagnose(trace, effort);
+    // A lock-out would let a small bucket pass for any window.
     auto candidates =
-        diagnose(trace, {.detail = FitEffort::thorough, .checksEach = true}).candidates;
+        (diagnosis.lockOut ? diagnosePlainly(trace, effort) : std::move(diagnosis)).candidates;
     std::erase_if(candidates, [](const Candidate& c) { return limitsConcurrency(c.algorithm); });
+    // The debt of a bucket that counts refusals would do so too.
+    const auto runsUpDebt = [](const Candidate& c) {
+        return hasRate(c.algorithm) && c.countsRefusals == true;
+    };
+    if (!std::ranges::all_of(candidates, runsUpDebt))
+        std::erase_if(candidates, runsUpDebt);
     std::ranges::for_each(candidates, keepToWitnesses);
     std::ranges::sort(candidates, std::greater(), &Candidate::weight);
     const double least = candidates.empty() ? 0 : negligible * candidates.front().weight();
@@ -173,13 +182,13 @@ LimitCheck judgeAmong(std::span<const Candidate> candidates, const Expectation& 
     const auto stated = std::ranges::find_if(
         candidates, [&](const Candidate& c) { return differencesOf(c, expected).empty(); });
     const auto& likeliest = candidates.front();
-    const auto areWithin = [&](double share) {
-        return rates.low >= expected.callsPerSecond() / (1 + share) &&
-               rates.high <= expected.callsPerSecond() / (1 - share);
+    const auto areWithin = [&](Range found, double share) {
+        return found.low >= expected.callsPerSecond() / (1 + share) &&
+               found.high <= expected.callsPerSecond() / (1 - share);
     };
-    if (stated != candidates.end() &&
-        (areWithin(widestError / 2) ||
-         (areWithin(error) && shareAsStated(candidates, expected) >= negligible))) {
+    const bool isLikely =
+        shareAsStated(candidates, expected) >= negligible || areWithin(rates, widestError / 2);
+    if (stated != candidates.end() && isLikely && areWithin(stated->rate, error)) {
         const auto burst = hasRate(stated->algorithm) && stated->capacity.high > 1
                                ? ", in bursts of up to " + grouped(estimateOf(*stated).capacity)
                                : "";

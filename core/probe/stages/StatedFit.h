@@ -19,7 +19,8 @@ void compare(Range found, double expected, Difference under, Difference over, Di
 /// or mimics others, counts only if it is what was stated.
 std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace);
 
-/// The stated limit is confirmed if it fits, and nothing much faster or slower does. It differs if
+/// The stated limit is confirmed if it is among the likely fits, and nothing of its kind that is
+/// much faster or slower fits. It differs if
 /// every limiter that fits does.
 LimitCheck judgeAmong(std::span<const Candidate> candidates, const Expectation& expected,
                       Trace trace);

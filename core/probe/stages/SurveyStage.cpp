@@ -13,6 +13,8 @@ constexpr double widestWindowSpread = 0.08;
 /// is.
 constexpr double patienceInWindows = 1.5;
 constexpr Duration patienceBeyond = 4s;
+/// Over less than this share of its filling, a slow bucket can pass for a quick window.
+constexpr double leastWatchInWindows = 0.5;
 /// Each peek divides the limiters that are left, so five leave a sixth.
 constexpr std::uint32_t peeksInRound = 5;
 /// Limiters whose rises are this close differ only by how the server rounds its reset.
@@ -145,8 +147,12 @@ void SurveyStage::study(std::size_t quota, const Situation& situation)
     if (isGivenUp || rounds_ == 0)
         return;
     fit.update(track);
-    const bool isTested = track.refusals() > 0 && track.hasRisen();
+    const auto watched = toSeconds(situation.start - track.readings().front().sent);
+    const bool isTested =
+        track.refusals() > 0 && track.hasRisen() && !fit.empty() &&
+        (!fit.mayRefillSmoothly() || watched >= leastWatchInWindows * fit.window().low);
     isGivenUp = fit.empty() || track.refusals() > mostRefusals ||
+                (!fit.heedsResets() && isBlurred(track)) ||
                 (overdrafts >= mostOverdrafts && track.refusals() == 0);
     if (isGivenUp || !isTested) {
         isSettled = false;
