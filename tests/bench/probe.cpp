@@ -1,6 +1,7 @@
 // Probes limiters drawn at random, on virtual time, and scores the answers against the truth.
 // Usage: bench_probe [SCENARIO|SPEC|all] [CASES] [FIRST_SEED] [-v]
-// With 0 cases, each scenario has its usual number, which make 500 in all.
+// With 0 cases, each scenario has its usual number, which make 500 in all, and 140 more on
+// a distant or busy machine.
 // Odd seeds add latency, jitter and errors. With -v it lists the misses, or tells all of one case.
 
 #include "core/limits/LimitText.h"
