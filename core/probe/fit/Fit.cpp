@@ -203,7 +203,7 @@ std::vector<Candidate> fitLimiters(const Evidence& evidence, const FitEffort& ef
         candidates.push_back(limitsConcurrency(algorithm)
                                  ? fitConcurrency(algorithm, evidence, candidates, random)
                                  : Candidate{algorithm});
-        addFamilies(candidates.back(), false, evidence, effort, random);
+        addFamilies(candidates.back(), effort.supposesEarlierUse, evidence, effort, random);
     }
     const auto fits = [](const Candidate& candidate) { return !candidate.hypotheses.empty(); };
     const auto fitsAbruptly = [&](const Candidate& candidate) {

@@ -40,6 +40,8 @@ struct FitEffort {
     std::size_t detail = quick;
     std::uint64_t seed = 1;
     QuickBuckets quickBuckets = QuickBuckets::WhereTheyMatter;
+    /// Takes the limit to have been in use before the trace, and not only if nothing else fits.
+    bool supposesEarlierUse = false;
     /// As in Reading.
     bool checksEach = false;
     /// Where an earlier fit of the same limiter found its steps.

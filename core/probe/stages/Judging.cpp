@@ -125,8 +125,8 @@ LimitCheck judgeRate(const Expectation& expected, Trace trace)
     if (!streaks.front().recovery || trace.front().refused())
         return judgeByCounts(expected, trace, streaks.front());
 
-    const auto judged = [&](Trace part) -> std::optional<LimitCheck> {
-        const auto candidates = limitersBehind(expected, part);
+    const auto judged = [&](Trace part, Start start = Start::Fresh) -> std::optional<LimitCheck> {
+        const auto candidates = limitersBehind(expected, part, start);
         return candidates.empty() ? std::nullopt
                                   : std::optional(judgeAmong(candidates, expected, part));
     };
@@ -136,6 +136,18 @@ LimitCheck judgeRate(const Expectation& expected, Trace trace)
     const auto whole = judged(trace);
     if (passes(whole))
         return *whole;
+    // A first burst that is short may follow a health check, say. The next window decides.
+    const auto acceptedUntil = [&](std::size_t streak) {
+        const auto end = streak < streaks.size() ? streaks[streak].recovery : std::nullopt;
+        return std::ranges::count_if(trace.first(end.value_or(trace.size())),
+                                     &Observation::accepted);
+    };
+    const bool secondWasLarger = acceptedUntil(1) > 2 * acceptedUntil(0);
+    if (acceptedUntil(0) < expected.calls() || secondWasLarger) {
+        if (const auto used = judged(trace, Start::PartlySpent);
+            passes(used) || (used && secondWasLarger))
+            return *used;
+    }
     // A slightly longer window could explain that too, so neither is claimed.
     if (const auto& last = streaks.back();
         streaks.size() > 1 && !last.recovery && passes(judged(trace.first(last.first))))

@@ -139,9 +139,11 @@ void compare(Range found, double expected, Difference under, Difference over, Di
                           : over);
 }
 
-std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace)
+std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace, Start start)
 {
-    const FitEffort effort{.detail = FitEffort::thorough, .checksEach = true};
+    const FitEffort effort{.detail = FitEffort::thorough,
+                           .supposesEarlierUse = start == Start::PartlySpent,
+                           .checksEach = true};
     auto diagnosis = diagnose(trace, effort);
     // A lock-out would let a small bucket pass for any window.
     auto candidates =

@@ -10,6 +10,9 @@ namespace ratescope {
 /// A check confirms nothing unless it rules out a window that is this much shorter or longer.
 inline constexpr double widestError = 0.25;
 
+/// Whether something had used a part of the limit just before the check.
+enum class Start : std::uint8_t { Fresh, PartlySpent };
+
 using Differences = std::vector<Difference>;
 
 /// Adds `under` or `over` unless the range holds what was expected.
@@ -17,7 +20,8 @@ void compare(Range found, double expected, Difference under, Difference over, Di
 
 /// The limiters that would have answered as the API did, from the likeliest. One that is unlikely,
 /// or mimics others, counts only if it is what was stated.
-std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace);
+std::vector<Candidate> limitersBehind(const Expectation& expected, Trace trace,
+                                      Start start = Start::Fresh);
 
 /// The stated limit is confirmed if it is among the likely fits, and nothing of its kind that is
 /// much faster or slower fits. It differs if

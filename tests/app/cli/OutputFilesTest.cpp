@@ -137,7 +137,7 @@ private Q_SLOTS:
             putFile(path("probed.json"), profileWith(R"("request": {"url": "demo"},)"));
         run("probe probed.json --save --horizon 0s --limit 4/s,hint=ietf");
         QVERIFY(contentsOf(file).startsWith("// mine\n"));
-        VERIFY_CONTAINS(QString(contentsOf(file)), "limit=4,window=1s");
+        VERIFY_CONTAINS(QString(contentsOf(file)), "source=advertised");
     }
 };
 

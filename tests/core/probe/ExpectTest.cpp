@@ -110,6 +110,21 @@ private Q_SLOTS:
         }
     }
 
+    void aLimitThatWasJustUsedStillPasses()
+    {
+        for (const auto* truth :
+             {"fixed-window:limit=20,window=2s", "sliding-log:limit=20,window=2s"}) {
+            for (const std::uint32_t spent : {1U, 2U, 7U}) {
+                for (const Duration ago : {5ms, 40ms, 400ms}) {
+                    QuirkyApi api({.limit = parseLimit(truth), .spent = spent, .spentOver = ago},
+                                  spent);
+                    const auto check = checkOf(api, "20/2s").checks.at(0);
+                    QVERIFY2(check.passed(), (truth + (": " + describeCheck(check))).c_str());
+                }
+            }
+        }
+    }
+
     void aQueueMustHaveTheBurstThatIsStated()
     {
         const Quirks queue{.limit = parseLimit("token-bucket:rate=10/s,capacity=21"),
