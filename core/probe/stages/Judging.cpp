@@ -142,7 +142,8 @@ LimitCheck judgeRate(const Expectation& expected, Trace trace)
         return std::ranges::count_if(trace.first(end.value_or(trace.size())),
                                      &Observation::accepted);
     };
-    const bool secondWasLarger = acceptedUntil(1) > 2 * acceptedUntil(0);
+    const bool secondWasLarger =
+        expected.shorter.empty() && acceptedUntil(1) > 2 * acceptedUntil(0);
     if (acceptedUntil(0) < expected.calls() || secondWasLarger) {
         if (const auto used = judged(trace, Start::PartlySpent);
             passes(used) || (used && secondWasLarger))
